@@ -1,0 +1,18 @@
+#pragma once
+
+#include "io/case/case.hpp"
+
+namespace lbm {
+
+struct BenchOptions {
+  /// Along each side. By default 450 on a GPU and 160 on a CPU.
+  std::optional<int> cells;
+  DeviceChoice device = DeviceChoice::automatic;
+  Precision precision = Precision::single_precision;
+  bool json = false;
+};
+
+/// `lbm bench`: times the step of a real simulation, beside the device's rate of copying memory.
+void run_bench(const BenchOptions& options);
+
+}  // namespace lbm

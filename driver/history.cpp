@@ -1,0 +1,87 @@
+#include "driver/history.hpp"
+
+namespace lbm {
+namespace {
+
+void add_vector(Row& row, const std::string& name, const std::optional<Vec3>& vector) {
+  for (int axis = 0; axis < 3; ++axis) {
+    row.push_back({name + "_" + "xyz"[axis], vector ? std::optional((*vector)[axis]) : std::nullopt});
+  }
+}
+
+void add_loads(Row& row, const std::string& name, const Exchange& exchange, const Vec3& centre) {
+  add_vector(row, name + ".force", exchange.force);
+  add_vector(row, name + ".moment", exchange.moment_about(centre));
+}
+
+std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
+  std::vector<Vec3> points;
+  for (const Probe& probe : outputs.probes) {
+    if (!probe.is_line) points.push_back(probe.points.front());
+  }
+  return points;
+}
+
+}  // namespace
+
+void add_reading(Row& row, const std::string& prefix, const std::optional<Reading>& reading) {
+  add_vector(row, prefix + "velocity", reading ? std::optional(reading->velocity) : std::nullopt);
+  row.push_back({prefix + "speed", reading ? std::optional(length(reading->velocity)) : std::nullopt});
+  row.push_back({prefix + "pressure", reading ? std::optional(reading->pressure) : std::nullopt});
+}
+
+History::History(Simulation& simulation, const Outputs& outputs)
+    : simulation_(simulation), outputs_(outputs), sampler_(simulation, points_of_point_probes(outputs)) {}
+
+Row History::measure() const {
+  const AirTotals air = simulation_.air_totals();
+  Row row{{"time", simulation_.time()},
+          {"step", static_cast<double>(simulation_.step())},
+          {"kinetic_energy", air.kinetic_energy},
+          {"max_speed", air.max_speed},
+          {"mass", air.mass}};
+  const std::vector<Exchange> exchanges = simulation_.exchanges();
+  add_parts(row, exchanges);
+  add_boundaries(row, exchanges);
+  const std::vector<std::optional<Reading>> readings = sampler_.read();
+  auto reading = readings.begin();
+  for (const Probe& probe : outputs_.probes) {
+    if (!probe.is_line) add_reading(row, probe.name + ".", *reading++);
+  }
+  return row;
+}
+
+void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const {
+  const Setup& setup = simulation_.setup();
+  for (int part = 0; part < std::ssize(setup.parts); ++part) {
+    const std::string& name = setup.parts[part].name;
+    const Exchange& exchange = exchanges[patch_of_part(part)];
+    const PartReport& report = outputs_.parts[part];
+    add_loads(row, name, exchange, report.moment_centre);
+    if (!report.coefficients) continue;
+    const Coefficients& scales = *report.coefficients;
+    const double force = 0.5 * setup.fluid.density * scales.speed * scales.speed * scales.area;
+    row.push_back({name + ".cd", exchange.force[0] / force});
+    row.push_back({name + ".cs", exchange.force[1] / force});
+    row.push_back({name + ".cl", exchange.force[2] / force});
+    if (scales.length) {
+      add_vector(row, name + ".cm",
+                 (1 / (force * *scales.length)) * exchange.moment_about(report.moment_centre));
+    }
+  }
+}
+
+void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges) const {
+  for (const BoundaryCondition& boundary : simulation_.setup().boundaries) {
+    Exchange total;
+    for (const int face : boundary.faces) total += exchanges[face];
+    if (boundary.type == BoundaryType::wall) {
+      add_loads(row, boundary.name, total, {});
+    } else if (boundary.type != BoundaryType::slip) {
+      row.push_back({boundary.name + ".flow_rate", total.flow_rate});
+      row.push_back({boundary.name + ".pressure", total.mean_pressure()});
+    }
+  }
+}
+
+}  // namespace lbm

@@ -1,0 +1,51 @@
+#include "driver/log.hpp"
+
+#include <iostream>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace lbm {
+namespace {
+
+constexpr const char* erase_line = "\r\033[K";
+
+}  // namespace
+
+Log::Log(GrowingFile file, bool quiet) : file_(std::move(file)), quiet_(quiet) {}
+
+Log::~Log() { clear_status(); }
+
+void Log::note(const std::string& line) {
+  clear_status();
+  if (!quiet_) std::cout << line << std::endl;
+  record(line);
+}
+
+void Log::warn(const std::string& line) {
+  clear_status();
+  warnings_.push_back(line);
+  std::cerr << "Warning: " << line << '\n';
+  record("Warning: " + line);
+}
+
+void Log::record(const std::string& line) { file_.append(line + "\n"); }
+
+int Log::terminal_width() const {
+  if (quiet_ || isatty(STDOUT_FILENO) == 0) return 0;
+  winsize size{};
+  constexpr int usual_width = 80;
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : usual_width;
+}
+
+void Log::show_status(const std::string& line) {
+  std::cout << erase_line << line << std::flush;
+  shows_status_ = true;
+}
+
+void Log::clear_status() {
+  if (shows_status_) std::cout << erase_line << std::flush;
+  shows_status_ = false;
+}
+
+}  // namespace lbm

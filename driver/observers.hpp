@@ -1,0 +1,27 @@
+// What watches a run: each output is an action and a schedule.
+#pragma once
+
+#include "driver/cadence.hpp"
+#include "driver/log.hpp"
+#include "io/results/table.hpp"
+#include "solver/simulation.hpp"
+
+namespace lbm {
+
+/// Acts at the steps of its cadence, and at the end.
+struct Observer {
+  Cadence cadence;
+  std::function<void()> act;
+  /// Whether it also acts on a flow that has blown up.
+  bool shows_faults = false;
+};
+
+/// The names, or the starts of the names, of the files that the observers write.
+std::vector<std::string> observer_files(const Outputs& outputs);
+
+/// The history comes first, and keeps its last row in `final`, also when it writes no file. All arguments
+/// must outlive the observers.
+std::vector<Observer> make_observers(Simulation& simulation, const Case& definition, ResultsFolder& folder,
+                                     Log& log, Row& final);
+
+}  // namespace lbm

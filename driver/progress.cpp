@@ -1,0 +1,53 @@
+#include "driver/progress.hpp"
+
+#include <fmt/core.h>
+
+namespace lbm {
+namespace {
+
+constexpr double seconds_per_bar = 0.2;
+constexpr double most_seconds_per_line = 60;
+
+}  // namespace
+
+std::string duration_text(double seconds) {
+  const auto whole = std::llround(seconds);
+  if (whole >= 3600) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+  if (whole >= 60) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{:.1f} s", seconds);
+}
+
+Index Progress::steps_until_update() const {
+  const double pace = static_cast<double>(simulation_.step()) / stopwatch_.seconds();
+  return 1 + static_cast<Index>(pace * seconds_per_bar);
+}
+
+void Progress::update() {
+  const double now = stopwatch_.seconds();
+  const auto step = static_cast<double>(simulation_.step());
+  const double share = step / static_cast<double>(simulation_.schedule().steps);
+  const int tenth = static_cast<int>(10 * share);
+  const bool line_is_due = tenth > last_tenth_ || now - last_line_ >= most_seconds_per_line;
+  if (!line_is_due && now - last_bar_ < seconds_per_bar) return;
+
+  const std::string state = fmt::format(
+      "{:3.0f}%  t = {:.4g} s  {:.0f} MLUPS  {} left", std::floor(100 * share), simulation_.time(),
+      mlups(static_cast<double>(simulation_.voxels().grid.count()), step, now),
+      duration_text(now * (1 - share) / share));
+  const int width = log_.terminal_width();
+  if (line_is_due) {
+    const std::string line = fmt::format("{}  (step {})", state, simulation_.step());
+    width > 0 ? log_.record(line) : log_.note(line);
+    last_tenth_ = tenth;
+    last_line_ = now;
+  }
+  if (width > 0) {
+    constexpr int room_for_state = 56;
+    const int length = std::clamp(width - room_for_state, 0, 40);
+    const std::string done(static_cast<std::size_t>(share * length), '#');
+    log_.show_status(fmt::format("[{:.<{}}] {}", done, length, state).substr(0, width - 1));
+  }
+  last_bar_ = now;
+}
+
+}  // namespace lbm

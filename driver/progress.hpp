@@ -1,0 +1,30 @@
+#pragma once
+
+#include "driver/log.hpp"
+#include "driver/stopwatch.hpp"
+#include "solver/simulation.hpp"
+
+namespace lbm {
+
+/// "1 h 05 min", "3 min 20 s" or "4.2 s".
+std::string duration_text(double seconds);
+
+/// Shows how far a run is: as a bar on a terminal, and as plain lines everywhere else.
+class Progress {
+ public:
+  Progress(Log& log, const Simulation& simulation) : log_(log), simulation_(simulation) {}
+
+  void update();
+  /// How many steps may run before the next update is due.
+  Index steps_until_update() const;
+
+ private:
+  Log& log_;
+  const Simulation& simulation_;
+  Stopwatch stopwatch_;
+  double last_bar_ = 0;
+  double last_line_ = 0;
+  int last_tenth_ = 0;
+};
+
+}  // namespace lbm

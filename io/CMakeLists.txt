@@ -1,0 +1,23 @@
+add_library(lbm_io STATIC
+  case/boundaries_section.cpp
+  case/case.cpp
+  case/document.cpp
+  case/domain_section.cpp
+  case/entry.cpp
+  case/formula.cpp
+  case/geometry_section.cpp
+  case/output_sections.cpp
+  case/quantity.cpp
+  results/hdf5_node.cpp
+  results/hdf_snapshot.cpp
+  results/results_folder.cpp
+  results/snapshot_series.cpp
+  results/summary.cpp
+  results/table.cpp
+  results/vti_snapshot.cpp
+  stl_reader.cpp)
+target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lbm_io
+  PUBLIC lbm_solver
+  PRIVATE HDF5::HDF5 MPI::MPI_CXX nlohmann_json::nlohmann_json PkgConfig::muparser yaml-cpp::yaml-cpp
+          VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML)

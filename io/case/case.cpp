@@ -1,0 +1,122 @@
+#include "io/case/case.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "io/case/sections.hpp"
+
+namespace lbm {
+namespace {
+
+/// Names head the result columns and name files.
+void check_names(const Entry& root) {
+  Words reserved{"velocity",      "pressure", "solid",        "temperature",  "vorticity", "q_criterion",
+                 "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
+  reserved.insert(reserved.end(), face_names.begin(), face_names.end());
+  const auto is_allowed = [](unsigned char c) {
+    return c >= 0x80 || std::isalnum(c) != 0 || c == '_' || c == '-';
+  };
+  constexpr std::size_t longest = 200;
+  std::map<std::string, std::string_view> sections;
+  for (const std::string_view section : {"geometry", "boundaries", "probes"}) {
+    for (const Entry& entry : root.get(section, "{}").members()) {
+      const std::string& name = entry.key();
+      if (name.empty() || name.size() > longest || !std::all_of(name.begin(), name.end(), is_allowed)) {
+        entry.fail(fmt::format("a name takes up to {} letters, digits, `_` and `-`. Rename it.", longest));
+      }
+      if (std::count(reserved.begin(), reserved.end(), name) > 0) {
+        entry.fail("that is the name of a face or a field. Pick another.");
+      }
+      const auto [earlier, is_new] = sections.emplace(name, section);
+      if (!is_new) entry.fail(fmt::format("that name is taken, under `{}`. Pick another.", earlier->second));
+    }
+  }
+}
+
+std::string read_name(const Entry& entry) {
+  std::string name = entry.text();
+  if (name.empty() || name == "." || name == ".." || name.find('/') != std::string::npos) {
+    entry.fail(
+        "this names the results folder, so it must be a plain name with no `/`. For a path, use --output.");
+  }
+  return name;
+}
+
+Fluid read_fluid(const Entry& section) {
+  section.allow({"density", "kinematic_viscosity", "specific_heat", "prandtl", "expansion"});
+  // These describe the fluid, though a flow without heat does not depend on them.
+  if (const auto entry = section.find("specific_heat")) entry->positive(Dimension::specific_heat);
+  if (const auto entry = section.find("prandtl")) entry->positive(Dimension::none);
+  if (const auto entry = section.find("expansion")) entry->number(Dimension::expansion);
+  const Fluid air;
+  return {section.get("density", fmt::format("{}", air.density)).positive(Dimension::density),
+          section.get("kinematic_viscosity", fmt::format("{}", air.kinematic_viscosity))
+              .positive(Dimension::viscosity)};
+}
+
+InitialState read_initial(const Entry& section) {
+  section.allow({"velocity", "pressure"}, {"temperature", "scalars", "from"});
+  return {section.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, true),
+          section.get("pressure", "0").profile(Dimension::pressure, true)};
+}
+
+Timing read_time(const Entry& section) {
+  section.allow({"end", "steps", "step", "ramp"}, {"average_from", "stop_when"});
+  Timing timing;
+  const Entry duration = section.one_of({"end", "steps"});
+  if (duration.key() == "end") {
+    timing.end = duration.not_negative(Dimension::time);
+  } else {
+    timing.steps = duration.integer(0, most_steps);
+  }
+  if (const Entry step = section.get("step", "auto"); !step.is("auto"))
+    timing.step = step.positive(Dimension::time);
+  if (const Entry ramp = section.get("ramp", "auto"); !ramp.is("auto"))
+    timing.ramp = ramp.not_negative(Dimension::time);
+  return timing;
+}
+
+void read_solver(const Entry& section, Case& result) {
+  section.allow({"device", "layout", "precision"});
+  result.device = static_cast<DeviceChoice>(section.get("device", "auto").choice({"auto", "gpu", "cpu"}));
+  section.get("layout", "auto").choice({"auto", "distributions"}, {"compact"});
+  result.setup.precision =
+      static_cast<Precision>(section.get("precision", "single").choice({"single", "double"}));
+}
+
+}  // namespace
+
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  Case result{.document = load_document(file)};
+  const Entry root(result.document);
+  root.members();
+  for (const std::string& assignment : overrides) apply_override(result.document, assignment);
+
+  const Entry version = root.get("version", std::to_string(case_format_version));
+  if (version.integer(1, std::numeric_limits<int>::max()) > case_format_version) {
+    version.fail(fmt::format("this lbm reads cases up to version {}. Use a newer lbm.", case_format_version));
+  }
+  root.allow({"version", "name", "fluid", "domain", "geometry", "boundaries", "initial", "time", "probes",
+              "output", "solver"},
+             {"turbulence", "heat", "scalars", "comfort", "zones"});
+  if (!root.find("name")) {
+    result.document.children.push_front(
+        {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
+  }
+  result.name = read_name(root.at("name"));
+  result.setup.fluid = read_fluid(root.get("fluid", "{}"));
+  read_domain(root.at("domain"), result);
+  check_names(root);
+  read_boundaries(root.at("boundaries"), result);
+  result.setup.initial = read_initial(root.get("initial", "{}"));
+  result.setup.time = read_time(root.at("time"));
+  read_probes(root.at("probes"), result);
+  read_output(root.get("output", "{}"), result);
+  read_solver(root.get("solver", "{}"), result);
+  // Last, as a large file takes a while.
+  read_geometry(root.at("geometry"), std::filesystem::absolute(file).parent_path(), result);
+  return result;
+}
+
+}  // namespace lbm

@@ -1,0 +1,70 @@
+// A case file, read and checked.
+#pragma once
+
+#include "io/case/document.hpp"
+#include "solver/setup.hpp"
+#include "solver/snapshot.hpp"
+
+namespace lbm {
+
+/// The version of the case format that this program reads and writes.
+inline constexpr int case_format_version = 1;
+
+/// Of time or of steps; neither means the output's own default.
+struct Interval {
+  std::optional<double> time;
+  std::optional<Index> steps;
+};
+
+/// The scales that turn a part's loads into coefficients.
+struct Coefficients {
+  double speed;
+  double area;
+  std::optional<double> length;
+};
+
+struct PartReport {
+  Vec3 moment_centre{};
+  std::optional<Coefficients> coefficients;
+};
+
+struct Probe {
+  std::string name;
+  std::vector<Vec3> points;
+  /// A point goes into the history, a line into a file of its own.
+  bool is_line;
+};
+
+enum class SnapshotFormat : std::uint8_t { hdf5, vtk };
+
+struct SnapshotOutput {
+  Interval every;
+  SnapshotFormat format;
+  SnapshotRequest request;
+};
+
+struct Outputs {
+  /// One for each part of the setup.
+  std::vector<PartReport> parts;
+  std::vector<Probe> probes;
+  std::optional<Interval> history;
+  std::optional<SnapshotOutput> snapshots;
+};
+
+enum class DeviceChoice : std::uint8_t { automatic, gpu, cpu };
+
+struct Case {
+  std::string name;
+  Setup setup;
+  Outputs outputs;
+  DeviceChoice device = DeviceChoice::automatic;
+  /// What reading it changed.
+  std::vector<std::string> notes;
+  /// With every default filled in, and absolute paths.
+  Node document;
+};
+
+/// `overrides` are "KEY.PATH=VALUE". Throws an InputError for the first mistake.
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+}  // namespace lbm

@@ -1,0 +1,213 @@
+#include "io/case/document.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include "io/input_file.hpp"
+#include "kernels/errors.hpp"
+
+namespace lbm {
+namespace {
+
+/// Turns yaml-cpp's graph into a tree. The limits stop aliases that refer to themselves or multiply.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(std::function<std::string(int)> source_of_line)
+      : source_of_line_(std::move(source_of_line)) {}
+
+  Node parse(const std::string& text) {
+    try {
+      const std::vector<YAML::Node> documents = YAML::LoadAll(text);
+      if (documents.size() > 1) {
+        fail(documents[1].Mark(), "a second YAML document starts here. Remove the `---` line before it.");
+      }
+      return documents.empty() ? Node{.source = source({})} : build(documents[0], documents[0].Mark(), 0);
+    } catch (const YAML::Exception& error) {
+      fail(error.mark,
+           fmt::format("this is not valid YAML ({}). Check the brackets, quotes and indentation here "
+                       "and just above; indent with spaces, and put formulas in quotes.",
+                       error.msg == "bad file" ? "nested too deeply" : error.msg));
+    }
+  }
+
+ private:
+  static constexpr int most_levels = 32;
+  static constexpr int most_nodes = 1'000'000;
+
+  std::string source(const YAML::Mark& mark) const { return source_of_line_(std::max(mark.line, 0) + 1); }
+
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& message) const {
+    throw InputError(fmt::format("{}: {}", source(mark), message));
+  }
+
+  Node build(const YAML::Node& yaml, const YAML::Mark& mark, int level) {
+    if (level > most_levels || ++nodes_ > most_nodes) {
+      fail(mark, "the case is nested too deeply or too large. Check for an alias that refers to itself.");
+    }
+    Node node{.source = source(mark)};
+    if (yaml.IsScalar()) {
+      node.kind = Node::Kind::scalar;
+      node.text = yaml.Scalar();
+      // An unclosed quote swallows the rest of the file, up to its last line break.
+      if (yaml.Tag() == "!" && node.text.find(": ") != std::string::npos && node.text.ends_with(' ')) {
+        fail(mark, "a quote opens here and never closes. Add the closing quote.");
+      }
+    } else if (yaml.IsSequence()) {
+      node.kind = Node::Kind::list;
+      for (const YAML::Node& item : yaml) {
+        node.children.push_back(build(item, item.IsNull() ? mark : item.Mark(), level + 1));
+      }
+    } else if (yaml.IsMap()) {
+      node.kind = Node::Kind::map;
+      fill_map(yaml, level, node);
+    }
+    return node;
+  }
+
+  void fill_map(const YAML::Node& yaml, int level, Node& map) {
+    std::list<Node> merged;
+    for (const auto& pair : yaml) {
+      const YAML::Mark mark = pair.first.Mark();
+      if (!pair.first.IsScalar()) fail(mark, "a key must be a plain name, as in `key: value`.");
+      Node value = build(pair.second, mark, level + 1);
+      value.key = pair.first.Scalar();
+      if (value.key == "<<") {
+        merged.splice(merged.end(),
+                      value.kind == Node::Kind::list ? std::move(value.children) : std::list{value});
+      } else if (const Node* earlier = map.child(value.key)) {
+        fail(mark, fmt::format("{}: this key already stands at {}. Keep one of the two.", value.key,
+                               earlier->source));
+      } else {
+        map.children.push_back(std::move(value));
+      }
+    }
+    for (const Node& other : merged) {
+      if (other.kind != Node::Kind::map) fail(yaml.Mark(), "`<<` merges maps only, as in `<<: *anchor`.");
+      for (const Node& inherited : other.children) {
+        if (map.child(inherited.key) == nullptr) map.children.push_back(inherited);
+      }
+    }
+  }
+
+  std::function<std::string(int)> source_of_line_;
+  int nodes_ = 0;
+};
+
+std::vector<std::string> split_path(const std::string& path) {
+  std::vector<std::string> names;
+  std::istringstream stream(path + ".");
+  for (std::string name; std::getline(stream, name, '.');) names.push_back(name);
+  return names;
+}
+
+void mark_as_override(Node& node) {
+  node.from_command_line = true;
+  for (Node& child : node.children) mark_as_override(child);
+}
+
+void emit(const Node& node, YAML::Emitter& out) {
+  if (node.kind == Node::Kind::scalar) {
+    out << node.text;
+  } else if (node.kind == Node::Kind::list) {
+    out << YAML::Flow << YAML::BeginSeq;
+    for (const Node& item : node.children) emit(item, out);
+    out << YAML::EndSeq;
+  } else {
+    if (node.children.empty()) out << YAML::Flow;
+    out << YAML::BeginMap;
+    for (const Node& member : node.children) {
+      out << YAML::Key << member.key << YAML::Value;
+      emit(member, out);
+    }
+    out << YAML::EndMap;
+  }
+}
+
+}  // namespace
+
+const Node* Node::child(std::string_view name) const {
+  int number = 0;
+  for (const Node& candidate : children) {
+    if (name == (kind == Kind::list ? std::to_string(number++) : candidate.key)) return &candidate;
+  }
+  return nullptr;
+}
+
+Node* Node::child(std::string_view name) { return const_cast<Node*>(std::as_const(*this).child(name)); }
+
+Node load_document(const std::filesystem::path& file) {
+  std::ifstream stream = open_input(file);
+  constexpr std::streamsize most_bytes = 1 << 20;
+  std::string text(most_bytes + 1, '\0');
+  text.resize(stream.read(text.data(), most_bytes + 1).gcount());
+  if (std::ssize(text) > most_bytes) {
+    throw InputError(
+        fmt::format("{} is over 1 MB, too large for a case. Name the YAML file.", file.string()));
+  }
+  return TreeBuilder([&](int line) { return fmt::format("{}:{}", file.string(), line); }).parse(text + "\n");
+}
+
+Node parse_value(const std::string& yaml, const std::string& source) {
+  return TreeBuilder([&](int /*line*/) { return source; }).parse(yaml);
+}
+
+void apply_override(Node& root, const std::string& assignment) {
+  const std::string source = "--set " + assignment;
+  const auto fail = [&](const std::string& message) {
+    throw InputError(fmt::format("{}: {}", source, message));
+  };
+  const std::size_t equals = assignment.find('=');
+  const std::vector<std::string> names = split_path(assignment.substr(0, equals));
+  if (equals == std::string::npos || equals + 1 == assignment.size() ||
+      std::count(names.begin(), names.end(), "") > 0) {
+    fail("write it as KEY.PATH=VALUE, as in time.end=10. The value `null` removes a key.");
+  }
+  Node value = parse_value(assignment.substr(equals + 1), source);
+  mark_as_override(value);
+  const bool removes = value.kind == Node::Kind::empty;
+
+  Node* parent = nullptr;
+  Node* node = &root;
+  for (const std::string& name : names) {
+    parent = node;
+    node = parent->child(name);
+    if (node != nullptr) continue;
+    if (parent->kind == Node::Kind::list) {
+      fail(fmt::format("the list has no item {}: its {} items count from 0.", name, parent->children.size()));
+    }
+    if (removes) return;
+    // A word such as `none` gives way to the map that it stands in for.
+    parent->kind = Node::Kind::map;
+    node = &parent->children.emplace_back(Node{.key = name, .source = source});
+  }
+  if (removes) {
+    parent->children.remove_if([&](const Node& child) { return &child == node; });
+  } else {
+    value.key = node->key;
+    *node = std::move(value);
+  }
+}
+
+std::string source_of(const Node& root, const std::string& path) {
+  const Node* node = &root;
+  for (const std::string& name : split_path(path)) {
+    if (node->child(name) == nullptr) break;
+    node = node->child(name);
+  }
+  return node->source;
+}
+
+std::string to_yaml(const Node& root) {
+  YAML::Emitter out;
+  emit(root, out);
+  return std::string(out.c_str()) + "\n";
+}
+
+}  // namespace lbm

@@ -1,0 +1,44 @@
+// A case file as a plain tree, free of YAML's traps: anchors and merges are expanded, and no key is doubled.
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <string>
+#include <string_view>
+
+namespace lbm {
+
+struct Node {
+  enum class Kind : std::uint8_t { empty, scalar, list, map };
+
+  Kind kind = Kind::empty;
+  /// Its name in the map that holds it.
+  std::string key;
+  std::string text;
+  /// A list, so that adding a default leaves references to its siblings valid.
+  std::list<Node> children;
+  /// "case.yaml:12", or the --set option that it came from.
+  std::string source;
+  bool from_command_line = false;
+
+  /// By key, or in a list by number. Null if there is none.
+  const Node* child(std::string_view name) const;
+  Node* child(std::string_view name);
+};
+
+/// Throws an InputError that names file and line.
+Node load_document(const std::filesystem::path& file);
+
+/// Every node gets `source`.
+Node parse_value(const std::string& yaml, const std::string& source);
+
+/// Applies "KEY.PATH=VALUE": the value replaces the old one whole, `null` removes it, and missing maps are
+/// created.
+void apply_override(Node& root, const std::string& assignment);
+
+/// The source of the node at a dotted path, or of the deepest one on the way to it.
+std::string source_of(const Node& root, const std::string& path);
+
+std::string to_yaml(const Node& root);
+
+}  // namespace lbm

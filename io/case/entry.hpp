@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/case/document.hpp"
+#include "io/case/quantity.hpp"
+#include "solver/setup.hpp"
+
+namespace lbm {
+
+using Words = std::vector<std::string_view>;
+
+/// A place in a case, to be read as a typed value. Whatever does not fit throws an InputError with file,
+/// line, key and remedy. Defaults are written into the tree as they are used, so that it ends up complete.
+class Entry {
+ public:
+  explicit Entry(Node& node, std::string path = "") : node_(&node), path_(std::move(path)) {}
+
+  const std::string& key() const { return node_->key; }
+  bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
+  [[noreturn]] void fail(const std::string& message) const;
+
+  /// Requires a map with no other keys. `unsupported` are those of the case format that lbm cannot act on.
+  void allow(const Words& keys, const Words& unsupported = {}) const;
+  std::optional<Entry> find(std::string_view key) const;
+  Entry at(std::string_view key) const;
+  /// `fallback` is YAML.
+  Entry get(std::string_view key, const std::string& fallback) const;
+  /// The one of these keys that must be there.
+  Entry one_of(const Words& keys) const;
+  /// Of a map whose keys the user picks.
+  std::vector<Entry> members() const;
+  /// Of a list; a single value counts as a list of one.
+  std::vector<Entry> items() const;
+
+  std::string text() const;
+  /// Its place among the options.
+  int choice(const Words& options, const Words& unsupported = {}) const;
+  Index integer(Index lowest, Index highest) const;
+  /// Reads "100 steps" for the noun "step"; nothing if the text does not end in the noun.
+  std::optional<Index> count_of(const std::string& noun, Index highest) const;
+  /// In SI units.
+  double number(Dimension dimension) const;
+  double positive(Dimension dimension) const;
+  double not_negative(Dimension dimension) const;
+  Vec3 vector(Dimension dimension) const;
+  Triple<Entry> components() const;
+  /// A number or a formula. With `at_start`, t is 0; without, a formula in t is refused.
+  Profile profile(Dimension dimension, bool at_start) const;
+  Triple<Profile> vector_profile(Dimension dimension, bool at_start) const;
+  /// Absolute, and left so in the tree. A path in the case counts from `folder`.
+  std::filesystem::path file(const std::filesystem::path& folder) const;
+
+ private:
+  Entry child(Node& node, std::string_view name) const;
+  void require_map() const;
+
+  Node* node_;
+  std::string path_;
+};
+
+/// "Did you mean `velocity`?", or else a list of the options.
+std::string suggest(std::string_view word, const Words& options);
+
+}  // namespace lbm

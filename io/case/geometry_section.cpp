@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include "io/case/sections.hpp"
+#include "io/stl_reader.hpp"
+#include "solver/boundary_list.hpp"
+#include "solver/geometry/shapes.hpp"
+
+namespace lbm {
+namespace {
+
+Mesh read_box(const Entry& entry) {
+  entry.allow({"min", "max"});
+  const Bounds box{entry.at("min").vector(Dimension::length), entry.at("max").vector(Dimension::length)};
+  const Vec3 size = box.size();
+  if (*std::min_element(size.begin(), size.end()) < 0 || std::count(size.begin(), size.end(), 0.0) > 1) {
+    entry.at("max").fail("this must lie beyond `min` on every axis; for a sheet, level with it on just one.");
+  }
+  return box_mesh(box);
+}
+
+Mesh read_sphere(const Entry& entry, double tolerance) {
+  entry.allow({"center", "radius"});
+  const Vec3 centre = entry.at("center").vector(Dimension::length);
+  return sphere_mesh(centre, entry.at("radius").positive(Dimension::length), tolerance);
+}
+
+Mesh read_cylinder(const Entry& entry, double tolerance) {
+  entry.allow({"from", "to", "radius", "inner_radius"});
+  const Vec3 from = entry.at("from").vector(Dimension::length);
+  const Vec3 to = entry.at("to").vector(Dimension::length);
+  if (length(to - from) == 0)
+    entry.at("to").fail("this must differ from `from`: the two give the cylinder's axis.");
+  const double radius = entry.at("radius").positive(Dimension::length);
+  const double inner_radius = entry.get("inner_radius", "0").not_negative(Dimension::length);
+  if (inner_radius >= radius) entry.at("inner_radius").fail("this must be less than `radius`.");
+  return cylinder_mesh(from, to, radius, inner_radius, tolerance);
+}
+
+Mesh read_file(const Entry& entry, const std::filesystem::path& folder) {
+  const std::filesystem::path file = entry.file(folder);
+  try {
+    return read_stl(file);
+  } catch (const InputError& error) {
+    entry.fail(error.what());
+  }
+}
+
+double read_unit(const Entry& entry) {
+  const std::optional<Unit> unit = find_unit(entry.text(), Dimension::length);
+  if (!unit)
+    entry.fail(fmt::format("'{}' is not the unit of {}.", entry.text(), describe(Dimension::length)));
+  return unit->factor;
+}
+
+Vec3 read_scale(const Entry& entry) {
+  const Vec3 factors = entry.items().size() == 1 ? entry.items()[0].number(Dimension::none) * Vec3{1, 1, 1}
+                                                 : entry.vector(Dimension::none);
+  if (std::count(factors.begin(), factors.end(), 0.0) > 0)
+    entry.fail("a factor of zero leaves nothing. Give another.");
+  return factors;
+}
+
+void apply_rotation(const Entry& entry, Mesh& mesh) {
+  entry.allow({"axis", "angle", "about"});
+  const Vec3 axis = entry.at("axis").vector(Dimension::none);
+  if (length(axis) == 0) entry.at("axis").fail("this has no direction. Give one, such as [0, 0, 1].");
+  const double angle = entry.at("angle").number(Dimension::angle);
+  mesh.rotate(axis, angle, entry.get("about", "[0, 0, 0]").vector(Dimension::length));
+}
+
+Part read_part(const Entry& entry, const std::filesystem::path& folder, const Domain& domain) {
+  const Entry shape = entry.one_of({"box", "sphere", "cylinder", "file"});
+  Part part{.name = entry.key(), .from_file = shape.key() == "file"};
+  if (const auto unit = entry.find("unit"); unit && !part.from_file) {
+    unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
+  }
+  const double unit = part.from_file ? read_unit(entry.get("unit", "m")) : 1;
+  const Vec3 scale = unit * read_scale(entry.get("scale", "1"));
+  // Curved shapes become triangles that are true to a thousandth of a cell.
+  const double tolerance =
+      1e-3 * domain.cell_size / std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
+  if (shape.key() == "box") part.mesh = read_box(shape);
+  if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
+  if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
+  if (part.from_file) part.mesh = read_file(shape, folder);
+
+  part.mesh.scale(scale);
+  if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, part.mesh);
+  part.mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
+  // Farther out, a double no longer places a surface within a cell.
+  constexpr double most_cells = 1e10;
+  for (const Vec3& vertex : part.mesh.vertices) {
+    if (length(domain.to_lattice(vertex)) < most_cells) continue;
+    entry.fail("this part reaches more than 1e10 cells from the domain. Check its size, `unit` and `scale`.");
+  }
+  return part;
+}
+
+PartReport read_report(const Entry& entry) {
+  PartReport report{.moment_centre = entry.get("center", "[0, 0, 0]").vector(Dimension::length)};
+  if (const auto scales = entry.find("coefficients")) {
+    scales->allow({"speed", "area", "length"});
+    Coefficients coefficients{scales->at("speed").positive(Dimension::speed),
+                              scales->at("area").positive(Dimension::area)};
+    if (const auto length = scales->find("length")) coefficients.length = length->positive(Dimension::length);
+    report.coefficients = coefficients;
+  }
+  return report;
+}
+
+}  // namespace
+
+void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result) {
+  const std::vector<Entry> entries = section.members();
+  if (std::ssize(entries) > most_parts) {
+    section.fail(fmt::format("there can be at most {} parts. Join some in one file.", most_parts));
+  }
+  for (const Entry& entry : entries) {
+    entry.allow({"box", "sphere", "cylinder", "file", "unit", "scale", "rotate", "translate", "coefficients",
+                 "center"});
+    result.setup.parts.push_back(read_part(entry, folder, result.setup.domain));
+    result.outputs.parts.push_back(read_report(entry));
+  }
+}
+
+}  // namespace lbm

@@ -1,0 +1,18 @@
+// The readers of a case's sections. Each adds what it reads to the case; all but the first need the domain.
+#pragma once
+
+#include "io/case/case.hpp"
+#include "io/case/entry.hpp"
+
+namespace lbm {
+
+void read_domain(const Entry& section, Case& result);
+void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result);
+void read_boundaries(const Entry& section, Case& result);
+void read_probes(const Entry& section, Case& result);
+void read_output(const Entry& section, Case& result);
+
+/// A point that must lie in the domain or on its faces.
+Vec3 read_point_in(const Domain& domain, const Entry& entry);
+
+}  // namespace lbm

@@ -1,0 +1,39 @@
+#include "io/results/summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lbm {
+
+std::string summary_json(const Simulation& simulation, const RunRecord& record) {
+  using Json = nlohmann::ordered_json;
+  Json final = Json::object();
+  for (const Column& column : record.final) final[column.name] = column.value ? Json(*column.value) : Json();
+  const Setup& setup = simulation.setup();
+  const Json summary{
+      {"format_version", results_format_version},
+      {"lbm_version", LBM_VERSION},
+      {"status", record.status},
+      {"cells", setup.domain.cells},
+      {"air_volume", simulation.air_volume()},
+      {"cell_size", setup.domain.cell_size},
+      {"time_step", simulation.schedule().time_step},
+      {"steps", simulation.step()},
+      {"time", simulation.time()},
+      {"device", simulation.device().is_gpu() ? "gpu" : "cpu"},
+      {"device_name", simulation.device().description()},
+      {"layout", layout_name(simulation.storage())},
+      {"precision", precision_name(setup.precision)},
+      {"ranks", 1},
+      {"bytes_per_cell", simulation.bytes_per_cell()},
+      {"mlups", record.mlups},
+      {"setup_seconds", record.setup_seconds},
+      {"loop_seconds", record.loop_seconds},
+      {"warnings", record.warnings},
+      {"final", final},
+      {"mean", Json::object()},
+      {"mean_error", Json::object()},
+  };
+  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace lbm

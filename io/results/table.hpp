@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lbm {
+
+struct Column {
+  std::string name;
+  /// Nothing leaves the field empty.
+  std::optional<double> value;
+};
+
+using Row = std::vector<Column>;
+
+/// Lines of a CSV file. Names never hold a comma or a quote.
+std::string csv_header(const Row& row);
+std::string csv_line(const Row& row);
+
+}  // namespace lbm

@@ -1,0 +1,16 @@
+// The CPU's kernels, for each instruction set. Only x86-64 builds define those past the baseline.
+#pragma once
+
+#include "kernels/machine_table.hpp"
+
+namespace lbm::baseline {
+extern const KernelsByStorage kernels;
+}
+
+namespace lbm::avx2 {
+extern const KernelsByStorage kernels;
+}
+
+namespace lbm::avx512 {
+extern const KernelsByStorage kernels;
+}

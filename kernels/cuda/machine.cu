@@ -1,0 +1,73 @@
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+
+#include "kernels/cuda/machine.hpp"
+#include "kernels/cuda/sweep_distributions.cuh"
+
+namespace lbm::cuda {
+namespace {
+
+namespace groups = cooperative_groups;
+
+/// The threads of a warp that add to the same sum do so with one atomic.
+__device__ __noinline__ void add_by_warp(ExactSum& target, ExactSum sum) {
+  const auto peers = groups::labeled_partition(groups::coalesced_threads(), reinterpret_cast<Word>(&target));
+  sum.coarse = groups::reduce(peers, sum.coarse, groups::plus<Word>());
+  sum.fine = groups::reduce(peers, sum.fine, groups::plus<Word>());
+  if (peers.thread_rank() == 0) target.add_atomically(sum);
+}
+
+struct WarpTally {
+  LBM_INLINE void add([[maybe_unused]] ExactSum& target, [[maybe_unused]] const ExactSum& sum) {
+#if defined(__CUDA_ARCH__)
+    add_by_warp(target, sum);
+#endif
+  }
+};
+
+constexpr int task_block = 128;
+
+template <class Machine, class Task>
+__global__ void __launch_bounds__(task_block)
+    run_task(const Triple<Index> first_block, const __grid_constant__ Task task) {
+  const Index item = (first_block[0] + blockIdx.x) * blockDim.x + threadIdx.x;
+  WarpTally tally;
+  if (item < task.template items<Machine>()) task.template run<Machine>(item, tally);
+}
+
+template <class Layout>
+struct Machine {
+  using View = Layout;
+  using Real = typename View::Real;
+  using Pack = Real;
+  using Tally = WarpTally;
+  static constexpr int threads_per_row = warp_size;
+
+  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
+  static Index scratch_bytes(const Grid& /*grid*/) { return 0; }
+
+  template <class Task>
+  static void launch(const Task& task, const Queue& queue) {
+    if constexpr (std::same_as<Task, Sweep>) {
+      Sweeper<View>::launch(task, queue);
+    } else {
+      const int threads = std::min(task_block, queue.most_threads_per_block);
+      const Index blocks = ceil_div<Index>(task.template items<Machine>(), threads);
+      launch_blocks(run_task<Machine, Task>, {blocks, 1, 1}, dim3(threads), 0, queue, task);
+    }
+  }
+};
+
+}  // namespace
+
+const KernelsByStorage& kernels() {
+  static const KernelsByStorage table = kernels_by_storage<Machine>();
+  return table;
+}
+
+void check_kernels_fit() {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, sweep_distributions<float>), "load lbm's kernels");
+}
+
+}  // namespace lbm::cuda

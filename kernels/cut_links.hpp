@@ -1,0 +1,85 @@
+// Walls, inlets and outlets: a sparse list of air cells, the links that a surface cuts, and the rules for
+// what comes back along them.
+#pragma once
+
+#include "kernels/exact_sum.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/moments.hpp"
+
+namespace lbm {
+
+struct alignas(8) CutLink {
+  static constexpr float fraction_unit = 0x1p-15F;
+
+  /// At a wall or an inlet, 6 w_i c_i . u at full speed: the mass that its motion takes out of the air in a
+  /// step. At an outlet, the set density here less its mean over the face.
+  float drive;
+  /// The distance from the cell's centre to the surface, in fraction_units of the link's length.
+  std::uint16_t cut_fraction;
+  /// The surface. The first six are the faces of the domain.
+  std::uint16_t patch;
+};
+
+struct alignas(16) BoundaryCell {
+  Index offset;
+  /// The cell's links stand together in the list, in order of direction.
+  Index first_link;
+  /// Directions, away from the cell, in which its links are cut.
+  Directions cut;
+  /// Those of them that end in an outlet.
+  Directions outlet;
+  /// Those with air behind the surface, which the sweep streams straight through it.
+  Directions leaking;
+};
+
+/// A face through which air may leave, and the state of the control that holds its pressure.
+struct Outlet {
+  /// Zero if the face is no outlet.
+  Index cell_count = 0;
+  /// Densities less one: the one to hold, and the one given to entering populations in this step.
+  double set_density = 0;
+  double density = 0;
+  /// The outflow speed, beyond the inlets' own, that counts as steady and not as sound.
+  double steady_speed = 0;
+  /// Over the cells of the face, in this step.
+  ExactSum speed_sum;
+  ExactSum density_sum;
+};
+
+struct Boundary {
+  const BoundaryCell* cells;
+  Index cell_count;
+  const CutLink* links;
+  /// One for each face.
+  Outlet* outlets;
+};
+
+/// Single-node interpolated bounce-back (Geier, Schoenherr, Pasquali and Krafczyk 2015): the population that
+/// returns along a cut link. It needs no second air cell, so it works in the narrowest gap.
+/// `leaving_before` and `leaving` head for the wall, before and after collision; `receding` heads away.
+template <class T>
+LBM_INLINE T bounce_back(T fraction, T leaving_before, T leaving, T receding, T displacement) {
+  return fma(fraction, leaving + receding - leaving_before, leaving_before - displacement) *
+         reciprocal(T(1) + fraction);
+}
+
+template <class T>
+LBM_INLINE T outward_speed(int face, const Triple<T>& velocity) {
+  const int axis = face_axis(face);
+  return T(face_sign(face)) * (axis == 0 ? velocity[0] : axis == 1 ? velocity[1] : velocity[2]);
+}
+
+/// The population that enters from an outlet: equilibrium at the outlet's density and the cell's velocity.
+/// Air that flows back in comes straight and at a lowered pressure; otherwise backflow feeds itself.
+template <class T>
+LBM_INLINE T enter_from_outlet(int direction, int face, T density_excess, Triple<T> velocity) {
+  const T speed = outward_speed(face, velocity);
+  if (speed < 0) {
+    density_excess = fma(T(-3) * speed, speed, density_excess);
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) velocity[axis] = axis == face_axis(face) ? velocity[axis] : T(0);
+  }
+  return equilibrium(direction, density_excess, velocity);
+}
+
+}  // namespace lbm

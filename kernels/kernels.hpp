@@ -1,0 +1,78 @@
+// The seam between the solver and the code that is compiled for each device and layout.
+//
+// A task is a plain struct of arguments. Apart from the sweep, which each device writes for each layout, it
+// also holds its own body: `items<Machine>()` counts independent pieces of work, and `run<Machine>` does one.
+// A Machine names
+//
+//     View              the layout (field.hpp)
+//     Real, Pack        the number type of one cell, and of as many as one thread handles at once
+//     threads_per_row   how many threads should share a row of cells
+//     Tally             has add(target, sum), for ExactSums that many threads add to
+#pragma once
+
+#include <tuple>
+
+#include "kernels/tasks/advance_clock.hpp"
+#include "kernels/tasks/exchange_links.hpp"
+#include "kernels/tasks/measure_field.hpp"
+#include "kernels/tasks/measure_links.hpp"
+#include "kernels/tasks/sweep.hpp"
+#include "kernels/tasks/transfer.hpp"
+
+namespace lbm {
+
+/// A layout together with its precision.
+enum class Storage : std::uint8_t { distributions_single, distributions_double };
+
+constexpr const char* layout_name(Storage /*storage*/) { return "distributions"; }
+
+/// What a sweep must read and write for each cell.
+constexpr int bytes_per_update(Storage storage) {
+  return 2 * direction_count * (storage == Storage::distributions_double ? 8 : 4);
+}
+
+/// What a device's launchers need to know of it.
+struct Queue {
+  /// GPU: the cudaStream_t, and the device's limits.
+  void* stream = nullptr;
+  int most_threads_per_block = 0;
+  Triple<int> most_blocks{};
+
+  /// CPU: the OpenMP threads, and a private stretch of memory for each.
+  int threads = 0;
+  char* scratch = nullptr;
+  Index scratch_bytes_per_thread = 0;
+};
+
+template <class Task>
+using Launcher = void (*)(const Task&, const Queue&);
+
+template <class... Tasks>
+struct KernelTable {
+  /// The size of one buffer of a flow.
+  Index (*field_bytes)(const Grid&);
+  /// What a CPU's sweep needs for each thread.
+  Index (*scratch_bytes)(const Grid&);
+  std::tuple<Launcher<Tasks>...> launchers;
+
+  /// Returns before a GPU has finished.
+  template <class Task>
+  void launch(const Task& task, const Queue& queue) const {
+    std::get<Launcher<Task>>(launchers)(task, queue);
+  }
+
+  template <class Machine>
+  static constexpr KernelTable of() {
+    return {&Machine::field_bytes, &Machine::scratch_bytes, {launcher<Machine, Tasks>()...}};
+  }
+
+  template <class Machine, class Task>
+  static constexpr Launcher<Task> launcher() {
+    return &Machine::template launch<Task>;
+  }
+};
+
+using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, ReadSamples,
+                            ReadPopulations, WriteSamples, AddStress>;
+
+}  // namespace lbm

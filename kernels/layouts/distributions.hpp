@@ -1,0 +1,85 @@
+#pragma once
+
+#include "kernels/atomics.hpp"
+#include "kernels/field.hpp"
+#include "kernels/moments.hpp"
+
+namespace lbm {
+
+/// The 27 x Z x Y x X field of populations before collision, less their weights.
+template <std::floating_point Number>
+class Distributions {
+ public:
+  using Real = Number;
+
+  /// The distance between two directions' arrays. An odd number of 256-byte blocks keeps the 27 values of a
+  /// cell out of each other's cache sets when the grid's sides are powers of two.
+  LBM_INLINE static Index stride(const Grid& grid) {
+    constexpr Index block = 256 / sizeof(Real);
+    return (ceil_div(grid.padded_count(), block) | 1) * block;
+  }
+
+  LBM_INLINE static Index bytes(const Grid& grid) {
+    return direction_count * stride(grid) * Index{sizeof(Real)};
+  }
+
+  LBM_INLINE explicit Distributions(const Field& field)
+      : data_(static_cast<Real*>(field.data)), stride_(stride(field.grid)), solid_(field.solid) {}
+
+  LBM_INLINE Real* array(int direction) const { return data_ + direction * stride_; }
+
+  /// Neighbours stream into solid cells like into any other; what lies there is ignored.
+  template <class T = Real, class Where>
+  LBM_INLINE Populations<T> populations(const Where& where) const {
+    const std::uint32_t solid = solid_.bits(where);
+    Populations<T> f;
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) {
+      read(f[i], array(i), where);
+      f[i] = zero_where(solid, f[i]);
+    }
+    return f;
+  }
+
+  template <class T = Real, class Where>
+  LBM_INLINE Cumulants<T> load(const Where& where) const {
+    return to_cumulants(to_moments(populations<T>(where)));
+  }
+
+  LBM_INLINE void store(Index offset, const Cumulants<Real>& state) const {
+    const Populations<Real> f = to_populations(state);
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) array(i)[offset] = f[i];
+  }
+
+  template <class T>
+  LBM_INLINE void add(const Scattered<T>& where, int count, const Populations<T>& change) const {
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) {
+      for (int l = 0; l < count; ++l) {
+        if (lane(change[i], l) != 0) add_unshared(array(i)[where[l]], lane(change[i], l));
+      }
+    }
+  }
+
+ private:
+  Real* data_;
+  Index stride_;
+  SolidMask solid_;
+};
+
+/// Where the populations of one row go, in y and z: the row of the x-resting population of each of the nine
+/// lines along x. Those that move in x lie one array before and after it.
+template <class Real>
+struct RowTarget {
+  Real* row;
+  bool survives;
+};
+
+template <class Real>
+LBM_INLINE RowTarget<Real> row_target(const Field& to, const Cell& start, int line) {
+  const Arrival arrival = to.grid.follow(start, 3 * line + 1);
+  return {Distributions<Real>(to).array(arrival.direction) + to.grid.offset(arrival.cell), arrival.survives};
+}
+
+}  // namespace lbm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "kernels/layouts/distributions.hpp"
+
+namespace lbm {
+
+/// A device's kernels for each kind of storage, in the order of that enum.
+using KernelsByStorage = std::array<Kernels, 2>;
+
+template <template <class View> class Machine>
+constexpr KernelsByStorage kernels_by_storage() {
+  return {Kernels::of<Machine<Distributions<float>>>(), Kernels::of<Machine<Distributions<double>>>()};
+}
+
+}  // namespace lbm

@@ -1,0 +1,125 @@
+// What a formula may ask of its number type, for float and double. cpu/lanes.hpp answers the same for a
+// vector of cells. Contraction is off in the whole project, so a cell's result depends only on the `fma`
+// calls that are written out, and not on where in a loop or a launch the cell falls.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+
+#if defined(__CUDACC__)
+#define LBM_INLINE __host__ __device__ __forceinline__
+#else
+#define LBM_INLINE [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define LBM_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define LBM_UNROLL
+#else
+#define LBM_UNROLL _Pragma("GCC unroll 27")
+#endif
+
+namespace lbm {
+
+/// A count of cells or an offset into a field. 27 x 450^3 is already past 32 bits.
+using Index = std::int64_t;
+
+template <class T>
+using Triple = std::array<T, 3>;
+
+template <class T>
+LBM_INLINE constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+LBM_INLINE constexpr T ceil_div(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+LBM_INLINE constexpr T round_up(T value, T multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+template <std::floating_point T>
+LBM_INLINE T fma(T a, T b, T c) {
+#if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+  if constexpr (std::same_as<T, float>) return ::fmaf(a, b, c);
+  return ::fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+template <std::floating_point T>
+LBM_INLINE T abs(T a) {
+  if constexpr (std::same_as<T, float>) return ::fabsf(a);
+  return ::fabs(a);
+}
+
+/// 1 / a, to within one unit in the last place.
+template <std::floating_point T>
+LBM_INLINE T reciprocal(T a) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::same_as<T, float>) {
+    float result;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(a));
+    return result;
+  }
+#endif
+  return T(1) / a;
+}
+
+/// The number of cells that one T holds.
+template <class T>
+inline constexpr int lane_count = 1;
+
+/// One cell's share of a value.
+template <std::floating_point T>
+LBM_INLINE T lane(const T& value, int /*lane*/) {
+  return value;
+}
+
+template <std::floating_point T>
+LBM_INLINE void set_lane(T& value, int /*lane*/, T share) {
+  value = share;
+}
+
+/// Zero in each lane whose bit is set.
+template <std::floating_point T>
+LBM_INLINE T zero_where(std::uint32_t bits, T value) {
+  return (bits & 1U) != 0 ? T(0) : value;
+}
+
+/// A bit for each lane that is at or above the limit, or not a number.
+template <std::floating_point T>
+LBM_INLINE std::uint32_t not_below(T value, T limit) {
+  return value < limit ? 0U : 1U;
+}
+
+/// The offsets of unrelated cells, one for each lane.
+template <class T>
+using Scattered = std::array<Index, lane_count<T>>;
+
+/// Reads consecutive cells.
+template <std::floating_point T>
+LBM_INLINE void read(T& value, const T* array, Index offset) {
+  value = array[offset];
+}
+
+template <std::floating_point T>
+LBM_INLINE void write(T value, T* array, Index offset) {
+  array[offset] = value;
+}
+
+/// Reads unrelated cells.
+template <class T, class Real>
+LBM_INLINE void read(T& value, const Real* array, const Scattered<T>& offsets) {
+  for (int l = 0; l < lane_count<T>; ++l) set_lane(value, l, array[offsets[l]]);
+}
+
+}  // namespace lbm

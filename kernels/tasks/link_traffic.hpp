@@ -1,0 +1,86 @@
+#pragma once
+
+#include "kernels/clock.hpp"
+#include "kernels/cut_links.hpp"
+#include "kernels/field.hpp"
+#include "kernels/medium.hpp"
+
+namespace lbm {
+
+/// What crosses one cut link in a step.
+template <class Real>
+struct Crossing {
+  CutLink link;
+  Real leaving;
+  Real returning;
+  /// The mass that the air is meant to gain. At a wall this differs from returning - leaving by what
+  /// interpolation leaks.
+  Real inflow;
+};
+
+/// Collides as many consecutive boundary cells as the machine has lanes, and applies the link rules to them.
+template <class Machine>
+class LinkTraffic {
+ public:
+  using Real = typename Machine::Real;
+  using Pack = typename Machine::Pack;
+  static constexpr int width = lane_count<Pack>;
+
+  LBM_INLINE static Index batch_count(const Boundary& boundary) {
+    return ceil_div<Index>(boundary.cell_count, width);
+  }
+
+  LBM_INLINE LinkTraffic(const Field& field, const Medium& medium, const Boundary& boundary,
+                         const Clock& clock, Index batch)
+      : cells_(boundary.cells + batch * width),
+        links_(boundary.links),
+        outlets_(boundary.outlets),
+        count_(static_cast<int>(lesser<Index>(width, boundary.cell_count - batch * width))),
+        ramp_(static_cast<Real>(clock.ramp)) {
+    for (int l = 0; l < width; ++l) offsets_[l] = cells_[lesser(l, count() - 1)].offset;
+    const Cumulants<Pack> state = typename Machine::View(field).template load<Pack>(offsets_);
+    const Local<Pack> local = medium.local<Pack>();
+    density_excess_ = state.density_excess();
+    velocity_ = air_velocity(state, local);
+    before_ = to_populations(state);
+    after_ = to_populations(collide(state, local));
+  }
+
+  LBM_INLINE int count() const { return width == 1 ? 1 : count_; }
+  LBM_INLINE const Scattered<Pack>& offsets() const { return offsets_; }
+  LBM_INLINE BoundaryCell cell(int l) const { return cells_[l]; }
+  LBM_INLINE Real density_excess(int l) const { return lane(density_excess_, l); }
+  LBM_INLINE Triple<Real> velocity(int l) const {
+    return {lane(velocity_[0], l), lane(velocity_[1], l), lane(velocity_[2], l)};
+  }
+
+  /// `number` counts the cell's cut links before this one.
+  LBM_INLINE Crossing<Real> cross(int l, const BoundaryCell& cell, int direction, int number) const {
+    const CutLink link = links_[cell.first_link + number];
+    const Real leaving = lane(after_[direction], l);
+    if (contains(cell.outlet, direction)) {
+      const auto density = static_cast<Real>(outlets_[link.patch].density) + Real(link.drive);
+      const Real entering = enter_from_outlet(opposite(direction), link.patch, density, velocity(l));
+      return {link, leaving, entering, entering - leaving};
+    }
+    const Real displacement = ramp_ * Real(link.drive);
+    const Real returning =
+        bounce_back(Real(link.cut_fraction) * Real(CutLink::fraction_unit), lane(before_[direction], l),
+                    leaving, lane(after_[opposite(direction)], l), displacement);
+    return {link, leaving, returning, -displacement};
+  }
+
+ private:
+  const BoundaryCell* cells_;
+  const CutLink* links_;
+  const Outlet* outlets_;
+  int count_;
+  Real ramp_;
+  Scattered<Pack> offsets_;
+  Pack density_excess_;
+  Triple<Pack> velocity_;
+  Populations<Pack> before_;
+  Populations<Pack> after_;
+};
+
+}  // namespace lbm

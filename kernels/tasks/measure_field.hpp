@@ -1,0 +1,60 @@
+#pragma once
+
+#include "kernels/clock.hpp"
+#include "kernels/exact_sum.hpp"
+#include "kernels/field.hpp"
+#include "kernels/medium.hpp"
+
+namespace lbm {
+
+/// Over the air cells.
+struct FieldTotals {
+  ExactSum density_excess;
+  ExactSum speed_squared;
+  /// The bits of a double: for numbers that are not negative they sort like the numbers.
+  Word largest_speed_squared = 0;
+};
+
+struct MeasureField {
+  Field field;
+  Medium medium;
+  Clock* clock;
+  FieldTotals* totals;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return field.grid.rows().count() * Machine::threads_per_row;
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    using Pack = typename Machine::Pack;
+    constexpr int width = lane_count<Pack>;
+    constexpr int team = Machine::threads_per_row;
+    const typename Machine::View view(field);
+    const Local<Pack> local = medium.local<Pack>();
+    const Index row = item / team * field.grid.pitch();
+
+    ExactSum density_excess;
+    ExactSum speed_squared;
+    double largest = 0;
+    for (int x = static_cast<int>(item % team) * width; x < field.grid.cells[0]; x += team * width) {
+      const Cumulants<Pack> state = view.template load<Pack>(row + x);
+      clock->report_faults(row + x, has_blown_up(state));
+      const Triple<Pack> u = air_velocity(state, local);
+      const Pack squares =
+          zero_where(field.solid.bits(row + x), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
+      for (int l = 0; l < width; ++l) {
+        const double square = lane(squares, l);
+        density_excess.add(lane(state.density_excess(), l));
+        speed_squared.add(square);
+        largest = square > largest ? square : largest;
+      }
+    }
+    tally.add(totals->density_excess, density_excess);
+    tally.add(totals->speed_squared, speed_squared);
+    atomic_max(totals->largest_speed_squared, bits_of(largest));
+  }
+};
+
+}  // namespace lbm

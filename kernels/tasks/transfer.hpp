@@ -1,0 +1,140 @@
+// Cells in and out of a field, in a form that no layout or precision shows through.
+#pragma once
+
+#include "kernels/field.hpp"
+#include "kernels/medium.hpp"
+
+namespace lbm {
+
+struct Sample {
+  double density_excess;
+  Triple<double> velocity;
+};
+
+/// A stretch of a sequence of cells: of a list, or of every `stride`-th cell of the grid, x fastest.
+struct Selection {
+  const Cell* list = nullptr;
+  int stride = 1;
+  Index first = 0;
+  Index count = 0;
+
+  LBM_INLINE Cell cell(const Grid& grid, Index item) const {
+    const Index n = first + item;
+    if (list != nullptr) return list[n];
+    const int nx = ceil_div(grid.cells[0], stride);
+    const int ny = ceil_div(grid.cells[1], stride);
+    return {static_cast<int>(n % nx) * stride, static_cast<int>(n / nx % ny) * stride,
+            static_cast<int>(n / nx / ny) * stride};
+  }
+};
+
+/// A task with one item for each selected cell.
+struct CellTask {
+  Field field;
+  Medium medium;
+  Selection selection;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return selection.count;
+  }
+
+  LBM_INLINE Index offset(Index item) const { return field.grid.offset(selection.cell(field.grid, item)); }
+};
+
+/// Solid cells give zeros.
+struct ReadSamples : CellTask {
+  Sample* samples;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    const Index at = offset(item);
+    const auto state = typename Machine::View(field).load(at);
+    const auto u = air_velocity(state, medium.local<typename Machine::Real>());
+    samples[item] = field.solid.is_solid(at) ? Sample{} : Sample{state.density_excess(), {u[0], u[1], u[2]}};
+  }
+};
+
+/// Gives the populations with their weights, direction by direction.
+struct ReadPopulations : CellTask {
+  double* populations;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    const auto f = typename Machine::View(field).populations(offset(item));
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) populations[i * selection.count + item] = weight(i) + f[i];
+  }
+};
+
+/// Puts cells in equilibrium.
+struct WriteSamples : CellTask {
+  const Sample* samples;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    const Index at = offset(item);
+    const Local<double> local = medium.local<double>();
+    Cumulants<Real> state{};
+    if (!field.solid.is_solid(at)) {
+      state.density_excess() = static_cast<Real>(samples[item].density_excess);
+      LBM_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        state.velocity(axis) = static_cast<Real>(samples[item].velocity[axis] - local.acceleration[axis] / 2);
+      }
+    }
+    typename Machine::View(field).store(at, state);
+  }
+};
+
+/// Copies a field in equilibrium to `to`, with the viscous stress that belongs to its velocity. Without it
+/// the stress would ring for thousands of steps at a low viscosity.
+struct AddStress : CellTask {
+  Field to;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    const Cell cell = selection.cell(field.grid, item);
+    const Index at = field.grid.offset(cell);
+    Cumulants<Real> state = typename Machine::View(field).load(at);
+    if (!field.solid.is_solid(at)) {
+      Triple<Triple<Real>> gradient;
+      for (int axis = 0; axis < 3; ++axis) gradient[axis] = derivative<Machine>(cell, axis, state);
+      const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>().rates.deficit));
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const int b = (a + 1) % 3;
+        state[2 * place_value(a)] = per_strain * 2 * gradient[a][a];
+        state[place_value(a) + place_value(b)] = per_strain * (gradient[a][b] + gradient[b][a]);
+      }
+    }
+    typename Machine::View(to).store(at, state);
+  }
+
+ private:
+  /// Central differences; one-sided next to a solid or a closed side.
+  template <class Machine, class Real>
+  LBM_INLINE Triple<Real> derivative(const Cell& cell, int axis, const Cumulants<Real>& centre) const {
+    Triple<Real> difference{};
+    int neighbours = 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+      const Arrival next = field.grid.follow(cell, along(axis, sign));
+      const Index at = field.grid.offset(next.cell);
+      if (!next.survives || field.solid.is_solid(at)) continue;
+      const Cumulants<Real> state = typename Machine::View(field).load(at);
+      const bool mirrored = next.direction != along(axis, sign);
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const Real u = mirrored && a == axis ? -state.velocity(a) : state.velocity(a);
+        difference[a] += Real(sign) * (u - centre.velocity(a));
+      }
+      ++neighbours;
+    }
+    const Real scale = neighbours == 2 ? Real(0.5) : Real(1);
+    return {difference[0] * scale, difference[1] * scale, difference[2] * scale};
+  }
+};
+
+}  // namespace lbm

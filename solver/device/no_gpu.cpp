@@ -1,0 +1,11 @@
+// Takes the place of gpu_device.cpp in a build without the CUDA Toolkit.
+#include "kernels/errors.hpp"
+#include "solver/device/device.hpp"
+
+namespace lbm {
+
+std::unique_ptr<Device> open_gpu() {
+  throw ResourceError("No usable GPU: this lbm was built without the CUDA Toolkit.");
+}
+
+}  // namespace lbm

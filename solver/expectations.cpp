@@ -1,0 +1,160 @@
+#include "solver/expectations.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/face_cells.hpp"
+
+namespace lbm {
+namespace {
+
+bool is_wall(const Face& face) {
+  return face.role() == FaceRole::resting_wall || face.role() == FaceRole::moving_wall;
+}
+
+/// The width of the plane channel that the walls across an axis form; one wall makes half a channel.
+double channel_width(const Setup& setup, const std::vector<Face>& faces, int axis) {
+  const int walls = (is_wall(faces[face_of(axis, -1)]) ? 1 : 0) + (is_wall(faces[face_of(axis, 1)]) ? 1 : 0);
+  return walls == 0 ? Bounds::far : 2 * setup.domain.size()[axis] / walls;
+}
+
+/// The peak speed that a force per unit mass drives along an axis: laminar or turbulent, whichever is slower.
+double driven_speed(const Setup& setup, const std::vector<Face>& faces, int axis, double acceleration) {
+  double width = Bounds::far;
+  double widest = 0;
+  for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
+    width = std::min(width, channel_width(setup, faces, across));
+    widest = std::max(widest, setup.domain.size()[across]);
+  }
+  // Parts hold the air back too, but as little as an array of small bodies may.
+  if (!setup.parts.empty()) width = std::min(width, 2 * widest);
+  constexpr double peak_per_friction_speed = 25;
+  return std::min(acceleration * width * width / (8 * setup.fluid.kinematic_viscosity),
+                  peak_per_friction_speed * std::sqrt(acceleration * width / 2));
+}
+
+/// Looks at the air cells of a grid of at most 64 cells a side.
+void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations& expected) {
+  const Triple<int>& cells = voxels.grid.cells;
+  std::vector<Vec3> points;
+  for (int z = 0; z < cells[2]; z += ceil_div(cells[2], 64)) {
+    for (int y = 0; y < cells[1]; y += ceil_div(cells[1], 64)) {
+      for (int x = 0; x < cells[0]; x += ceil_div(cells[0], 64)) {
+        if (voxels.is_air({x, y, z})) points.push_back(setup.domain.centre({x, y, z}));
+      }
+    }
+  }
+  double speed = 0;
+  for (const Vec3& u : finite_values(setup.initial.velocity, points, "initial.velocity")) {
+    speed = std::max(speed, length(u));
+  }
+  double pressure = 0;
+  for (const double p : finite_values(setup.initial.pressure, points, "initial.pressure")) {
+    pressure = std::max(pressure, std::abs(p));
+  }
+  expected.speed.raise(speed, "the initial velocity");
+  expected.pressure.raise(pressure, "the initial pressure");
+  expected.starts_moving = speed > 0;
+}
+
+void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Expectations& expected) {
+  const auto is_outlet = [](const Face& face) { return face.role() == FaceRole::outlet; };
+  const bool has_outlet = std::any_of(faces.begin(), faces.end(), is_outlet);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double acceleration = std::abs(setup.domain.acceleration[axis]);
+    if (acceleration == 0) continue;
+    const double head = acceleration * setup.domain.size()[axis];
+    if (!setup.domain.periodic[axis]) {
+      expected.pressure.raise(setup.fluid.density * head, "the acceleration");
+      if (has_outlet) expected.speed.raise(std::sqrt(2 * head), "the acceleration");
+      continue;
+    }
+    double speed = driven_speed(setup, faces, axis, acceleration);
+    if (!std::isfinite(speed)) {
+      // Nothing holds the air back. With a count of steps, their length sets the speed that it reaches.
+      constexpr double lattice_speed = 0.05;
+      const auto steps = static_cast<double>(setup.time.steps.value_or(1));
+      speed = setup.time.end    ? acceleration * *setup.time.end
+              : setup.time.step ? acceleration * steps * *setup.time.step
+                                : std::sqrt(lattice_speed * acceleration * steps * setup.domain.cell_size);
+    }
+    expected.speed.raise(speed, "the acceleration");
+  }
+}
+
+/// The fewest open links through any plane across an axis.
+Index narrowest_section(const Voxels& voxels, int axis) {
+  const Grid& grid = voxels.grid;
+  std::vector<Index> open(grid.cells[axis]);
+  for (Index row = 0; row < grid.rows().count(); ++row) {
+    for (Cell cell = grid.rows().start(row); cell[0] < grid.cells[0]; ++cell[0]) {
+      if (voxels.is_air(cell)) ++open[cell[axis]];
+    }
+  }
+  for (const Cut& cut : voxels.cuts.all()) {
+    if (cut.direction == along(axis, 1)) --open[grid.cell_at(cut.offset)[axis]];
+  }
+  return std::max<Index>(1, *std::min_element(open.begin(), open.end()));
+}
+
+void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
+                         Expectations& expected) {
+  const double cell_area = setup.domain.cell_size * setup.domain.cell_size;
+  double inflow = 0;
+  Index outlet_cells = 0;
+  for (const Face& face : faces) {
+    if (face.role() == FaceRole::inlet) inflow += face.summary().net_inflow;
+    if (face.role() == FaceRole::outlet) outlet_cells += face.summary().open_cells;
+  }
+  const auto speed_through = [&](double flow, Index cells) {
+    return std::abs(flow) / (static_cast<double>(cells) * cell_area);
+  };
+  if (outlet_cells > 0)
+    expected.squeezed_speed.raise(speed_through(inflow, outlet_cells), "the outlets' size");
+
+  for (int index = 0; index < face_count; ++index) {
+    if (faces[index].role() != FaceRole::inlet) continue;
+    const Face::Summary& inlet = faces[index].summary();
+    const int axis = face_axis(index);
+    const Face& far_end = faces[face_of(axis, -face_sign(index))];
+    const Index far_outlet = far_end.role() == FaceRole::outlet ? far_end.summary().open_cells : 0;
+    if (far_outlet == outlet_cells && far_end.summary().open_cells > 0 && !setup.parts.empty()) {
+      expected.squeezed_speed.raise(speed_through(inlet.net_inflow, narrowest_section(voxels, axis)),
+                                    "the narrowest cross-section");
+    }
+    double friction = 0;
+    for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
+      friction += 12 / std::pow(channel_width(setup, faces, across), 2);
+    }
+    expected.pressure.raise(setup.fluid.density * setup.fluid.kinematic_viscosity * friction *
+                                speed_through(inlet.net_inflow, inlet.open_cells) * setup.domain.size()[axis],
+                            "friction along the duct");
+  }
+}
+
+}  // namespace
+
+Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces) {
+  Expectations expected;
+  double lowest = Bounds::far;
+  double highest = -Bounds::far;
+  for (int index = 0; index < face_count; ++index) {
+    const BoundaryCondition* boundary = setup.boundary_at(index);
+    if (boundary == nullptr) continue;
+    const Face::Summary& summary = faces[index].summary();
+    expected.speed.raise(summary.largest_speed, "boundary " + boundary->name);
+    if (faces[index].role() != FaceRole::outlet) continue;
+    lowest = std::min(lowest, summary.lowest_pressure);
+    highest = std::max(highest, summary.highest_pressure);
+    expected.pressure.raise(std::max(highest, 0.0) - std::min(lowest, 0.0), "boundary " + boundary->name);
+  }
+  if (highest > lowest) {
+    expected.squeezed_speed.raise(std::sqrt(2 * (highest - lowest) / setup.fluid.density),
+                                  "the outlets' pressures");
+  }
+  expect_initial_state(setup, voxels, expected);
+  expect_acceleration(setup, faces, expected);
+  expect_through_flow(setup, voxels, faces, expected);
+  return expected;
+}
+
+}  // namespace lbm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "solver/faces.hpp"
+
+namespace lbm {
+
+/// A size that the flow is expected to reach, and why.
+struct Expected {
+  double value = 0;
+  std::string cause;
+
+  void raise(double to, const std::string& because) {
+    if (to > value) *this = {to, because};
+  }
+};
+
+/// What can be told of a flow before it runs, in SI units.
+struct Expectations {
+  /// The fastest that the setup names or drives.
+  Expected speed;
+  /// The mean speed where the inflow has the least room.
+  Expected squeezed_speed;
+  /// The largest difference in pressure, from ambient or from place to place.
+  Expected pressure;
+  bool starts_moving = false;
+};
+
+Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces);
+
+}  // namespace lbm

@@ -1,0 +1,159 @@
+// The links of one direction lie on a family of parallel lines. Seen along them, the lines are the whole
+// points of a plane, so each triangle is rasterised there and its depth says which link of a line it cuts.
+// The work grows with the triangles and the cuts alone, and needs no search tree.
+#include "solver/geometry/cut_finder.hpp"
+
+#include "solver/parallel.hpp"
+
+namespace lbm {
+namespace {
+
+/// A point as seen along a direction: (u, v) names the line through it, and depth the place on that line.
+struct Projected {
+  double u, v, depth;
+};
+
+using Outline = Triple<Projected>;
+
+struct Interval {
+  double low = Bounds::far;
+  double high = -Bounds::far;
+
+  void take_in(double value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+};
+
+/// The u that the outline covers within touching distance of a row.
+Interval span_near(const Outline& outline, double v) {
+  Interval span;
+  for (int i = 0; i < 3; ++i) {
+    const Projected& a = outline[i];
+    const Projected& b = outline[(i + 1) % 3];
+    if (std::abs(a.v - v) <= touching_distance) span.take_in(a.u);
+    for (const double level : {v - touching_distance, v + touching_distance}) {
+      if ((a.v < level) != (b.v < level)) span.take_in(a.u + (level - a.v) / (b.v - a.v) * (b.u - a.u));
+    }
+  }
+  return span;
+}
+
+/// The depth at which a line passes through the triangle, or within touching distance of its rim.
+std::optional<double> depth_at(const Outline& outline, double u, double v) {
+  Vec3 weights;
+  for (int i = 0; i < 3; ++i) {
+    const Projected& a = outline[(i + 1) % 3];
+    const Projected& b = outline[(i + 2) % 3];
+    weights[i] = (a.u - u) * (b.v - v) - (a.v - v) * (b.u - u);
+  }
+  const double area = weights[0] + weights[1] + weights[2];
+  const Vec3 depths{outline[0].depth, outline[1].depth, outline[2].depth};
+  const bool seen_edge_on = std::abs(area) < 1e-9;
+  if (!seen_edge_on && weights[0] * area >= 0 && weights[1] * area >= 0 && weights[2] * area >= 0) {
+    return dot(weights, depths) / area;
+  }
+  std::optional<double> depth;
+  double nearest = touching_distance * touching_distance;
+  for (int i = 0; i < 3; ++i) {
+    const Projected& a = outline[i];
+    const Projected& b = outline[(i + 1) % 3];
+    const Vec3 edge{b.u - a.u, b.v - a.v, 0};
+    const Vec3 arm{u - a.u, v - a.v, 0};
+    const double t = dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
+    const Vec3 miss = arm - t * edge;
+    if (dot(miss, miss) > nearest) continue;
+    nearest = dot(miss, miss);
+    depth = a.depth + t * (b.depth - a.depth);
+  }
+  return depth;
+}
+
+/// The lines along one direction, which moves by +1 on `depth_axis_`.
+class LineFamily {
+ public:
+  LineFamily(const Grid& grid, int direction)
+      : grid_(grid),
+        direction_(direction),
+        depth_axis_(component(direction, 2) != 0   ? 2
+                    : component(direction, 1) != 0 ? 1
+                                                   : 0),
+        u_axis_((depth_axis_ + 1) % 3),
+        v_axis_((depth_axis_ + 2) % 3),
+        u_slope_(component(direction, u_axis_)),
+        v_slope_(component(direction, v_axis_)) {}
+
+  void cut(const Triangle& triangle, int part, std::vector<Cut>& cuts) const {
+    Outline outline;
+    Interval rows;
+    for (int i = 0; i < 3; ++i) {
+      const double depth = triangle[i][depth_axis_];
+      outline[i] = {triangle[i][u_axis_] - u_slope_ * depth, triangle[i][v_axis_] - v_slope_ * depth, depth};
+      rows.take_in(outline[i].v);
+    }
+    const auto [v_begin, v_end] = lines_within(rows, v_axis_, v_slope_);
+    for (int v = v_begin; v < v_end; ++v) {
+      const auto [u_begin, u_end] = lines_within(span_near(outline, v), u_axis_, u_slope_);
+      for (int u = u_begin; u < u_end; ++u) {
+        if (const auto depth = depth_at(outline, u, v)) cut_line(u, v, *depth, part, cuts);
+      }
+    }
+  }
+
+ private:
+  /// The whole numbers that touch the interval and name lines through the grid.
+  std::pair<int, int> lines_within(const Interval& interval, int axis, int slope) const {
+    const double lowest = slope > 0 ? -grid_.cells[depth_axis_] : 0;
+    const double highest = grid_.cells[axis] + (slope < 0 ? grid_.cells[depth_axis_] : 0);
+    return {static_cast<int>(std::clamp(std::ceil(interval.low - touching_distance), lowest, highest)),
+            static_cast<int>(std::clamp(std::floor(interval.high + touching_distance) + 1, lowest, highest))};
+  }
+
+  /// A hit belongs to the cell that it lies in, so that only what is inside the domain counts.
+  void cut_line(int u, int v, double depth, int part, std::vector<Cut>& cuts) const {
+    if (depth < -1 || depth > grid_.cells[depth_axis_]) return;
+    const int below = static_cast<int>(std::floor(depth));
+    for (const int place : {below, below + 1}) {
+      Cell cell;
+      cell[depth_axis_] = place;
+      cell[u_axis_] = u + u_slope_ * place;
+      cell[v_axis_] = v + v_slope_ * place;
+      const double distance = std::abs(depth - place);
+      if (distance > 0.5 + touching_distance || !grid_.holds(cell)) continue;
+      if (distance > touching_distance) {
+        add_from_both_ends(cuts, grid_, cell, place == below ? direction_ : opposite(direction_), distance,
+                           part);
+        continue;
+      }
+      for (int direction = 0; direction < direction_count; ++direction) {
+        if (direction != rest_direction) add_from_both_ends(cuts, grid_, cell, direction, 0, part);
+      }
+    }
+  }
+
+  Grid grid_;
+  int direction_;
+  int depth_axis_, u_axis_, v_axis_;
+  int u_slope_, v_slope_;
+};
+
+}  // namespace
+
+std::vector<Cut> find_cuts(const Grid& grid, const Mesh& mesh, int part) {
+  constexpr Index faces_per_job = 4096;
+  constexpr int families = direction_count / 2;
+  const Index face_total = std::ssize(mesh.faces);
+  std::vector<std::vector<Cut>> found(families * ceil_div(face_total, faces_per_job));
+  parallel_for(std::ssize(found), [&](Index job) {
+    const LineFamily family(grid, rest_direction + 1 + static_cast<int>(job % families));
+    const Index first = job / families * faces_per_job;
+    for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
+      family.cut(mesh.triangle(mesh.faces[face]), part, found[job]);
+    }
+  });
+  std::vector<Cut> cuts;
+  for (const std::vector<Cut>& some : found) cuts.insert(cuts.end(), some.begin(), some.end());
+  return cuts;
+}
+
+}  // namespace lbm

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/grid.hpp"
+
+namespace lbm {
+
+/// Where a part cuts a link, as seen from one of the link's two cells.
+struct Cut {
+  Index offset;
+  /// The distance from the cell's centre, as a share of the link's length.
+  float fraction;
+  std::uint16_t part;
+  std::uint8_t direction;
+};
+
+/// Cuts in order of cell and direction, with only the nearest for each link.
+class Cuts {
+ public:
+  Cuts(const Grid& grid, std::vector<Cut> cuts);
+
+  std::span<const Cut> all() const { return cuts_; }
+  /// Rows are numbered y + ny z.
+  std::span<const Cut> in_row(Index row) const;
+  std::span<const Cut> at(Index offset) const;
+  Directions directions_at(Index offset) const;
+
+ private:
+  int pitch_;
+  std::vector<Cut> cuts_;
+  std::vector<Index> row_starts_;
+};
+
+/// Adds a cut to the list, and the same one as seen from the other end of its link.
+void add_from_both_ends(std::vector<Cut>& cuts, const Grid& grid, const Cell& cell, int direction,
+                        double fraction, int part);
+
+}  // namespace lbm

@@ -1,0 +1,44 @@
+#include "solver/geometry/mesh.hpp"
+
+namespace lbm {
+
+Bounds Mesh::bounds() const {
+  Bounds bounds;
+  for (const Vec3& vertex : vertices) bounds.take_in(vertex);
+  return bounds;
+}
+
+void Mesh::scale(const Vec3& factors) {
+  for (Vec3& vertex : vertices) {
+    for (int axis = 0; axis < 3; ++axis) vertex[axis] *= factors[axis];
+  }
+}
+
+void Mesh::rotate(const Vec3& axis, double angle, const Vec3& about) {
+  const Vec3 unit = normalized(axis);
+  const double cosine = std::cos(angle);
+  const double sine = std::sin(angle);
+  for (Vec3& vertex : vertices) {
+    const Vec3 arm = vertex - about;
+    vertex = about + cosine * arm + sine * cross(unit, arm) + (1 - cosine) * dot(unit, arm) * unit;
+  }
+}
+
+void Mesh::translate(const Vec3& shift) {
+  for (Vec3& vertex : vertices) vertex = vertex + shift;
+}
+
+std::optional<double> intersect(const Triangle& triangle, const Vec3& origin, const Vec3& direction) {
+  const Vec3 a = triangle[0] - origin;
+  const Vec3 b = triangle[1] - origin;
+  const Vec3 c = triangle[2] - origin;
+  // Two triangles get exactly opposite values for the edge that they share, so no ray slips between them.
+  const Vec3 weights{dot(direction, cross(b, c)), dot(direction, cross(c, a)), dot(direction, cross(a, b))};
+  const auto [lowest, highest] = std::minmax({weights[0], weights[1], weights[2]});
+  const double total = weights[0] + weights[1] + weights[2];
+  if ((lowest < 0 && highest > 0) || total == 0) return std::nullopt;
+  return dot(weights[0] * a + weights[1] * b + weights[2] * c, direction) /
+         (total * dot(direction, direction));
+}
+
+}  // namespace lbm

@@ -1,0 +1,79 @@
+#include "solver/geometry/sight.hpp"
+
+namespace lbm {
+namespace {
+
+/// A point within this many cells of a surface is on it. CAD files put facets about that far off.
+constexpr double on_surface = 0.05;
+
+std::vector<Triangle> triangles_near(const Setup& setup, const Vec3& point) {
+  const Vec3 reach = 1.5 * setup.domain.cell_size * Vec3{1, 1, 1};
+  const Bounds near{point - reach, point + reach};
+  std::vector<Triangle> triangles;
+  for (const Part& part : setup.parts) {
+    for (const auto& face : part.mesh.faces) {
+      const Triangle triangle = part.mesh.triangle(face);
+      Bounds bounds;
+      for (const Vec3& corner : triangle) bounds.take_in(corner);
+      if (bounds.overlaps(near)) triangles.push_back(triangle);
+    }
+  }
+  return triangles;
+}
+
+bool is_hidden(const std::vector<Triangle>& triangles, const Vec3& point, const Vec3& target,
+               double cell_size) {
+  const Vec3 ray = target - point;
+  return std::any_of(triangles.begin(), triangles.end(), [&](const Triangle& triangle) {
+    const double t = intersect(triangle, point, ray).value_or(-1);
+    if (t <= 0 || t >= 1) return false;
+    const Vec3 normal = normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
+    return std::abs(t * dot(ray, normal)) > on_surface * cell_size;
+  });
+}
+
+}  // namespace
+
+std::vector<Neighbour> visible_neighbours(const Setup& setup, const Cuts& cuts, const Vec3& point,
+                                          const std::function<bool(const Cell&)>& is_air) {
+  const Grid grid = setup.grid();
+  const Vec3 place = setup.domain.to_lattice(point);
+  Cell home;
+  for (int axis = 0; axis < 3; ++axis) {
+    home[axis] = static_cast<int>(std::clamp(std::round(place[axis]), 0.0, grid.cells[axis] - 1.0));
+  }
+  bool near_surface = false;
+  for (int i = 0; i < direction_count; ++i) {
+    near_surface = near_surface || !cuts.at(grid.offset(grid.follow(home, i).cell)).empty();
+  }
+  const std::vector<Triangle> triangles =
+      near_surface ? triangles_near(setup, point) : std::vector<Triangle>{};
+
+  // The wider reach serves a point on a wall that runs through the cell centres.
+  for (const double reach : {1.0, 1.5}) {
+    std::vector<Neighbour> neighbours;
+    double total = 0;
+    for (int i = 0; i < direction_count; ++i) {
+      const Arrival arrival = grid.follow(home, i);
+      Neighbour neighbour{arrival.cell, 1, {}};
+      Vec3 image;
+      for (int axis = 0; axis < 3; ++axis) {
+        image[axis] = home[axis] + component(i, axis);
+        neighbour.weight *= std::max(0.0, reach - std::abs(image[axis] - place[axis]));
+        neighbour.signs[axis] = component(arrival.direction, axis) == component(i, axis) ? 1 : -1;
+        if (neighbour.signs[axis] < 0) image[axis] = home[axis];
+      }
+      if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
+          is_hidden(triangles, point, setup.domain.to_world(image), setup.domain.cell_size)) {
+        continue;
+      }
+      neighbours.push_back(neighbour);
+      total += neighbour.weight;
+    }
+    for (Neighbour& neighbour : neighbours) neighbour.weight /= total;
+    if (!neighbours.empty()) return neighbours;
+  }
+  return {};
+}
+
+}  // namespace lbm

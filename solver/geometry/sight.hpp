@@ -1,0 +1,22 @@
+#pragma once
+
+#include "solver/geometry/cuts.hpp"
+#include "solver/setup.hpp"
+
+namespace lbm {
+
+/// A cell, or its image beyond a periodic or a slip face, and its share in the value at a point.
+struct Neighbour {
+  Cell cell;
+  double weight;
+  /// -1 on each axis on which the image is mirrored.
+  Vec3 signs;
+};
+
+/// The cells round a point that `is_air` accepts and that no part hides from it, with trilinear weights that
+/// sum to one. A point on a wall sees the air side; a point inside a solid sees nothing.
+/// `cuts` tells whether any surface is near.
+std::vector<Neighbour> visible_neighbours(const Setup& setup, const Cuts& cuts, const Vec3& point,
+                                          const std::function<bool(const Cell&)>& is_air);
+
+}  // namespace lbm

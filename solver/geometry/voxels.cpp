@@ -1,0 +1,167 @@
+#include "solver/geometry/voxels.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/geometry/air.hpp"
+#include "solver/geometry/cut_finder.hpp"
+#include "solver/parallel.hpp"
+#include "solver/text.hpp"
+
+namespace lbm {
+namespace {
+
+std::vector<Cut> cuts_of_part(const Setup& setup, int index) {
+  const Part& part = setup.parts[index];
+  Mesh mesh = part.mesh;
+  for (Vec3& vertex : mesh.vertices) vertex = setup.domain.to_lattice(vertex);
+  std::vector<Cut> cuts = find_cuts(setup.grid(), mesh, index);
+  if (cuts.empty() && part.from_file) {
+    const Bounds bounds = part.mesh.bounds();
+    throw SetupError(
+        "geometry." + part.name,
+        fmt::format("no surface of this part passes between the cells: it measures {} from {}, and "
+                    "the domain {} from {}. Give the file's `unit` (such as mm), `scale` or "
+                    "`translate` it, or take smaller cells.",
+                    size_text(bounds.size()), point_text(bounds.min), size_text(setup.domain.size()),
+                    point_text(setup.domain.min)));
+  }
+  return cuts;
+}
+
+void mark_solids(Voxels& voxels, const Regions& regions, const std::vector<Filling>& fillings) {
+  const Grid& grid = voxels.grid;
+  const auto mark = [&](Index begin, Index end) {
+    for (Index offset = begin; offset < end; ++offset) {
+      voxels.solid_words[offset / SolidMask::word_bits] |= 1U << (offset % SolidMask::word_bits);
+    }
+  };
+  for (Index row = 0; row < grid.rows().count(); ++row) {
+    const Index start = row * grid.pitch();
+    for (const Regions::Run& run : regions.in_row(row)) {
+      if (fillings[run.region].is_air) {
+        voxels.air_cells += run.end - run.begin;
+      } else {
+        mark(start + run.begin, start + run.end);
+      }
+    }
+    mark(start + grid.cells[0], start + grid.pitch());
+  }
+}
+
+/// Whether open links along the axes lead to where a diagonal link does.
+bool has_way_round(const Voxels& voxels, const Cell& cell, int direction) {
+  if (direction == rest_direction) return true;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int sign = component(direction, axis);
+    if (sign == 0) continue;
+    const Arrival step = voxels.grid.follow(cell, along(axis, sign));
+    if ((step.cell == cell || voxels.is_open(cell, along(axis, sign))) && voxels.is_air(step.cell) &&
+        has_way_round(voxels, step.cell, direction - sign * place_value(axis))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The cells of a row that have a cut or a solid cell among their neighbours.
+std::vector<bool> near_surface(const Voxels& voxels, const Regions& regions,
+                               const std::vector<Filling>& fillings, const Cell& start) {
+  const Grid& grid = voxels.grid;
+  std::vector<bool> near;
+  const auto mark = [&](int x) {
+    near.resize(grid.cells[0]);
+    for (int c = -1; c <= 1; ++c) near[grid.hop(0, x, c).position] = true;
+  };
+  for (int line = 0; line < 9; ++line) {
+    const Index offset = grid.offset(grid.follow(start, 3 * line + 1).cell);
+    for (const Cut& cut : voxels.cuts.in_row(offset / grid.pitch()))
+      mark(static_cast<int>(cut.offset - offset));
+    for (const Regions::Run& run : regions.in_row(offset / grid.pitch())) {
+      for (int x = run.begin; !fillings[run.region].is_air && x < run.end; ++x) mark(x);
+    }
+  }
+  return near;
+}
+
+/// Cuts half way the links that meet no triangle and yet must carry nothing: those into a solid cell, and
+/// diagonals that slip through a crack which the axes' links do not pass.
+std::vector<Cut> close_cracks(const Voxels& voxels, const Regions& regions,
+                              const std::vector<Filling>& fillings) {
+  const Grid& grid = voxels.grid;
+  std::vector<std::vector<Cut>> by_row(grid.rows().count());
+  parallel_for(std::ssize(by_row), [&](Index row) {
+    Cell cell = grid.rows().start(row);
+    const std::vector<bool> near = near_surface(voxels, regions, fillings, cell);
+    for (; cell[0] < std::ssize(near); ++cell[0]) {
+      if (!near[cell[0]] || !voxels.is_air(cell)) continue;
+      const std::span<const Cut> own = voxels.cuts.at(grid.offset(cell));
+      const Directions cut = voxels.cuts.directions_at(grid.offset(cell));
+      for (int i = 0; i < direction_count; ++i) {
+        const Arrival other = grid.follow(cell, i);
+        if (contains(cut, i) || !other.survives || has_way_round(voxels, cell, i)) continue;
+        const int part = own.empty() ? fillings[regions.region_at(other.cell)].part : own.front().part;
+        add_from_both_ends(by_row[row], grid, cell, i, 0.5, part);
+      }
+    }
+  });
+  std::vector<Cut> cuts;
+  for (const std::vector<Cut>& some : by_row) cuts.insert(cuts.end(), some.begin(), some.end());
+  return cuts;
+}
+
+void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const Cuts& cuts,
+                    Remarks& remarks) {
+  std::vector<Index> links(setup.parts.size());
+  for (const Cut& cut : cuts.all()) ++links[cut.part];
+  for (std::size_t i = 0; i < setup.parts.size(); ++i) {
+    const Part& part = setup.parts[i];
+    const Bounds bounds = part.mesh.bounds();
+    remarks.notes.push_back(fmt::format("Part {}: {} from {}, {} triangles, {} cut links", part.name,
+                                        size_text(bounds.size()), point_text(bounds.min),
+                                        part.mesh.faces.size(), links[i]));
+    if (links[i] == 0) {
+      remarks.warnings.push_back(fmt::format(
+          "Part {} touches no air: it lies outside the domain, inside a solid or between the cells.",
+          part.name));
+    } else if (part.from_file && shells[i].open_count > 0) {
+      remarks.warnings.push_back(fmt::format(
+          "Part {} is not closed, so it acts as a sheet: air may get in through its holes.", part.name));
+    }
+  }
+}
+
+}  // namespace
+
+Index solid_word_count(const Grid& grid) {
+  return ceil_div<Index>(grid.padded_count(), SolidMask::word_bits);
+}
+
+Voxels voxelize(const Setup& setup, Remarks& remarks) {
+  const Grid grid = setup.grid();
+  std::vector<Cut> cuts;
+  std::vector<Shells> shells;
+  for (int part = 0; part < std::ssize(setup.parts); ++part) {
+    const std::vector<Cut> some = cuts_of_part(setup, part);
+    cuts.insert(cuts.end(), some.begin(), some.end());
+    shells.push_back(find_shells(setup.parts[part].mesh));
+  }
+  Voxels voxels{grid, std::vector<std::uint32_t>(solid_word_count(grid)), 0, Cuts(grid, std::move(cuts))};
+
+  const Regions regions(grid, voxels.cuts);
+  const std::vector<Filling> fillings = fill_regions(setup, shells, voxels.cuts, regions);
+  mark_solids(voxels, regions, fillings);
+  if (voxels.air_cells == 0) {
+    throw SetupError("geometry",
+                     "the parts leave no air, or none at an inlet. If the air is inside one of them, "
+                     "name a point of it in `domain.air_at`.");
+  }
+
+  cuts = close_cracks(voxels, regions, fillings);
+  cuts.insert(cuts.end(), voxels.cuts.all().begin(), voxels.cuts.all().end());
+  std::erase_if(cuts, [&](const Cut& cut) { return voxels.solid().is_solid(cut.offset); });
+  voxels.cuts = Cuts(grid, std::move(cuts));
+  describe_parts(setup, shells, voxels.cuts, remarks);
+  return voxels;
+}
+
+}  // namespace lbm

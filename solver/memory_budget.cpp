@@ -1,0 +1,64 @@
+#include "solver/memory_budget.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/device/host_memory.hpp"
+#include "solver/flow.hpp"
+#include "solver/text.hpp"
+
+namespace lbm {
+namespace {
+
+struct Bytes {
+  double device;
+  double host;
+};
+
+/// The need if the cells were `coarsening` times as large. It is counted in floating point, from one plane,
+/// where the grid is so large that its size in bytes could overflow.
+Bytes need(const Device& device, Storage storage, const Domain& domain, const ExtraMemory& extra,
+           double coarsening) {
+  Grid grid;
+  for (int axis = 0; axis < 3; ++axis)
+    grid.cells[axis] = static_cast<int>(std::ceil(domain.cells[axis] / coarsening));
+  const Vec3 cells = to_vec3(grid.cells);
+  const double count = cells[0] * cells[1] * cells[2];
+  double rows = 1;
+  if (count > 1e13) {
+    rows = cells[1] * cells[2];
+    grid.cells[1] = grid.cells[2] = 1;
+  }
+  const double on_device = rows * static_cast<double>(Flow::grid_bytes(device, storage, grid)) +
+                           static_cast<double>(extra.boundary) / (coarsening * coarsening);
+  const double on_host = extra.host_per_cell * count;
+  return device.is_gpu() ? Bytes{on_device, on_host} : Bytes{on_device + on_host, 0};
+}
+
+}  // namespace
+
+void require_memory(const Device& device, Storage storage, const Domain& domain, const ExtraMemory& extra) {
+  const Bytes free{static_cast<double>(device.free_bytes()), static_cast<double>(free_host_bytes())};
+  const Bytes needed = need(device, storage, domain, extra, 1);
+  if (needed.device <= free.device && needed.host <= free.host) return;
+
+  // The boundary may not have been counted yet, and free memory varies.
+  constexpr double usable = 0.9;
+  const auto fits = [&](double coarsening) {
+    const Bytes bytes = need(device, storage, domain, extra, coarsening);
+    return bytes.device <= usable * free.device && bytes.host <= usable * free.host;
+  };
+  const int longest = *std::max_element(domain.cells.begin(), domain.cells.end());
+  double coarsening = 1;
+  while (!fits(coarsening) && coarsening < longest) coarsening *= 1.01;
+  const std::string remedy = fits(coarsening) ? fmt::format("A cell_size of {:.2g} m would fit.",
+                                                            two_digits_up(coarsening * domain.cell_size))
+                                              : "Stop the other programs that use it.";
+  const bool device_is_short = needed.device > free.device;
+  throw ResourceError(
+      fmt::format("{} x {} x {} cells need {} of memory {}, and {} is free. {}", domain.cells[0],
+                  domain.cells[1], domain.cells[2], bytes_text(device_is_short ? needed.device : needed.host),
+                  device_is_short ? "on the " + device.description() : "on the host for snapshots",
+                  bytes_text(device_is_short ? free.device : free.host), remedy));
+}
+
+}  // namespace lbm

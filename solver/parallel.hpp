@@ -1,0 +1,30 @@
+#pragma once
+
+#include <exception>
+
+#include "kernels/number.hpp"
+
+namespace lbm {
+
+/// Calls `body(i)` for each i below `count`, on all of the host's threads. Of the calls that throw, the one
+/// with the lowest i is rethrown, so that the message does not depend on the threads.
+template <class Body>
+void parallel_for(Index count, const Body& body) {
+  std::exception_ptr error;
+  Index failed = count;
+#pragma omp parallel for schedule(guided) if (count > 1)
+  for (Index i = 0; i < count; ++i) {
+    try {
+      body(i);
+    } catch (...) {
+#pragma omp critical
+      if (i < failed) {
+        failed = i;
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace lbm

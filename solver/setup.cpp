@@ -1,0 +1,48 @@
+#include "solver/setup.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/text.hpp"
+
+namespace lbm {
+
+const BoundaryCondition* Setup::boundary_at(int face) const {
+  for (const BoundaryCondition& boundary : boundaries) {
+    if (std::count(boundary.faces.begin(), boundary.faces.end(), face) > 0) return &boundary;
+  }
+  return nullptr;
+}
+
+Grid Setup::grid() const {
+  Grid grid{.cells = domain.cells};
+  for (int face = 0; face < face_count; ++face) {
+    const BoundaryCondition* boundary = boundary_at(face);
+    if (boundary != nullptr && boundary->type == BoundaryType::slip) grid.sides[face] = Side::mirror;
+    if (domain.periodic[face_axis(face)]) grid.sides[face] = Side::periodic;
+  }
+  return grid;
+}
+
+std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
+                                  const std::string& key) {
+  std::vector<double> values = profile.at(points);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i])) continue;
+    throw SetupError(key, fmt::format("the formula has no finite value at {}. Guard it there, for instance "
+                                      "with max(...) or `a < b ? c : d`.",
+                                      point_text(points[i])));
+  }
+  return values;
+}
+
+std::vector<Vec3> finite_values(const Triple<Profile>& profile, std::span<const Vec3> points,
+                                const std::string& key) {
+  std::vector<Vec3> vectors(points.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double> values = finite_values(profile[axis], points, fmt::format("{}.{}", key, axis));
+    for (std::size_t i = 0; i < values.size(); ++i) vectors[i][axis] = values[i];
+  }
+  return vectors;
+}
+
+}  // namespace lbm

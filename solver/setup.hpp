@@ -1,0 +1,132 @@
+// What is to be simulated, in SI units.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/errors.hpp"
+#include "kernels/grid.hpp"
+#include "solver/geometry/mesh.hpp"
+
+namespace lbm {
+
+/// A setup that cannot run. `key` is the path of the setting at fault, as in "time.step".
+class SetupError : public InputError {
+ public:
+  SetupError(std::string key, const std::string& message) : InputError(message), key_(std::move(key)) {}
+  const std::string& key() const { return key_; }
+
+ private:
+  std::string key_;
+};
+
+/// A quantity that may vary from place to place.
+struct Profile {
+  double constant = 0;
+  /// If set, it replaces the constant: it gives a value for each point, and any thread may call it.
+  std::function<std::vector<double>(std::span<const Vec3>)> function;
+
+  std::vector<double> at(std::span<const Vec3> points) const {
+    return function ? function(points) : std::vector<double>(points.size(), constant);
+  }
+};
+
+inline constexpr std::array<std::string_view, face_count> face_names{"x_min", "x_max", "y_min",
+                                                                     "y_max", "z_min", "z_max"};
+
+/// Air at 20 degC and 1 atm, unless set otherwise.
+struct Fluid {
+  double density = 1.204;
+  double kinematic_viscosity = 1.516e-5;
+};
+
+struct Domain {
+  Vec3 min{};
+  double cell_size = 1;
+  Triple<int> cells{};
+  Triple<bool> periodic{};
+  std::optional<Vec3> air_at;
+  Vec3 acceleration{};
+
+  Vec3 size() const { return cell_size * to_vec3(cells); }
+  Bounds bounds() const { return {min, min + size()}; }
+
+  /// Lattice coordinates are those in which cell (i, j, k) has its centre at (i, j, k).
+  Vec3 to_lattice(const Vec3& point) const { return (1 / cell_size) * (point - min) - Vec3{0.5, 0.5, 0.5}; }
+  Vec3 to_world(const Vec3& lattice) const { return min + cell_size * (lattice + Vec3{0.5, 0.5, 0.5}); }
+  Vec3 centre(const Cell& cell) const { return to_world(to_vec3(cell)); }
+};
+
+struct Part {
+  std::string name;
+  Mesh mesh;
+  /// A file may be in another unit than its reader thought; a shape cannot.
+  bool from_file = false;
+};
+
+enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip };
+
+struct BoundaryCondition {
+  std::string name;
+  BoundaryType type = BoundaryType::wall;
+  std::vector<int> faces;
+  /// Of a wall or an inlet.
+  Triple<Profile> velocity{};
+  /// Of an outlet.
+  Profile pressure{};
+};
+
+struct InitialState {
+  Triple<Profile> velocity{};
+  Profile pressure{};
+};
+
+inline constexpr Index most_steps = 1'000'000'000'000;
+
+/// What is not set is chosen by the solver; of `end` and `steps` one must be set.
+struct Timing {
+  std::optional<double> end;
+  std::optional<Index> steps;
+  std::optional<double> step;
+  std::optional<double> ramp;
+};
+
+enum class Precision : std::uint8_t { single_precision, double_precision };
+
+constexpr const char* precision_name(Precision precision) {
+  return precision == Precision::double_precision ? "double" : "single";
+}
+
+struct Setup {
+  Fluid fluid;
+  Domain domain;
+  std::vector<Part> parts;
+  /// No two share a face, and none lies on a periodic one. The other faces are resting walls.
+  std::vector<BoundaryCondition> boundaries;
+  InitialState initial;
+  Timing time;
+  Precision precision = Precision::single_precision;
+
+  /// Null for a face that no boundary names.
+  const BoundaryCondition* boundary_at(int face) const;
+
+  Grid grid() const;
+};
+
+/// What the solver has to tell the user about a setup that does run.
+struct Remarks {
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// The profile's values. Throws a SetupError for `key` where one is not a finite number.
+std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
+                                  const std::string& key);
+std::vector<Vec3> finite_values(const Triple<Profile>& profile, std::span<const Vec3> points,
+                                const std::string& key);
+
+}  // namespace lbm

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "solver/flow.hpp"
+#include "solver/time_step.hpp"
+
+namespace lbm {
+
+struct AirTotals {
+  /// The mean of |u|^2 / 2.
+  double kinetic_energy;
+  double max_speed;
+  double mass;
+};
+
+/// What passes between the air and some patches.
+struct Exchange {
+  Vec3 force{};
+  /// About the origin.
+  Vec3 moment{};
+  /// Mass flow over the fluid's density, into the domain.
+  double flow_rate = 0;
+  /// Times the area of a face, so that it adds up over faces.
+  double pressure_integral = 0;
+  double area = 0;
+
+  Exchange& operator+=(const Exchange& other);
+  Vec3 moment_about(const Vec3& centre) const { return moment - cross(centre, force); }
+  double mean_pressure() const { return pressure_integral / area; }
+};
+
+struct Reading {
+  Vec3 velocity{};
+  double pressure = 0;
+};
+
+/// A setup running on a device, in SI units.
+class Simulation {
+ public:
+  /// Checks, voxelises, allocates and sets the initial state. `host_bytes_per_cell` is what the outputs will
+  /// take. The device must outlive the simulation.
+  Simulation(Setup setup, Device& device, double host_bytes_per_cell = 0);
+
+  /// Returns when the steps are done. Throws a DivergenceError, with time and place, if the flow blew up.
+  void advance(Index steps);
+
+  const Setup& setup() const { return setup_; }
+  const Remarks& remarks() const { return remarks_; }
+  const Voxels& voxels() const { return *voxels_; }
+  const Schedule& schedule() const { return schedule_; }
+  const Units& units() const { return units_; }
+  Device& device() const { return device_; }
+  Flow& flow() { return *flow_; }
+  Storage storage() const { return storage_; }
+  /// All that it holds on the device, over all cells of the box.
+  double bytes_per_cell() const {
+    return static_cast<double>(device_bytes_) / static_cast<double>(voxels_->grid.count());
+  }
+
+  Index step() const { return flow_->step(); }
+  double time() const { return static_cast<double>(step()) * schedule_.time_step; }
+  double air_volume() const { return static_cast<double>(voxels_->air_cells) * units_.volume(); }
+
+  /// Throws like `advance`.
+  AirTotals air_totals();
+  /// One for each patch.
+  std::vector<Exchange> exchanges();
+  Reading to_reading(const Sample& sample) const;
+
+ private:
+  void set_initial_state();
+  void check_health();
+
+  Setup setup_;
+  Device& device_;
+  Storage storage_;
+  Remarks remarks_;
+  std::unique_ptr<Voxels> voxels_;
+  Schedule schedule_{};
+  Units units_;
+  Index device_bytes_ = 0;
+  std::unique_ptr<Flow> flow_;
+};
+
+}  // namespace lbm

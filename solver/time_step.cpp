@@ -1,0 +1,129 @@
+#include "solver/time_step.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/expectations.hpp"
+#include "solver/text.hpp"
+
+namespace lbm {
+namespace {
+
+/// A size in lattice units: what an automatic step aims for, and above what a forced one is warned of or
+/// refused.
+struct Bands {
+  double aim, doubtful, hopeless;
+};
+
+/// Errors from compressibility grow with the square of the speed; the lattice's speed of sound is 0.577.
+constexpr Bands speed_bands{0.05, 0.15, 0.4};
+/// A squeezed speed is already a peak, so it needs less headroom than the speed of a free stream.
+constexpr Bands squeezed_speed_bands{0.075, 0.15, 0.4};
+constexpr Bands density_bands{0.02, 0.06, 0.5};
+/// Above this the wall's apparent position starts to depend on the viscosity.
+constexpr Bands viscosity_bands{0.1, 0.5, Bounds::far};
+
+/// A quantity whose lattice value is `rate` times the step to the given power.
+struct Limit {
+  double rate;
+  int power;
+  Bands bands;
+  std::string reason;
+  std::string measure;
+
+  double step_for(double lattice_value) const { return std::pow(lattice_value / rate, 1.0 / power); }
+  double value_at(double step) const { return rate * std::pow(step, power); }
+};
+
+std::vector<Limit> limits_of(const Setup& setup, const Expectations& expected) {
+  const double dx = setup.domain.cell_size;
+  const auto speed = [&](const Expected& e, const Bands& bands) {
+    return Limit{e.value / dx, 1, bands, fmt::format("{:.4g} m/s from {}", e.value, e.cause),
+                 "cells per step"};
+  };
+  std::vector<Limit> limits{
+      speed(expected.speed, speed_bands),
+      speed(expected.squeezed_speed, squeezed_speed_bands),
+      {3 * expected.pressure.value / (setup.fluid.density * dx * dx), 2, density_bands,
+       fmt::format("{:.4g} Pa from {}", expected.pressure.value, expected.pressure.cause), "of the density"},
+      {setup.fluid.kinematic_viscosity / (dx * dx), 1, viscosity_bands,
+       fmt::format("the viscosity of {:.4g} m2/s", setup.fluid.kinematic_viscosity), "in lattice units"},
+  };
+  std::erase_if(limits, [](const Limit& limit) { return limit.rate == 0; });
+  std::stable_sort(limits.begin(), limits.end(), [](const Limit& a, const Limit& b) {
+    return a.step_for(a.bands.aim) < b.step_for(b.bands.aim);
+  });
+  return limits;
+}
+
+double choose_step(const Setup& setup, const Expectations& expected, Remarks& remarks) {
+  const std::vector<Limit> limits = limits_of(setup, expected);
+  const Limit& tightest = limits.front();
+  const double automatic = tightest.step_for(tightest.bands.aim);
+  const auto effect = [](const Limit& limit, double step) {
+    return fmt::format("{} is {:.3g} {}", limit.reason, limit.value_at(step), limit.measure);
+  };
+  if (!setup.time.step) {
+    remarks.notes.push_back(
+        fmt::format("Time step: {:.6g} s, so that {}", automatic, effect(tightest, automatic)));
+    return automatic;
+  }
+  const double step = *setup.time.step;
+  const std::string remedy =
+      fmt::format("Use `step: auto`, or a step of {:.2g} s.", two_digits_down(automatic));
+  for (const Limit& limit : limits) {
+    if (limit.value_at(step) > limit.bands.hopeless) {
+      throw SetupError("time.step", fmt::format("at this step {}, and no flow above {} is stable. {}",
+                                                effect(limit, step), limit.bands.hopeless, remedy));
+    }
+    if (limit.value_at(step) > limit.bands.doubtful) {
+      remarks.warnings.push_back(
+          fmt::format("The time step is too long to be accurate: {}. {}", effect(limit, step), remedy));
+    }
+  }
+  remarks.notes.push_back(fmt::format("Time step: {:.6g} s as given; {}", step, effect(tightest, step)));
+  return step;
+}
+
+}  // namespace
+
+Index step_at(double time, double time_step) {
+  const double steps = time / time_step;
+  constexpr double never = 0x1p62;
+  return static_cast<Index>(std::min(never, std::ceil(steps - std::min(1e-3, 1e-9 * steps))));
+}
+
+Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
+                   Remarks& remarks) {
+  const Expectations expected = expect(setup, voxels, faces);
+  Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
+  schedule.steps = setup.time.steps.value_or(step_at(setup.time.end.value_or(0), schedule.time_step));
+  if (schedule.steps > most_steps) {
+    throw SetupError(
+        setup.time.end ? "time.end" : "time.steps",
+        fmt::format("that is more than 1e12 steps of {:.3g} s, which no machine would finish. Check "
+                    "the units of the time, the speeds and the cell size.",
+                    schedule.time_step));
+  }
+
+  const bool has_motion = std::any_of(faces.begin(), faces.end(),
+                                      [](const Face& face) { return face.summary().largest_speed > 0; });
+  if (setup.time.ramp) {
+    schedule.ramp_steps = *setup.time.ramp / schedule.time_step;
+  } else if (has_motion && !expected.starts_moving) {
+    // Slow enough that the domain's lowest tone does not ring.
+    constexpr double sound_crossings = 4;
+    const Triple<int>& cells = setup.domain.cells;
+    schedule.ramp_steps = sound_crossings * std::max({cells[0], cells[1], cells[2]}) / sound_speed;
+  }
+  if (has_motion && schedule.ramp_steps > 0) {
+    const double ramp = schedule.ramp_steps * schedule.time_step;
+    remarks.notes.push_back(fmt::format("Ramp: inlets and walls reach full speed at {:.4g} s", ramp));
+    if (schedule.ramp_steps > static_cast<double>(schedule.steps)) {
+      remarks.warnings.push_back(fmt::format(
+          "The run ends before the ramp does, at {:.4g} s. Run for longer, or shorten `time.ramp`.", ramp));
+    }
+  }
+  return schedule;
+}
+
+}  // namespace lbm
