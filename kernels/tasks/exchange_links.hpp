@@ -65,14 +65,15 @@ struct ExchangeLinks {
       const Arrival source = from.grid.follow(position, i);
       const Cumulants<Real> state = typename Machine::View(from).load(from.grid.offset(source.cell));
       const Populations<Real> emitted = to_populations(collide(state, medium.local<Real>()));
-      // Indices that are known when compiling keep the arrays in a GPU's registers.
+      // Products instead of indices, which would move the arrays out of a GPU's registers.
       Real leaked = 0;
       LBM_UNROLL
-      for (int j = 0; j < direction_count; ++j)
-        leaked = j == opposite(source.direction) ? emitted[j] : leaked;
+      for (int j = 0; j < direction_count; ++j) {
+        leaked = fma(Real(j == opposite(source.direction)), emitted[j], leaked);
+      }
       LBM_UNROLL
       for (int j = 0; j < direction_count; ++j) {
-        set_lane(change[j], l, lane(change[j], l) - (j == opposite(i) ? leaked : Real(0)));
+        set_lane(change[j], l, fma(Real(j == opposite(i)), -leaked, lane(change[j], l)));
       }
     }
   }

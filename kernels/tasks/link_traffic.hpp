@@ -42,6 +42,7 @@ class LinkTraffic {
     const Local<Pack> local = medium.local<Pack>();
     density_excess_ = state.density_excess();
     velocity_ = air_velocity(state, local);
+    acceleration_ = local.acceleration;
     before_ = to_populations(state);
     after_ = to_populations(collide(state, local));
   }
@@ -64,9 +65,16 @@ class LinkTraffic {
       return {link, leaving, entering, entering - leaving};
     }
     const Real displacement = ramp_ * Real(link.drive);
+    // The rule matches the cell's momentum to the wall's, and that lags the velocity by half a step's force.
+    Real lag = 0;
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (component(direction, axis) == 0) continue;
+      lag = fma(Real(3 * weight(direction) * component(direction, axis)), lane(acceleration_[axis], l), lag);
+    }
     const Real returning =
         bounce_back(Real(link.cut_fraction) * Real(CutLink::fraction_unit), lane(before_[direction], l),
-                    leaving, lane(after_[opposite(direction)], l), displacement);
+                    leaving, lane(after_[opposite(direction)], l), displacement - lag);
     return {link, leaving, returning, -displacement};
   }
 
@@ -79,6 +87,7 @@ class LinkTraffic {
   Scattered<Pack> offsets_;
   Pack density_excess_;
   Triple<Pack> velocity_;
+  Triple<Pack> acceleration_;
   Populations<Pack> before_;
   Populations<Pack> after_;
 };

@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Writes the STL files in configs/models, in millimetres, with x downwind and z up."""
+
+import math
+import struct
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+Point = tuple[float, float, float]
+Triangle = tuple[Point, Point, Point]
+
+
+def loft(section: Callable[[float, float], Point], stations: int, around: int) -> Iterator[Triangle]:
+    """A closed skin through the rings section(s, angle), for s from 0 to 1."""
+    rings = [
+        [section(i / stations, 2 * math.pi * j / around) for j in range(around)] for i in range(stations + 1)
+    ]
+    for ring, following in zip(rings, rings[1:], strict=False):
+        for j in range(around):
+            yield ring[j - 1], ring[j], following[j]
+            yield ring[j - 1], following[j], following[j - 1]
+    for ring in (rings[0][::-1], rings[-1]):
+        x, y, z = (sum(values) / around for values in zip(*ring, strict=True))
+        for j in range(around):
+            yield ring[j - 1], ring[j], (x, y, z)
+
+
+def blend(knots: list[tuple[float, float]], x: float) -> float:
+    """Passes through the knots, level at each."""
+    for (x0, y0), (x1, y1) in zip(knots, knots[1:], strict=False):
+        if x <= x1:
+            return y0 + (y1 - y0) * (1 - math.cos(math.pi * (x - x0) / (x1 - x0))) / 2
+    return knots[-1][1]
+
+
+def squared(value: float) -> float:
+    """Turns the sine and cosine of a circle into those of a rounded rectangle."""
+    return math.copysign(math.sqrt(abs(value)), value) if abs(value) > 1e-9 else 0.0
+
+
+def car() -> Iterator[Triangle]:
+    """A hatchback of 4.2 x 1.8 x 1.45 m, with its nose at x = 0 and its wheels on z = 0."""
+
+    def body(s: float, angle: float) -> Point:
+        x = 2100 * (1 - math.cos(math.pi * s))
+        top = blend([(0, 760), (1000, 940), (2150, 1450), (3000, 1420), (4200, 980)], x)
+        bottom = 260
+        rounding = 0.7 + 0.3 * math.sqrt(1 - (1 - min(1.0, x / 500, (4200 - x) / 250)) ** 2)
+        z = (top + bottom) / 2 + rounding * (top - bottom) / 2 * squared(math.sin(angle))
+        tumblehome = 1 - 0.2 * max(0.0, z - 900) / 550
+        return x, 880 * rounding * tumblehome * squared(math.cos(angle)), z
+
+    def wheel(x: float, y: float) -> Iterator[Triangle]:
+        return loft(lambda s, a: (x + 330 * math.sin(a), y + 240 * (s - 0.5), 320 + 330 * math.cos(a)), 1, 32)
+
+    yield from loft(body, 40, 32)
+    for axle in (800, 3400):
+        for side in (-780, 780):
+            yield from wheel(axle, side)
+
+
+def flying_wing() -> Iterator[Triangle]:
+    """1.5 m long and 2.3 m in span, with symmetric four-digit NACA sections and its nose at the origin."""
+
+    def section(s: float, angle: float) -> Point:
+        y = 1150 * (2 * s - 1)
+        chord = blend([(0, 1500), (520, 480), (1150, 200)], abs(y))
+        leading_edge = 1.05 * (math.hypot(y, 90) - 90)
+        thickness = blend([(0, 0.2), (520, 0.12)], abs(y))
+        c = (1 + math.cos(angle)) / 2
+        shape = 0.2969 * math.sqrt(c) - 0.126 * c - 0.3516 * c**2 + 0.2843 * c**3 - 0.1036 * c**4
+        return leading_edge + chord * c, y, -math.copysign(5 * thickness * chord * shape, math.sin(angle))
+
+    return loft(section, 46, 48)
+
+
+def ball() -> Iterator[Triangle]:
+    """200 mm across, about the origin."""
+
+    def ring(s: float, angle: float) -> Point:
+        polar = math.pi * (0.5 + 38 * s) / 39
+        radius = 100 * math.sin(polar)
+        return -100 * math.cos(polar), radius * math.cos(angle), radius * math.sin(angle)
+
+    return loft(ring, 38, 72)
+
+
+def write_stl(path: Path, triangles: list[Triangle]) -> None:
+    header = f"lbm example: {path.stem}, in mm".encode().ljust(80) + struct.pack("<I", len(triangles))
+    records = (struct.pack("<12x9f2x", *a, *b, *c) for a, b, c in triangles)
+    path.write_bytes(header + b"".join(records))
+
+
+if __name__ == "__main__":
+    for model in (car, flying_wing, ball):
+        write_stl(Path(__file__).parent.parent / "configs" / "models" / f"{model.__name__}.stl", list(model()))

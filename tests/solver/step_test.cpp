@@ -1,0 +1,206 @@
+// The step itself: against the plain implementation, between devices, and on grids of every shape.
+#include <fmt/format.h>
+
+#include "tests/support/plain_lbm.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace lbm::test {
+namespace {
+
+class Step : public OnDevice {};
+LBM_TEST_ON(Step, "baseline", "avx2", "avx512", "gpu");
+
+/// Rough, so that a value in the wrong place shows.
+Sample rough_sample(Index n) {
+  const auto wave = [n](double frequency) { return std::sin(frequency * static_cast<double>(n + 1)); };
+  return {0.01 * wave(1.3), {0.03 + 0.02 * wave(2.1), 0.02 * wave(0.7), 0.02 * wave(3.9)}};
+}
+
+void roughen(Simulation& simulation) {
+  simulation.flow().write({.count = simulation.voxels().grid.count()}, [](Index first, std::span<Sample> samples) {
+    for (Sample& sample : samples) sample = rough_sample(first++);
+  });
+}
+
+double largest_difference_from_plain(Device& device, Precision precision, const Triple<int>& cells,
+                                     const Triple<bool>& mirrored) {
+  Scene scene = lattice_box(cells, 2e-3);
+  scene.precision = precision;
+  scene.time.steps = 4;
+  scene.domain.acceleration = {1e-4, -2e-4, 3e-4};
+  scene.boundaries = {{"mirrors", BoundaryType::slip}};
+  for (int axis = 0; axis < 3; ++axis) {
+    scene.domain.periodic[axis] = !mirrored[axis];
+    if (mirrored[axis]) scene.boundaries[0].faces.insert(scene.boundaries[0].faces.end(), {2 * axis, 2 * axis + 1});
+  }
+  Simulation simulation(scene, device);
+  roughen(simulation);
+  run_to_end(simulation);
+
+  const Index count = scene.grid().count();
+  plain::Box box{cells, mirrored, {}};
+  for (Index n = 0; n < count; ++n) {
+    const Sample sample = rough_sample(n);
+    box.f.push_back(plain::equilibrium(1 + sample.density_excess, sample.velocity - 0.5 * scene.domain.acceleration));
+  }
+  for (int step = 0; step < 4; ++step) box.step(2e-3, scene.domain.acceleration);
+
+  double largest = 0;
+  simulation.flow().read_populations({.count = count}, [&](Index first, std::span<const double> piece) {
+    const Index in_piece = std::ssize(piece) / direction_count;
+    for (Index i = 0; i < std::ssize(piece); ++i) {
+      largest = std::max(largest, std::abs(piece[i] - box.f[first + i % in_piece][i / in_piece]));
+    }
+  });
+  return largest;
+}
+
+TEST_P(Step, MatchesThePlainImplementation) {
+  const std::vector<std::pair<Triple<int>, Triple<bool>>> boxes{{{4, 3, 1}, {}},
+                                                                {{1, 1, 2}, {true, false, true}},
+                                                                {{17, 3, 4}, {false, true, false}},
+                                                                {{16, 2, 3}, {true, true, true}},
+                                                                {{530, 1, 1}, {}},
+                                                                {{513, 1, 1}, {true, false, false}}};
+  for (const auto& [cells, mirrored] : boxes) {
+    SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
+    EXPECT_LT(largest_difference_from_plain(device(), Precision::double_precision, cells, mirrored), 1e-14);
+    EXPECT_LT(largest_difference_from_plain(device(), Precision::single_precision, cells, mirrored), 3e-8);
+  }
+}
+
+/// Compares fields and totals with those of the CPU's narrowest instruction set.
+void expect_same_as_baseline(Device& device, const Scene& scene, Index steps, double tolerance) {
+  const std::unique_ptr<Device> baseline = open_cpu("baseline");
+  Simulation reference(scene, *baseline);
+  Simulation simulation(scene, device);
+  for (Simulation* each : {&reference, &simulation}) {
+    if (scene.parts.empty()) roughen(*each);
+    each->advance(steps);
+  }
+  EXPECT_LT(relative_difference(samples_of(simulation), samples_of(reference)), tolerance);
+  const AirTotals air = reference.air_totals();
+  EXPECT_NEAR(simulation.air_totals().kinetic_energy / air.kinetic_energy, 1, tolerance);
+  EXPECT_NEAR(simulation.air_totals().max_speed / air.max_speed, 1, 10 * tolerance);
+  EXPECT_NEAR(simulation.air_totals().mass / air.mass, 1, tolerance);
+  const std::vector<Exchange> expected = reference.exchanges();
+  const std::vector<Exchange> actual = simulation.exchanges();
+  for (std::size_t patch = 0; patch < expected.size(); ++patch) {
+    const double scale = tolerance * (1 + expected[patch].area) * air.max_speed;
+    EXPECT_LE(length(actual[patch].force - expected[patch].force), scale) << patch;
+    EXPECT_NEAR(actual[patch].flow_rate, expected[patch].flow_rate, scale) << patch;
+  }
+}
+
+TEST_P(Step, AgreesWithTheBaselineAroundObstacles) {
+  Scene scene = obstacle_course({37, 29, 23});
+  expect_same_as_baseline(device(), scene, 101, 3e-6);
+  scene.precision = Precision::double_precision;
+  expect_same_as_baseline(device(), scene, 21, 1e-13);
+}
+
+TEST_P(Step, AgreesWithTheBaselineOnGridsOfEveryShape) {
+  for (const Triple<int>& cells :
+       {Triple<int>{2, 2, 70000}, {70000, 2, 2}, {2, 70000, 2}, {129, 129, 129}, {37, 29, 23}, {4, 3, 1}}) {
+    SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
+    Scene scene = lattice_box(cells, 1e-2);
+    scene.domain.periodic = {cells[0] != 2, false, true};
+    expect_same_as_baseline(device(), scene, 3, 1e-6);
+  }
+}
+
+TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
+  Simulation at_once(obstacle_course({21, 13, 11}), device());
+  Simulation bit_by_bit(obstacle_course({21, 13, 11}), device());
+  at_once.advance(40);
+  for (const int steps : {1, 18, 2, 19}) {
+    bit_by_bit.advance(steps);
+    bit_by_bit.air_totals();
+    bit_by_bit.exchanges();
+  }
+  EXPECT_EQ(relative_difference(samples_of(bit_by_bit), samples_of(at_once)), 0);
+}
+
+TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
+  const Grid grid{{19, 7, 5}, {Side::closed, Side::mirror, Side::periodic, Side::periodic, Side::mirror, Side::closed}};
+  for (const Kernels& kernels : device().kernels()) {
+    const Buffer<std::uint32_t> solid(device(), solid_word_count(grid));
+    const Buffer<Clock> clock(device(), 1);
+    const Buffer<char> before(device(), kernels.field_bytes(grid));
+    Queue queue = device().queue();
+    queue.scratch_bytes_per_thread = round_up<Index>(kernels.scratch_bytes(grid), 64);
+    const Buffer<char> scratch(device(), queue.threads * queue.scratch_bytes_per_thread);
+    queue.scratch = scratch.data();
+    const Field from{before.data(), {solid.data()}, grid};
+    const CellTask all{from, Medium(1e-3, {}), {.count = grid.count()}};
+    std::vector<Sample> rough;
+    for (Index n = 0; n < grid.count(); ++n) rough.push_back(rough_sample(n));
+    const Buffer<Sample> samples(device(), rough);
+    kernels.launch(WriteSamples{all, samples.data()}, queue);
+
+    const auto swept = [&](const std::vector<Rows>& pieces) {
+      const Buffer<char> after(device(), before.bytes());
+      const Field to{after.data(), from.solid, grid};
+      for (const Rows& rows : pieces) kernels.launch(Sweep{from, to, all.medium, rows, clock.data()}, queue);
+      kernels.launch(ReadSamples{{to, all.medium, all.selection}, samples.data()}, queue);
+      return samples.download();
+    };
+    EXPECT_EQ(relative_difference(swept({{3, 7, 1, 5}, {0, 7, 0, 1}, {0, 3, 1, 5}}), swept({grid.rows()})), 0);
+  }
+}
+
+class HugeGrid : public OnDevice {};
+LBM_TEST_ON(HugeGrid, "gpu");
+
+/// A pattern that repeats every five cells drifts through a periodic cube, with a bump at the corner where the
+/// first and the last cell meet.
+void drift_pattern(Simulation& simulation) {
+  const Grid& grid = simulation.voxels().grid;
+  simulation.flow().write({.count = grid.count()}, [&](Index first, std::span<Sample> samples) {
+#pragma omp parallel for
+    for (Index item = 0; item < std::ssize(samples); ++item) {
+      const Cell cell = Selection{.first = first}.cell(grid, item);
+      samples[item] = rough_sample(cell[0] % 5 + cell[1] % 5 * 5 + cell[2] % 5 * 25);
+      if (first + item == grid.count() - 1) samples[item].density_excess = 0.1;
+    }
+  });
+  simulation.advance(17);
+}
+
+/// In 17 steps the bump reaches no farther than 20 cells, so each cell has a twin in a cube of 45.
+void expect_right_to_the_last_cell(Device& device, int side) {
+  const auto cube = [](int cells) {
+    Scene scene = lattice_box({cells, cells, cells}, 1e-3);
+    scene.domain.periodic = {true, true, true};
+    return scene;
+  };
+  Simulation small(cube(45), device);
+  drift_pattern(small);
+  const std::vector<Sample> twins = samples_of(small);
+  const auto twin = [side](int i) { return i < 20 ? i : i >= side - 20 ? i - side + 45 : 20 + i % 5; };
+
+  std::optional<Simulation> huge;
+  try {
+    huge.emplace(cube(side), device);
+  } catch (const ResourceError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  drift_pattern(*huge);
+  const Grid& grid = huge->voxels().grid;
+  Index right = 0;
+  huge->flow().read({.count = grid.count()}, [&](Index first, std::span<const Sample> samples) {
+#pragma omp parallel for reduction(+ : right)
+    for (Index item = 0; item < std::ssize(samples); ++item) {
+      const Cell cell = Selection{.first = first}.cell(grid, item);
+      const Sample& expected = twins[twin(cell[0]) + 45 * (twin(cell[1]) + 45 * twin(cell[2]))];
+      right += samples[item].velocity == expected.velocity && samples[item].density_excess == expected.density_excess ? 1 : 0;
+    }
+  });
+  EXPECT_EQ(right, grid.count());
+}
+
+TEST_P(HugeGrid, IsRightPastTwoToThe31Values) { expect_right_to_the_last_cell(device(), 450); }
+TEST_P(HugeGrid, IsRightPastTwoToThe32Values) { expect_right_to_the_last_cell(device(), 545); }
+
+}  // namespace
+}  // namespace lbm::test

@@ -1,0 +1,70 @@
+#include "tests/support/scenes.hpp"
+
+namespace lbm::test {
+
+void OnDevice::SetUp() {
+  try {
+    device_ = GetParam() == "gpu" ? open_gpu() : GetParam() == "cpu" ? open_cpu() : open_cpu(GetParam());
+  } catch (const ResourceError& error) {
+    GTEST_SKIP() << error.what();
+  } catch (const InputError& error) {
+    GTEST_SKIP() << error.what();
+  }
+}
+
+Profile varying(const std::function<double(const Vec3&)>& function) {
+  return {.function = [function](std::span<const Vec3> points) {
+    std::vector<double> values(points.size());
+    std::transform(points.begin(), points.end(), values.begin(), function);
+    return values;
+  }};
+}
+
+Triple<Profile> uniform(const Vec3& velocity) { return {{{velocity[0]}, {velocity[1]}, {velocity[2]}}}; }
+
+Scene lattice_box(const Triple<int>& cells, double viscosity) {
+  return {.fluid = {1, viscosity}, .domain = {.cells = cells}, .time = {.steps = 1'000'000, .step = 1}};
+}
+
+Scene lattice_tunnel(const Triple<int>& cells, double viscosity, double speed) {
+  Scene scene = lattice_box(cells, viscosity);
+  scene.boundaries = {{"wind", BoundaryType::inlet, {x_min}, uniform({speed, 0, 0})},
+                      {"exit", BoundaryType::outlet, {x_max}},
+                      {"sides", BoundaryType::slip, {y_min, y_max, z_min, z_max}}};
+  return scene;
+}
+
+Scene obstacle_course(const Triple<int>& cells) {
+  Scene scene = lattice_tunnel(cells, 1e-3, 0.04);
+  scene.boundaries.back().faces = {y_min};
+  scene.boundaries.push_back({"lid", BoundaryType::wall, {z_max}, uniform({0.03, 0.01, 0})});
+  scene.initial.velocity = uniform({0.04, 0, 0});
+  const Vec3 size = to_vec3(cells);
+  const auto at = [&](double x, double y, double z) { return Vec3{x * size[0], y * size[1], z * size[2]}; };
+  Mesh sheet = box_mesh({at(0.63, -0.1, 0.21), at(0.63, 0.52, 0.64)});
+  sheet.rotate({0, 1, 0}, 0.4, at(0.63, 0, 0.4));
+  scene.parts = {{"ball", sphere_mesh(at(0.3, 0.55, 0.45), 0.2 * std::min(size[0], size[1]), 1e-2)}, {"sheet", sheet}};
+  return scene;
+}
+
+std::vector<Sample> samples_of(Simulation& simulation) {
+  std::vector<Sample> samples;
+  simulation.flow().read({.count = simulation.voxels().grid.count()}, [&](Index, std::span<const Sample> piece) {
+    samples.insert(samples.end(), piece.begin(), piece.end());
+  });
+  return samples;
+}
+
+double relative_difference(const std::vector<Sample>& field, const std::vector<Sample>& reference) {
+  double difference = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < reference.size(); ++i) {
+    difference += std::pow(length(field.at(i).velocity - reference[i].velocity), 2);
+    size += dot(reference[i].velocity, reference[i].velocity);
+  }
+  return std::sqrt(difference / size);
+}
+
+void run_to_end(Simulation& simulation) { simulation.advance(simulation.schedule().steps - simulation.step()); }
+
+}  // namespace lbm::test

@@ -1,0 +1,50 @@
+// Building blocks for the solver's tests.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "solver/geometry/shapes.hpp"
+#include "solver/simulation.hpp"
+
+namespace lbm::test {
+
+// GoogleTest reserves the plain name in its fixtures, to catch a misspelt SetUp.
+using Scene = Setup;
+
+enum FaceIndex { x_min, x_max, y_min, y_max, z_min, z_max };
+
+/// Runs a test on the device that its parameter names: "gpu", "cpu" or one of the CPU's instruction sets.
+/// It is skipped where there is no such device.
+class OnDevice : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+  Device& device() const { return *device_; }
+
+ private:
+  std::unique_ptr<Device> device_;
+};
+
+#define LBM_TEST_ON(Suite, ...) \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(__VA_ARGS__), [](const auto& on) { return on.param; })
+
+Profile varying(const std::function<double(const Vec3&)>& function);
+Triple<Profile> uniform(const Vec3& velocity);
+
+/// A box of walls from the origin, in which SI and lattice units are the same.
+Scene lattice_box(const Triple<int>& cells, double viscosity);
+
+/// A lattice box with wind along x, an outlet, and slip on the four sides.
+Scene lattice_tunnel(const Triple<int>& cells, double viscosity, double speed);
+
+/// Walls, a sliding lid, a slip face, an inlet, an outlet, a ball and a tilted sheet, on any grid.
+Scene obstacle_course(const Triple<int>& cells);
+
+/// Every cell, x fastest.
+std::vector<Sample> samples_of(Simulation& simulation);
+
+/// The L2 norm of the difference in velocity, over that of the second field.
+double relative_difference(const std::vector<Sample>& field, const std::vector<Sample>& reference);
+
+void run_to_end(Simulation& simulation);
+
+}  // namespace lbm::test
