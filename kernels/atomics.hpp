@@ -35,14 +35,4 @@ LBM_INLINE void atomic_max(Word& target, Word value) {
 #endif
 }
 
-/// Adds to a value that only this thread touches. A GPU's atomic does that without waiting for the old value.
-template <std::floating_point T>
-LBM_INLINE void add_unshared(T& target, T value) {
-#if defined(__CUDA_ARCH__)
-  atomicAdd(&target, value);
-#else
-  target += value;
-#endif
-}
-
 }  // namespace lbm

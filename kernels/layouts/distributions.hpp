@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/atomics.hpp"
 #include "kernels/field.hpp"
 #include "kernels/moments.hpp"
 
@@ -54,10 +53,16 @@ class Distributions {
 
   template <class T>
   LBM_INLINE void add(const Scattered<T>& where, int count, const Populations<T>& change) const {
-    LBM_UNROLL
-    for (int i = 0; i < direction_count; ++i) {
-      for (int l = 0; l < count; ++l) {
-        if (lane(change[i], l) != 0) add_unshared(array(i)[where[l]], lane(change[i], l));
+    for (int l = 0; l < count; ++l) {
+      // All loads come before the first store, so that they wait for memory together.
+      Populations<Real> old{};
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (lane(change[i], l) != 0) old[i] = array(i)[where[l]];
+      }
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (lane(change[i], l) != 0) array(i)[where[l]] = old[i] + lane(change[i], l);
       }
     }
   }

@@ -1,0 +1,99 @@
+"""Snapshots are read back with VTK's own readers, and every value must lie at its place."""
+
+import json
+from xml.etree import ElementTree
+
+import h5py
+import numpy as np
+import pytest
+
+BOX = """\
+domain: {{min: [1, 2, 3], max: [{0}, {1}, {2}], cell_size: 0.5, periodic: [x, y, z]}}
+initial: {{velocity: [x, 2*y, -z], pressure: x + 10*y - 7*z}}
+time: {{steps: 0}}
+"""
+
+
+def box(cells):
+    return BOX.format(*(low + count / 2 for low, count in zip((1, 2, 3), cells, strict=True)))
+
+
+def series(results):
+    if (results / "flow.pvd").exists():
+        sets = ElementTree.parse(results / "flow.pvd").iter("DataSet")
+        return [(float(item.get("timestep")), results / item.get("file")) for item in sets]
+    files = json.loads((results / "flow.hdf.series").read_text())["files"]
+    return [(item["time"], results / item["name"]) for item in files]
+
+
+def read_with_vtk(path):
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+    from vtkmodules.vtkIOHDF import vtkHDFReader
+    from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+
+    reader = vtkHDFReader() if path.suffix == ".hdf" else vtkXMLImageDataReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    image = reader.GetOutputDataObject(0)
+    data = image.GetPointData()
+    arrays = {data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())}
+    return np.array([image.GetPoint(i) for i in range(image.GetNumberOfPoints())]), arrays
+
+
+def assert_initial_state(points, velocity, pressure, tolerance=1e-5):
+    np.testing.assert_allclose(velocity, points * [1, 2, -1], rtol=tolerance)
+    np.testing.assert_allclose(pressure, points @ [1, 10, -7], atol=1000 * tolerance)
+
+
+@pytest.mark.parametrize("form", ["hdf5", "vtk"])
+@pytest.mark.parametrize("cells", [(37, 29, 23), (4, 3, 1), (5, 1, 3), (1, 4, 3), (6, 1, 1)])
+def test_vtk_finds_every_value_at_its_cell_centre(lbm, form, cells):
+    lbm.run(case=box(cells), settings=[f"output.snapshots.format={form}"])
+    points, arrays = read_with_vtk(series(lbm.results)[0][1])
+    for axis in (1, 2):
+        if cells[axis] == 1:
+            layers = [-0.25, 0.25] if form == "hdf5" else [0]
+            assert list(np.unique(points[:, axis]) - (axis + 1.25)) == layers
+            points[:, axis] = axis + 1.25
+    assert len(np.unique(points, axis=0)) == np.prod(cells)
+    assert list(points[0]) == [1.25, 2.25, 3.25]
+    assert_initial_state(points, arrays["velocity"], arrays["pressure"])
+
+
+@pytest.mark.parametrize("form", ["hdf5", "vtk"])
+def test_series_gives_vtk_the_times_and_the_solids(lbm, form):
+    lbm.run(settings=[f"output.snapshots={{every: 20 ms, format: {form}}}"])
+    times, files = zip(*series(lbm.results), strict=True)
+    assert times == pytest.approx([0, 0.02, 0.04, 0.05])
+    points, arrays = read_with_vtk(files[-1])
+    inside = np.linalg.norm(points - [0.4, 0.25, 0.2], axis=1) < 0.1
+    np.testing.assert_array_equal(arrays["solid"], inside)
+    assert not arrays["velocity"][inside].any()
+    assert np.linalg.norm(arrays["velocity"], axis=1).max() == pytest.approx(lbm.table()["max_speed"][-1], rel=1e-6)
+
+
+def test_stride_and_double_precision_reach_vtk(lbm):
+    lbm.run(case=box((7, 6, 4)), settings=["output.snapshots.stride=3", "solver.precision=double"])
+    points, arrays = read_with_vtk(series(lbm.results)[0][1])
+    assert len(points) == 3 * 2 * 2
+    assert_initial_state(points, arrays["velocity"], arrays["pressure"], 1e-13)
+
+
+@pytest.mark.parametrize("cells", [(129, 129, 129), (37, 29, 23), (4, 3, 1)])
+def test_distributions_add_up_to_the_fields(lbm, cells):
+    lbm.run(case=box(cells), settings=["output.snapshots.fields=[pressure, distributions]"])
+    with h5py.File(series(lbm.results)[0][1]) as file:
+        assert sorted(file["VTKHDF/PointData"]) == ["pressure", "solid"]
+        record = file["lbm"]
+        assert (record.attrs["format_version"], record.attrs["step"]) == (1, 0)
+        assert record["case"][()].decode() == (lbm.results / "case.yaml").read_text()
+        speed = record.attrs["cell_size"] / record.attrs["time_step"]
+        f = record["distributions"][()]
+        pressure = file["VTKHDF/PointData/pressure"][: cells[2]].ravel()
+    assert f.shape == (27, *cells[::-1])
+    f = f.reshape(27, -1).astype(float)
+    directions = np.array([[i % 3 - 1, i // 3 % 3 - 1, i // 9 - 1] for i in range(27)])
+    points = np.indices(cells[::-1]).reshape(3, -1)[::-1].T / 2 + [1.25, 2.25, 3.25]
+    np.testing.assert_allclose((f.T @ directions) / f.sum(0)[:, None], points * [1, 2, -1] / speed, atol=1e-7)
+    np.testing.assert_allclose(f.sum(0), 1 + 3 * pressure.astype(float) / (1.204 * speed**2), atol=1e-7)
+    np.testing.assert_allclose(pressure, points @ [1, 10, -7], atol=1e-7 * speed**2)
