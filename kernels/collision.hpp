@@ -62,6 +62,13 @@ LBM_INLINE Triple<T> air_velocity(const Cumulants<T>& k, const Local<T>& local) 
           fma(T(0.5), local.acceleration[2], k.velocity(2))};
 }
 
+/// The mean normal stress, less that of air at rest. It is what pushes the air, and it differs from
+/// cs^2 (rho - 1) by the stress of the artificial bulk viscosity, which next to a curved wall is large.
+template <class T>
+LBM_INLINE T air_pressure(const Cumulants<T>& k) {
+  return T(1.0 / 3) * fma(T(0.5), trace(k), k.density_excess());
+}
+
 template <class T>
 LBM_INLINE T relax_limited(T cumulant, T keep) {
   return cumulant * keep * reciprocal(T(limiter_threshold) + abs(cumulant));
@@ -71,7 +78,7 @@ template <class T>
 LBM_INLINE Cumulants<T> collide(const Cumulants<T>& k, const Local<T>& local) {
   const Relaxation<T>& rates = local.rates;
   const Triple<T> u = air_velocity(k, local);
-  const T third_of_trace = T(1.0 / 3) * (k[2] + k[6] + k[18]);
+  const T third_of_trace = T(1.0 / 3) * trace(k);
   const T strain_per_deviator = fma(T(1.5), rates.deficit, T(-3));
 
   // Normal strain rates, from the trace (rate one) and the deviator (rate omega) of the second order.

@@ -38,6 +38,12 @@ LBM_INLINE constexpr Turn turn(int axis) {
   return {place_value(axis), place_value((axis + 1) % 3), place_value((axis + 2) % 3)};
 }
 
+/// C200 + C020 + C002
+template <class T>
+LBM_INLINE T trace(const Cumulants<T>& k) {
+  return k[2 * place_value(0)] + k[2 * place_value(1)] + k[2 * place_value(2)];
+}
+
 /// The first entry of the n-th of the nine lines that run along an axis.
 LBM_INLINE constexpr int line_start(int axis, int n) { return n % 3 * turn(axis).b + n / 3 * turn(axis).c; }
 

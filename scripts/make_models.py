@@ -93,4 +93,6 @@ def write_stl(path: Path, triangles: list[Triangle]) -> None:
 
 if __name__ == "__main__":
     for model in (car, flying_wing, ball):
-        write_stl(Path(__file__).parent.parent / "configs" / "models" / f"{model.__name__}.stl", list(model()))
+        write_stl(
+            Path(__file__).parent.parent / "configs" / "models" / f"{model.__name__}.stl", list(model())
+        )

@@ -42,7 +42,7 @@ std::vector<std::optional<Reading>> PointSampler::read() const {
   for (const std::vector<Neighbour>& neighbours : neighbours_) {
     Sample mean{};
     for (const Neighbour& neighbour : neighbours) {
-      mean.density_excess += neighbour.weight * sample->density_excess;
+      mean.pressure += neighbour.weight * sample->pressure;
       for (int axis = 0; axis < 3; ++axis) {
         mean.velocity[axis] += neighbour.weight * neighbour.signs[axis] * sample->velocity[axis];
       }

@@ -47,7 +47,7 @@ void Simulation::set_initial_state() {
   const bool velocity_varies = std::any_of(initial.velocity.begin(), initial.velocity.end(),
                                            [](const Profile& profile) { return bool{profile.function}; });
   const auto to_sample = [&](double pressure, const Vec3& velocity) {
-    return Sample{pressure / units_.pressure_per_density(), (1 / units_.speed()) * velocity};
+    return Sample{pressure / units_.pressure(), (1 / units_.speed()) * velocity};
   };
   const Sample uniform =
       to_sample(initial.pressure.constant,
@@ -125,7 +125,7 @@ std::vector<Exchange> Simulation::exchanges() {
 }
 
 Reading Simulation::to_reading(const Sample& sample) const {
-  return {units_.speed() * sample.velocity, units_.pressure_per_density() * sample.density_excess};
+  return {units_.speed() * sample.velocity, units_.pressure() * sample.pressure};
 }
 
 }  // namespace lbm

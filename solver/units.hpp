@@ -15,8 +15,9 @@ struct Units {
   double mass() const { return density * volume(); }
   double flow_rate() const { return volume() / time; }
   double force() const { return mass() * acceleration(); }
+  double pressure() const { return density * speed() * speed(); }
   /// The pressure that goes with a lattice density one above the rest density: p = cs^2 (rho - 1).
-  double pressure_per_density() const { return density * speed() * speed() / 3; }
+  double pressure_per_density() const { return pressure() / 3; }
 };
 
 }  // namespace lbm

@@ -29,5 +29,7 @@ def test_instruction_sets_share_no_code():
     assert objects
     for file in objects:
         namespace = file.parent.parent.stem.replace("lbm_", "lbm::") + "::"
-        symbols = subprocess.check_output(["nm", "--demangle", "--defined-only", file], text=True).splitlines()
+        symbols = subprocess.check_output(
+            ["nm", "--demangle", "--defined-only", file], text=True
+        ).splitlines()
         assert [line for line in symbols if line.split()[1] in "TW" and namespace not in line] == []

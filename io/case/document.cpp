@@ -56,7 +56,8 @@ class TreeBuilder {
       node.kind = Node::Kind::scalar;
       node.text = yaml.Scalar();
       // An unclosed quote swallows the rest of the file, up to its last line break.
-      if (yaml.Tag() == "!" && node.text.find(": ") != std::string::npos && node.text.ends_with(' ')) {
+      if (yaml.Tag() == "!" && node.text.find(": ") != std::string::npos &&
+          std::isspace(static_cast<unsigned char>(node.text.back())) != 0) {
         fail(mark, "a quote opens here and never closes. Add the closing quote.");
       }
     } else if (yaml.IsSequence()) {

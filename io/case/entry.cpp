@@ -33,7 +33,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string suggest(std::string_view word, const Words& options) {
   const auto distance = [&](std::string_view option) {
     const bool is_part = word.size() > 3 && option.find(word) != std::string_view::npos;
-    return is_part ? 1 : edit_distance(word, option);
+    const bool is_shuffled = std::is_permutation(word.begin(), word.end(), option.begin(), option.end());
+    return is_part || is_shuffled ? 1 : edit_distance(word, option);
   };
   const auto nearest = std::min_element(options.begin(), options.end(),
                                         [&](auto a, auto b) { return distance(a) < distance(b); });

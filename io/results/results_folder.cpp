@@ -60,6 +60,13 @@ void check_way_is_clear(const fs::path& folder, const std::set<std::string>& own
   }
 }
 
+/// Looks before the list is created, so that a refusal leaves nothing behind.
+GrowingFile open_list(const fs::path& folder, const std::vector<std::string>& planned) {
+  const std::set<std::string> own = listed_files(folder);
+  for (const std::string& start : planned) check_way_is_clear(folder, own, start);
+  return GrowingFile(folder / list_name);
+}
+
 }  // namespace
 
 void fail_to_write(const fs::path& path) {
@@ -82,14 +89,13 @@ void GrowingFile::append(const std::string& text) {
 int GrowingFile::descriptor() const { return fileno(file_.get()); }
 
 ResultsFolder::ResultsFolder(const fs::path& path, bool overwrite, const std::vector<std::string>& planned)
-    : path_(make_folder(path)), list_(path_ / list_name) {
+    : path_(make_folder(path)), list_(open_list(path_, planned)) {
   // The system drops the lock with the process, however that ends. Some cluster file systems have no locks.
   if (flock(list_.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError(fmt::format(
         "Another run is writing to {}. Wait for it, or name another folder with --output.", path_.string()));
   }
   const std::set<std::string> earlier = listed_files(path_);
-  for (const std::string& start : planned) check_way_is_clear(path_, earlier, start);
   if (!earlier.empty()) clear_away(earlier, overwrite);
   fs::remove(path_ / draft_name);
   fs::resize_file(path_ / list_name, 0);

@@ -7,7 +7,7 @@
 namespace lbm {
 
 struct Sample {
-  double density_excess;
+  double pressure;
   Triple<double> velocity;
 };
 
@@ -51,7 +51,7 @@ struct ReadSamples : CellTask {
     const Index at = offset(item);
     const auto state = typename Machine::View(field).load(at);
     const auto u = air_velocity(state, medium.local<typename Machine::Real>());
-    samples[item] = field.solid.is_solid(at) ? Sample{} : Sample{state.density_excess(), {u[0], u[1], u[2]}};
+    samples[item] = field.solid.is_solid(at) ? Sample{} : Sample{air_pressure(state), {u[0], u[1], u[2]}};
   }
 };
 
@@ -78,7 +78,7 @@ struct WriteSamples : CellTask {
     const Local<double> local = medium.local<double>();
     Cumulants<Real> state{};
     if (!field.solid.is_solid(at)) {
-      state.density_excess() = static_cast<Real>(samples[item].density_excess);
+      state.density_excess() = static_cast<Real>(3 * samples[item].pressure);
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         state.velocity(axis) = static_cast<Real>(samples[item].velocity[axis] - local.acceleration[axis] / 2);
@@ -88,7 +88,7 @@ struct WriteSamples : CellTask {
   }
 };
 
-/// Copies a field in equilibrium to `to`, with the viscous stress that belongs to its velocity. Without it
+/// Copies a field in equilibrium to `to`, with the shear stress that belongs to its velocity. Without it
 /// the stress would ring for thousands of steps at a low viscosity.
 struct AddStress : CellTask {
   Field to;
@@ -102,11 +102,12 @@ struct AddStress : CellTask {
     if (!field.solid.is_solid(at)) {
       Triple<Triple<Real>> gradient;
       for (int axis = 0; axis < 3; ++axis) gradient[axis] = derivative<Machine>(cell, axis, state);
+      const Real dilation = gradient[0][0] + gradient[1][1] + gradient[2][2];
       const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>().rates.deficit));
       LBM_UNROLL
       for (int a = 0; a < 3; ++a) {
         const int b = (a + 1) % 3;
-        state[2 * place_value(a)] = per_strain * 2 * gradient[a][a];
+        state[2 * place_value(a)] = per_strain * 2 * (gradient[a][a] - dilation / 3);
         state[place_value(a) + place_value(b)] = per_strain * (gradient[a][b] + gradient[b][a]);
       }
     }

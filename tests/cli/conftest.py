@@ -38,7 +38,9 @@ class Lbm:
         return [PROGRAM, "run", "case.yaml", *(f"--set={setting}" for setting in settings), *arguments]
 
     def call(self, command, code=0, **options):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=300, **options)
+        done = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, timeout=300, **options
+        )
         assert done.returncode == code, done.stdout + done.stderr
         return done
 

@@ -33,7 +33,12 @@ MISTAKES = [
     ("time:", 'name: "open\ntime:', "case.yaml:1", "quote"),
     ("time:", "a: &a [*a]\ntime:", "case.yaml:13", "refers to itself"),
     ("time:", "version: 2\ntime:", "case.yaml:13: version", "newer lbm"),
-    ("time:", "probes: {far: {point: [9, 0, 0]}}\ntime:", "case.yaml:13: probes.far.point", "outside the domain"),
+    (
+        "time:",
+        "probes: {far: {point: [9, 0, 0]}}\ntime:",
+        "case.yaml:13: probes.far.point",
+        "outside the domain",
+    ),
     ("  exit:", "\texit:", "case.yaml:12", "not valid YAML"),
     ("exit:", "ball:", "case.yaml:12: boundaries.ball", "name is taken"),
     ("exit:", "pressure:", "case.yaml:12: boundaries.pressure", "a face or a field"),
@@ -60,7 +65,9 @@ def test_mistake_is_named_with_its_place(lbm, right, wrong, place, remedy):
 
 
 def test_mistake_on_the_command_line_is_blamed_on_it(lbm):
-    assert "--set time.ned=3: time.ned: unknown key. Did you mean `end`?" in refusal(lbm, settings=["time.ned=3"])
+    assert "--set time.ned=3: time.ned: unknown key. Did you mean `end`?" in refusal(
+        lbm, settings=["time.ned=3"]
+    )
     assert "KEY.PATH=VALUE" in refusal(lbm, settings=["time.end"])
     assert "No such file" in lbm.call([PROGRAM, "run", "absent.yaml"], 2).stderr
     assert "--help" in lbm.run("--fast", code=2).stderr

@@ -72,7 +72,10 @@ def test_earlier_results_move_aside_and_foreign_files_stay(lbm):
     lbm.run(settings=["time.steps=5"])
     lbm.run(settings=["time.steps=7"])
     lbm.run("--overwrite", settings=["time.steps=9"])
-    kept = {folder.name: sorted(file.name for file in folder.glob("flow/*")) for folder in lbm.results.parent.iterdir()}
+    kept = {
+        folder.name: sorted(file.name for file in folder.glob("flow/*"))
+        for folder in lbm.results.parent.iterdir()
+    }
     assert kept == {
         "case": ["notes.txt", "step_000000009.hdf"],
         "case.1": ["step_000000020.hdf"],
@@ -87,7 +90,9 @@ def test_foreign_file_in_the_way_is_not_replaced(lbm):
 
 
 def test_running_case_holds_its_folder_until_it_is_killed(lbm):
-    with subprocess.Popen(lbm.command(settings=["time.steps=1e9"]), cwd=lbm.folder, stdout=subprocess.PIPE) as first:
+    with subprocess.Popen(
+        lbm.command(settings=["time.steps=1e9"]), cwd=lbm.folder, stdout=subprocess.PIPE
+    ) as first:
         try:
             first.stdout.readline()
             assert "Another run" in lbm.run("--overwrite", code=2).stderr
@@ -98,7 +103,9 @@ def test_running_case_holds_its_folder_until_it_is_killed(lbm):
 
 def test_blow_up_stops_with_place_and_time_and_keeps_the_output(lbm):
     collision = "initial.velocity=['x < 0.8 ? 19 : -19', 'y < 0.25 ? 4 : -4', 0]"
-    done = lbm.run(code=4, settings=[collision, "time={steps: 5000, step: 1 ms}", "output.history.every=1 step"])
+    done = lbm.run(
+        code=4, settings=[collision, "time={steps: 5000, step: 1 ms}", "output.history.every=1 step"]
+    )
     summary = lbm.summary()
     assert summary["status"] == "diverged"
     assert f"(step {summary['steps']}), at (" in done.stderr
@@ -128,13 +135,19 @@ def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(lbm):
 
 
 def test_bench_reports_speed_beside_the_copy_rate(lbm):
-    result = json.loads(lbm.call([PROGRAM, "bench", "--cells", "16", "--layout", "distributions", "--json"]).stdout)
+    result = json.loads(
+        lbm.call([PROGRAM, "bench", "--cells", "16", "--layout", "distributions", "--json"]).stdout
+    )
     assert (result["cells"], result["bytes_per_update"]) == ([16, 16, 16], 216)
     assert result["mlups"] > 0 and result["copy_gb_per_s"] > 0
 
 
 @pytest.mark.parametrize("case", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_case_starts(lbm, case):
-    coarse = {"tunnel_450": "domain.cells=[45, 45, 45]", "sphere": "domain.cell_size=5 cm"}.get(case.stem, "name=a")
-    lbm.call([PROGRAM, "run", case, "--output", lbm.results, "--set", coarse, "--set", "time={steps: 5, ramp: 0}"])
+    coarse = {"tunnel_450": "domain.cells=[45, 45, 45]", "sphere": "domain.cell_size=5 cm"}.get(
+        case.stem, "name=a"
+    )
+    lbm.call(
+        [PROGRAM, "run", case, "--output", lbm.results, "--set", coarse, "--set", "time={steps: 5, ramp: 0}"]
+    )
     assert lbm.summary()["warnings"] == []

@@ -36,7 +36,9 @@ def read_with_vtk(path):
     reader.Update()
     image = reader.GetOutputDataObject(0)
     data = image.GetPointData()
-    arrays = {data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())}
+    arrays = {
+        data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())
+    }
     return np.array([image.GetPoint(i) for i in range(image.GetNumberOfPoints())]), arrays
 
 
@@ -69,7 +71,9 @@ def test_series_gives_vtk_the_times_and_the_solids(lbm, form):
     inside = np.linalg.norm(points - [0.4, 0.25, 0.2], axis=1) < 0.1
     np.testing.assert_array_equal(arrays["solid"], inside)
     assert not arrays["velocity"][inside].any()
-    assert np.linalg.norm(arrays["velocity"], axis=1).max() == pytest.approx(lbm.table()["max_speed"][-1], rel=1e-6)
+    assert np.linalg.norm(arrays["velocity"], axis=1).max() == pytest.approx(
+        lbm.table()["max_speed"][-1], rel=1e-6
+    )
 
 
 def test_stride_and_double_precision_reach_vtk(lbm):

@@ -55,10 +55,12 @@ TEST(Values, MistakesAreNamed) {
 
 TEST(Document, ExpandsMergesAndThenAppliesOverridesInOrder) {
   Node root = parse_value("{a: &base {p: 1, q: [1, 2]}, b: {p: 5, <<: *base}, c: none}", "text");
-  for (const char* assignment : {"a.q.1=7", "b.r.s={t: 1}", "b.r.s={u: 2}", "a.p=null", "d.e=null", "c.every=2 s"}) {
+  for (const char* assignment :
+       {"a.q.1=7", "b.r.s={t: 1}", "b.r.s={u: 2}", "a.p=null", "d.e=null", "c.every=2 s"}) {
     apply_override(root, assignment);
   }
-  EXPECT_EQ(to_yaml(root), "a:\n  q: [1, 7]\nb:\n  p: 5\n  q: [1, 2]\n  r:\n    s:\n      u: 2\nc:\n  every: 2 s\n");
+  EXPECT_EQ(to_yaml(root),
+            "a:\n  q: [1, 7]\nb:\n  p: 5\n  q: [1, 2]\n  r:\n    s:\n      u: 2\nc:\n  every: 2 s\n");
   EXPECT_THROW(apply_override(root, "a.q.2=1"), InputError);
   EXPECT_THROW(apply_override(root, "a.q"), InputError);
 }

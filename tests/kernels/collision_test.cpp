@@ -18,15 +18,16 @@ double largest_collision_error(double viscosity) {
   double largest = 0;
   for (int trial = 0; trial < 50; ++trial) {
     const Triple<double> acceleration{1e-3 * noise(random), 1e-3 * noise(random), 1e-3 * noise(random)};
-    plain::Populations f =
-        plain::equilibrium(1 + 0.05 * noise(random), {0.15 * noise(random), 0.15 * noise(random), 0.15 * noise(random)});
+    plain::Populations f = plain::equilibrium(
+        1 + 0.05 * noise(random), {0.15 * noise(random), 0.15 * noise(random), 0.15 * noise(random)});
     Populations<T> excess;
     for (int i = 0; i < direction_count; ++i) {
       f[i] *= 1 + 0.2 * noise(random);
       excess[i] = static_cast<T>(f[i] - weight(i));
     }
     const plain::Populations expected = plain::collide(f, viscosity, acceleration);
-    const Populations<T> actual = emit(to_cumulants(to_moments(excess)), Medium(viscosity, acceleration).local<T>(), 0);
+    const Populations<T> actual =
+        emit(to_cumulants(to_moments(excess)), Medium(viscosity, acceleration).local<T>(), 0);
     for (int i = 0; i < direction_count; ++i) {
       const double error = std::abs(weight(i) + actual[i] - expected[i]);
       largest = error <= largest ? largest : error;
@@ -44,13 +45,15 @@ TEST(Collision, MatchesThePlainImplementation) {
 }
 
 TEST(Collision, SolidCellsSendZerosEvenUnderAForce) {
-  for (const float f : emit(Cumulants<float>{}, Medium(1e-3, {1e-3, 0, 0}).local<float>(), 1)) EXPECT_EQ(f, 0);
+  for (const float f : emit(Cumulants<float>{}, Medium(1e-3, {1e-3, 0, 0}).local<float>(), 1))
+    EXPECT_EQ(f, 0);
 }
 
 TEST(Moments, EquilibriumMatchesThePlainImplementation) {
   const Triple<double> velocity{0.11, -0.07, 0.03};
   const plain::Populations expected = plain::equilibrium(1.02, velocity);
-  for (int i = 0; i < direction_count; ++i) EXPECT_NEAR(weight(i) + equilibrium(i, 0.02, velocity), expected[i], 1e-15);
+  for (int i = 0; i < direction_count; ++i)
+    EXPECT_NEAR(weight(i) + equilibrium(i, 0.02, velocity), expected[i], 1e-15);
 }
 
 TEST(Moments, SeventeenCumulantsSurviveTheWayThroughPopulations) {

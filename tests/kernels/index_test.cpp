@@ -17,7 +17,8 @@ class SparseMemory {
  public:
   explicit SparseMemory(Index bytes)
       : bytes_(bytes),
-        data_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
+        data_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+                   0)) {
     if (data_ == MAP_FAILED) throw std::bad_alloc();
   }
   SparseMemory(const SparseMemory&) = delete;
@@ -54,7 +55,7 @@ TEST(Index, TheLastRowOfAFieldPastThirtyTwoBitsStreamsToTheRightPlaces) {
   const Medium medium(0.01, {});
 
   const Cell last{544, 544, 544};
-  const Sample sample{0.03, {0.1, 0.05, -0.02}};
+  const Sample sample{0.01, {0.1, 0.05, -0.02}};
   Clock clock;
   kernels.launch(WriteSamples{{from, medium, {.list = &last, .count = 1}}, &sample}, queue);
   kernels.launch(Sweep{from, to, medium, {544, 545, 544, 545}, &clock}, queue);

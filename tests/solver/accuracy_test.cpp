@@ -17,12 +17,14 @@ TEST_P(Accuracy, ShearWaveDecaysAtTheSetViscosityWhileTheMeanFlowCarriesIt) {
     const double k = 2 * pi / 64;
     Scene scene = lattice_box({2, 64, 1}, viscosity);
     scene.domain.periodic = {true, true, true};
-    scene.initial.velocity = {varying([k](const Vec3& p) { return 0.015 * std::sin(k * p[1]); }), {0.045}, {}};
+    scene.initial.velocity = {
+        varying([k](const Vec3& p) { return 0.015 * std::sin(k * p[1]); }), {0.045}, {}};
     Simulation simulation(scene, device());
     const auto wave_energy = [&] { return simulation.air_totals().kinetic_energy - 0.045 * 0.045 / 2; };
     const double at_start = wave_energy();
     simulation.advance(std::min<Index>(20'000, std::lround(100 / viscosity)));
-    EXPECT_NEAR(std::log(at_start / wave_energy()) / (2 * k * k * simulation.time()) / viscosity, 1, 0.005) << viscosity;
+    EXPECT_NEAR(std::log(at_start / wave_energy()) / (2 * k * k * simulation.time()) / viscosity, 1, 0.005)
+        << viscosity;
   }
 }
 
@@ -68,7 +70,8 @@ double pipe_error(Device& device, double radius) {
   EXPECT_NEAR(simulation.exchanges()[patch_of_part(0)].force[0] / driving_force, 1, 1e-3);
   std::vector<Sample> expected;
   for (Index n = 0; n < scene.grid().count(); ++n) {
-    expected.push_back({0, {std::max(0.0, theory(scene.domain.centre(Selection{}.cell(scene.grid(), n)))), 0, 0}});
+    expected.push_back(
+        {0, {std::max(0.0, theory(scene.domain.centre(Selection{}.cell(scene.grid(), n)))), 0, 0}});
   }
   return relative_difference(samples_of(simulation), expected);
 }
@@ -108,14 +111,16 @@ TEST_P(Accuracy, BallInAirUnderGravityFeelsItsBuoyancyAtItsCentre) {
 
 // Schaefer and Turek (1996), case 2D-1, at ten cells per diameter.
 TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
-  const Profile parabola = varying([](const Vec3& p) { return 4 * 0.3 * p[1] * (0.41 - p[1]) / (0.41 * 0.41); });
-  Simulation simulation({.fluid = {1, 1e-3},
-                         .domain = {.cell_size = 0.01, .cells = {220, 41, 1}, .periodic = {false, false, true}},
-                         .parts = {{"rod", cylinder_mesh({0.2, 0.2, -1}, {0.2, 0.2, 1}, 0.05, 0, 1e-5)}},
-                         .boundaries = {{"feed", BoundaryType::inlet, {x_min}, {parabola, {}, {}}},
-                                        {"drain", BoundaryType::outlet, {x_max}}},
-                         .time = {.end = 25}},
-                        device());
+  const Profile parabola =
+      varying([](const Vec3& p) { return 4 * 0.3 * p[1] * (0.41 - p[1]) / (0.41 * 0.41); });
+  Simulation simulation(
+      {.fluid = {1, 1e-3},
+       .domain = {.cell_size = 0.01, .cells = {220, 41, 1}, .periodic = {false, false, true}},
+       .parts = {{"rod", cylinder_mesh({0.2, 0.2, -1}, {0.2, 0.2, 1}, 0.05, 0, 1e-5)}},
+       .boundaries = {{"feed", BoundaryType::inlet, {x_min}, {parabola, {}, {}}},
+                      {"drain", BoundaryType::outlet, {x_max}}},
+       .time = {.end = 25}},
+      device());
   run_to_end(simulation);
   const std::vector<Exchange> patches = simulation.exchanges();
   EXPECT_NEAR(patches[patch_of_part(0)].force[0] / (0.5 * 0.2 * 0.2 * 0.1 * 0.01) / 5.5795, 1, 0.03);
@@ -127,11 +132,12 @@ TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
 
 // The grid-converged extremes on the centre lines of the square cavity at Re 100.
 TEST_P(Accuracy, LidDrivenCavityHasThePublishedVelocitiesAndKeepsItsMass) {
-  Simulation simulation({.fluid = {1, 1e-2},
-                         .domain = {.cell_size = 1.0 / 32, .cells = {32, 1, 32}, .periodic = {false, true, false}},
-                         .boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({1, 0, 0})}},
-                         .time = {.end = 20}},
-                        device());
+  Simulation simulation(
+      {.fluid = {1, 1e-2},
+       .domain = {.cell_size = 1.0 / 32, .cells = {32, 1, 32}, .periodic = {false, true, false}},
+       .boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({1, 0, 0})}},
+       .time = {.end = 20}},
+      device());
   run_to_end(simulation);
   Bounds extremes;
   for (int i = 0; i < 32; ++i) {
@@ -143,6 +149,18 @@ TEST_P(Accuracy, LidDrivenCavityHasThePublishedVelocitiesAndKeepsItsMass) {
   EXPECT_NEAR(extremes.max[2] / 0.17957, 1, 0.03);
   EXPECT_NEAR(extremes.min[2] / -0.25380, 1, 0.03);
   EXPECT_NEAR(simulation.air_totals().mass / simulation.air_volume(), 1, 1e-6);
+}
+
+TEST_P(Accuracy, TotalPressureHoldsUpToTheWallOfABallInRealAir) {
+  Scene scene = lattice_tunnel({64, 22, 22}, 1e-6, 0.05);
+  scene.parts = {{"ball", sphere_mesh({27.8, 0, 0}, 8, 1e-3)}};
+  Simulation simulation(scene, device());
+  simulation.advance(1800);
+  const std::vector<Sample> samples = samples_of(simulation);
+  const auto total = [&](int x) {
+    return samples[x].pressure + dot(samples[x].velocity, samples[x].velocity) / 2;
+  };
+  EXPECT_NEAR((total(19) - total(5)) / (0.05 * 0.05 / 2), 0, 0.05);
 }
 
 // Johnson and Patel (1999), Re 100. A quarter of the sphere, at ten cells per diameter.

@@ -26,7 +26,8 @@ TEST_P(Boundaries, UniformWindPassesSlipAndSlidingWallsUndisturbed) {
 TEST_P(Boundaries, InletBetweenWallsDeliversTheIntegralOfItsVelocity) {
   Scene scene = lattice_tunnel({10, 4, 5}, 0.02, 0);
   scene.boundaries.pop_back();
-  scene.boundaries[0].velocity = {varying([](const Vec3& p) { return 1e-3 * (p[1] * p[1] + p[2]); }), {0.01}, {}};
+  scene.boundaries[0].velocity = {
+      varying([](const Vec3& p) { return 1e-3 * (p[1] * p[1] + p[2]); }), {0.01}, {}};
   scene.time.ramp = 0;
   Simulation simulation(scene, device());
   simulation.advance(2000);
@@ -48,7 +49,8 @@ TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
       simulation.advance(150);
       const std::vector<Sample> samples = samples_of(simulation);
       double behind = 0;
-      for (std::size_t n = 23; n < samples.size(); n += 24) behind = std::max(behind, std::abs(samples[n].density_excess));
+      for (std::size_t n = 23; n < samples.size(); n += 24)
+        behind = std::max(behind, std::abs(samples[n].pressure));
       EXPECT_LT(behind, 1e-7) << angle << " " << place;
       EXPECT_GT(simulation.exchanges()[patch_of_part(0)].force[0], 1e-3);
     }
@@ -58,7 +60,8 @@ TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
 TEST_P(Boundaries, HalfABodyOnASlipFaceFeelsHalfTheForce) {
   const auto drag = [&](int height, double axis) {
     Scene scene = lattice_tunnel({36, 14, height}, 0.02, 0.05);
-    scene.parts = {{"ball", sphere_mesh({12.3, 6.8, axis}, 3.7, 1e-3)}, {"box", box_mesh({{22, 5, axis - 2}, {25, 8, axis + 2}})}};
+    scene.parts = {{"ball", sphere_mesh({12.3, 6.8, axis}, 3.7, 1e-3)},
+                   {"box", box_mesh({{22, 5, axis - 2}, {25, 8, axis + 2}})}};
     Simulation simulation(scene, device());
     simulation.advance(400);
     const std::vector<Exchange> patches = simulation.exchanges();
@@ -84,21 +87,23 @@ TEST_P(Boundaries, ClosedBoxWithBodiesOnItsSlidingFloorKeepsItsMass) {
 
 TEST_P(Boundaries, OutletLetsSoundLeave) {
   Scene scene = lattice_tunnel({200, 2, 2}, 1e-4, 0);
-  scene.initial.pressure = varying([](const Vec3& p) { return 1e-3 * std::exp(-std::pow((p[0] - 100) / 10, 2) / 2); });
+  scene.initial.pressure =
+      varying([](const Vec3& p) { return 1e-3 * std::exp(-std::pow((p[0] - 100) / 10, 2) / 2); });
   scene.initial.velocity[0] = varying([pressure = scene.initial.pressure](const Vec3& p) {
     return pressure.at({&p, 1})[0] / sound_speed;
   });
   Simulation simulation(scene, device());
   simulation.advance(std::lround(200 / sound_speed));
   double echo = 0;
-  for (const Sample& sample : samples_of(simulation)) echo = std::max(echo, std::abs(sample.density_excess));
-  EXPECT_LT(echo / 3e-3, 0.05);
+  for (const Sample& sample : samples_of(simulation)) echo = std::max(echo, std::abs(sample.pressure));
+  EXPECT_LT(echo / 1e-3, 0.05);
 }
 
 TEST_P(Boundaries, TwoOutletsHoldTheirPressuresAndDrivePoiseuilleFlow) {
   Scene scene = lattice_box({64, 8, 1}, 0.05);
   scene.domain.periodic = {false, false, true};
-  scene.boundaries = {{"high", BoundaryType::outlet, {x_min}, {}, {2e-3}}, {"low", BoundaryType::outlet, {x_max}}};
+  scene.boundaries = {{"high", BoundaryType::outlet, {x_min}, {}, {2e-3}},
+                      {"low", BoundaryType::outlet, {x_max}}};
   Simulation simulation(scene, device());
   simulation.advance(8000);
   const std::vector<Exchange> ends = simulation.exchanges();
@@ -123,13 +128,16 @@ TEST_P(Boundaries, RealAirStaysStableRoundBluffBodiesWithAWakeThroughTheOutlet) 
 TEST_P(Boundaries, OneNanStopsTheRunWithItsPlaceAndTime) {
   Simulation simulation(obstacle_course({37, 29, 23}), device());
   simulation.advance(11);
-  simulation.flow().write({.first = 33 + 37 * (20 + 29 * 18), .count = 1},
-                          [](Index, std::span<Sample> one) { one[0] = {std::nan(""), {}}; });
+  simulation.flow().write({.first = 33 + 37 * (20 + 29 * 18), .count = 1}, [](Index, std::span<Sample> one) {
+    one[0] = {std::nan(""), {}};
+  });
   EXPECT_THAT([&] { simulation.advance(51); },
-              ThrowsMessage<DivergenceError>(AllOf(HasSubstr("time 11 s (step 11)"), HasSubstr("(33.5, 20.5, 18.5) m"))));
+              ThrowsMessage<DivergenceError>(
+                  AllOf(HasSubstr("time 11 s (step 11)"), HasSubstr("(33.5, 20.5, 18.5) m"))));
   EXPECT_EQ(simulation.step(), 11);
   const std::vector<Sample> kept = samples_of(simulation);
-  EXPECT_EQ(std::count_if(kept.begin(), kept.end(), [](const Sample& s) { return std::isnan(s.density_excess); }), 1);
+  EXPECT_EQ(std::count_if(kept.begin(), kept.end(), [](const Sample& s) { return std::isnan(s.pressure); }),
+            1);
 }
 
 TEST_P(Boundaries, BoxThatIsNineTenthsSolidRuns) {
@@ -147,8 +155,12 @@ TEST_P(Boundaries, BoxThatIsNineTenthsSolidRuns) {
 
 TEST_P(Boundaries, GridTooLargeForTheDeviceIsRefusedWithACellSizeThatFits) {
   for (const int side : {4000, 1 << 28}) {
-    EXPECT_THAT([&] { Simulation(lattice_box({side, side, side}, 0.01), device()); },
-                ThrowsMessage<ResourceError>(AllOf(HasSubstr(side == 4000 ? "need 13.8 TB" : "EB"), HasSubstr("m would fit"))));
+    EXPECT_THAT(
+        [&] {
+          Simulation(lattice_box({side, side, side}, 0.01), device());
+        },
+        ThrowsMessage<ResourceError>(
+            AllOf(HasSubstr(side == 4000 ? "need 13.8 TB" : "EB"), HasSubstr("m would fit"))));
   }
 }
 

@@ -39,7 +39,8 @@ TEST(Geometry, CutsLieOnTheSphereAndItsInsideIsSolid) {
   const Voxels voxels = voxels_of(scene);
   ASSERT_GT(voxels.cuts.all().size(), 5000);
   for (const Cut& cut : voxels.cuts.all()) {
-    const Vec3 link = to_vec3({component(cut.direction, 0), component(cut.direction, 1), component(cut.direction, 2)});
+    const Vec3 link =
+        to_vec3({component(cut.direction, 0), component(cut.direction, 1), component(cut.direction, 2)});
     const Vec3 hit = scene.domain.centre(voxels.grid.cell_at(cut.offset)) + cut.fraction * link;
     ASSERT_NEAR(length(hit - centre), 8.2, 1.5e-3);
   }
@@ -89,19 +90,25 @@ TEST(Geometry, PartsThatDoNothingAreReported) {
   EXPECT_THAT(remarks.warnings, Contains(HasSubstr("part0 touches no air")));
   scene.parts[0].from_file = true;
   EXPECT_THAT([&] { voxels_of(scene); }, ThrowsMessage<SetupError>(HasSubstr("2000 x 500 x 500 m")));
-  EXPECT_THAT([] { voxels_of(box_with({box_mesh({{-1, -1, -1}, {25, 25, 25}})})); },
-              ThrowsMessage<SetupError>(HasSubstr("air_at")));
+  EXPECT_THAT(
+      [] {
+        voxels_of(box_with({box_mesh({{-1, -1, -1}, {25, 25, 25}})}));
+      },
+      ThrowsMessage<SetupError>(HasSubstr("air_at")));
 }
 
 TEST(Probes, InterpolateFromTheAirThatTheyCanSee) {
   Scene scene = box_with({box_mesh({{12, -1, -1}, {12, 25, 25}}), box_mesh({{2, 2, 2}, {6.5, 6, 6}})});
   scene.boundaries = {{"top", BoundaryType::slip, {z_max}}};
   scene.initial.pressure = varying([](const Vec3& p) { return p[0] < 12 ? 1e-3 : -1e-3; });
-  scene.initial.velocity = {varying([](const Vec3& p) { return 1e-3 * (p[0] + 2 * p[1] - p[2]); }), {}, {0.01}};
+  scene.initial.velocity = {
+      varying([](const Vec3& p) { return 1e-3 * (p[0] + 2 * p[1] - p[2]); }), {}, {0.01}};
   const std::unique_ptr<Device> device = open_cpu();
   Simulation simulation(scene, *device);
   const auto readings =
-      PointSampler(simulation, {{17.2, 9.9, 13.6}, {11.8, 9, 9}, {12.2, 9, 9}, {6.5, 4, 4}, {6.2, 4, 4}, {4, 4, 4}, {9, 9, 24}})
+      PointSampler(
+          simulation,
+          {{17.2, 9.9, 13.6}, {11.8, 9, 9}, {12.2, 9, 9}, {6.5, 4, 4}, {6.2, 4, 4}, {4, 4, 4}, {9, 9, 24}})
           .read();
   EXPECT_NEAR(readings[0].value().velocity[0], 1e-3 * (17.2 + 19.8 - 13.6), 1e-8);
   EXPECT_NEAR(readings[1].value().pressure, 1e-3, 1e-8);

@@ -13,13 +13,14 @@ LBM_TEST_ON(Step, "baseline", "avx2", "avx512", "gpu");
 /// Rough, so that a value in the wrong place shows.
 Sample rough_sample(Index n) {
   const auto wave = [n](double frequency) { return std::sin(frequency * static_cast<double>(n + 1)); };
-  return {0.01 * wave(1.3), {0.03 + 0.02 * wave(2.1), 0.02 * wave(0.7), 0.02 * wave(3.9)}};
+  return {0.003 * wave(1.3), {0.03 + 0.02 * wave(2.1), 0.02 * wave(0.7), 0.02 * wave(3.9)}};
 }
 
 void roughen(Simulation& simulation) {
-  simulation.flow().write({.count = simulation.voxels().grid.count()}, [](Index first, std::span<Sample> samples) {
-    for (Sample& sample : samples) sample = rough_sample(first++);
-  });
+  simulation.flow().write({.count = simulation.voxels().grid.count()},
+                          [](Index first, std::span<Sample> samples) {
+                            for (Sample& sample : samples) sample = rough_sample(first++);
+                          });
 }
 
 double largest_difference_from_plain(Device& device, Precision precision, const Triple<int>& cells,
@@ -31,7 +32,8 @@ double largest_difference_from_plain(Device& device, Precision precision, const 
   scene.boundaries = {{"mirrors", BoundaryType::slip}};
   for (int axis = 0; axis < 3; ++axis) {
     scene.domain.periodic[axis] = !mirrored[axis];
-    if (mirrored[axis]) scene.boundaries[0].faces.insert(scene.boundaries[0].faces.end(), {2 * axis, 2 * axis + 1});
+    if (mirrored[axis])
+      scene.boundaries[0].faces.insert(scene.boundaries[0].faces.end(), {2 * axis, 2 * axis + 1});
   }
   Simulation simulation(scene, device);
   roughen(simulation);
@@ -41,7 +43,8 @@ double largest_difference_from_plain(Device& device, Precision precision, const 
   plain::Box box{cells, mirrored, {}};
   for (Index n = 0; n < count; ++n) {
     const Sample sample = rough_sample(n);
-    box.f.push_back(plain::equilibrium(1 + sample.density_excess, sample.velocity - 0.5 * scene.domain.acceleration));
+    box.f.push_back(
+        plain::equilibrium(1 + 3 * sample.pressure, sample.velocity - 0.5 * scene.domain.acceleration));
   }
   for (int step = 0; step < 4; ++step) box.step(2e-3, scene.domain.acceleration);
 
@@ -122,7 +125,8 @@ TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
 }
 
 TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
-  const Grid grid{{19, 7, 5}, {Side::closed, Side::mirror, Side::periodic, Side::periodic, Side::mirror, Side::closed}};
+  const Grid grid{{19, 7, 5},
+                  {Side::closed, Side::mirror, Side::periodic, Side::periodic, Side::mirror, Side::closed}};
   for (const Kernels& kernels : device().kernels()) {
     const Buffer<std::uint32_t> solid(device(), solid_word_count(grid));
     const Buffer<Clock> clock(device(), 1);
@@ -145,15 +149,16 @@ TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
       kernels.launch(ReadSamples{{to, all.medium, all.selection}, samples.data()}, queue);
       return samples.download();
     };
-    EXPECT_EQ(relative_difference(swept({{3, 7, 1, 5}, {0, 7, 0, 1}, {0, 3, 1, 5}}), swept({grid.rows()})), 0);
+    EXPECT_EQ(relative_difference(swept({{3, 7, 1, 5}, {0, 7, 0, 1}, {0, 3, 1, 5}}), swept({grid.rows()})),
+              0);
   }
 }
 
 class HugeGrid : public OnDevice {};
 LBM_TEST_ON(HugeGrid, "gpu");
 
-/// A pattern that repeats every five cells drifts through a periodic cube, with a bump at the corner where the
-/// first and the last cell meet.
+/// A pattern that repeats every five cells drifts through a periodic cube, with a bump at the corner where
+/// the first and the last cell meet.
 void drift_pattern(Simulation& simulation) {
   const Grid& grid = simulation.voxels().grid;
   simulation.flow().write({.count = grid.count()}, [&](Index first, std::span<Sample> samples) {
@@ -161,7 +166,7 @@ void drift_pattern(Simulation& simulation) {
     for (Index item = 0; item < std::ssize(samples); ++item) {
       const Cell cell = Selection{.first = first}.cell(grid, item);
       samples[item] = rough_sample(cell[0] % 5 + cell[1] % 5 * 5 + cell[2] % 5 * 25);
-      if (first + item == grid.count() - 1) samples[item].density_excess = 0.1;
+      if (first + item == grid.count() - 1) samples[item].pressure = 0.03;
     }
   });
   simulation.advance(17);
@@ -193,7 +198,8 @@ void expect_right_to_the_last_cell(Device& device, int side) {
     for (Index item = 0; item < std::ssize(samples); ++item) {
       const Cell cell = Selection{.first = first}.cell(grid, item);
       const Sample& expected = twins[twin(cell[0]) + 45 * (twin(cell[1]) + 45 * twin(cell[2]))];
-      right += samples[item].velocity == expected.velocity && samples[item].density_excess == expected.density_excess ? 1 : 0;
+      right +=
+          samples[item].velocity == expected.velocity && samples[item].pressure == expected.pressure ? 1 : 0;
     }
   });
   EXPECT_EQ(right, grid.count());

@@ -44,7 +44,8 @@ TEST(TimeStep, FollowsTheTightestLimitAndNamesIt) {
   expect_step(scene, 0.075 * 0.01 / 20, "20 m/s from the narrowest cross-section");
 
   scene = lattice_box({4, 4, 20}, 1e-3);
-  scene.domain = {.cell_size = 0.01, .cells = {4, 4, 20}, .periodic = {true, true, false}, .acceleration = {0.2, 0, 0}};
+  scene.domain = {
+      .cell_size = 0.01, .cells = {4, 4, 20}, .periodic = {true, true, false}, .acceleration = {0.2, 0, 0}};
   scene.time = {.end = 1};
   expect_step(scene, 0.05 * 0.01 / (0.2 * 0.2 * 0.2 / 8e-3), "from the acceleration");
 }

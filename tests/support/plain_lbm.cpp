@@ -153,7 +153,8 @@ void Box::step(double viscosity, const Vector& acceleration) {
           place[axis] = (target + cells[axis]) % cells[axis];
         }
       }
-      next[place[0] + cells[0] * (place[1] + cells[1] * place[2])][at(velocity[0], velocity[1], velocity[2])] = post[i];
+      next[place[0] + cells[0] * (place[1] + cells[1] * place[2])]
+          [at(velocity[0], velocity[1], velocity[2])] = post[i];
     }
   }
   f = next;

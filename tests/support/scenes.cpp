@@ -43,15 +43,17 @@ Scene obstacle_course(const Triple<int>& cells) {
   const auto at = [&](double x, double y, double z) { return Vec3{x * size[0], y * size[1], z * size[2]}; };
   Mesh sheet = box_mesh({at(0.63, -0.1, 0.21), at(0.63, 0.52, 0.64)});
   sheet.rotate({0, 1, 0}, 0.4, at(0.63, 0, 0.4));
-  scene.parts = {{"ball", sphere_mesh(at(0.3, 0.55, 0.45), 0.2 * std::min(size[0], size[1]), 1e-2)}, {"sheet", sheet}};
+  scene.parts = {{"ball", sphere_mesh(at(0.3, 0.55, 0.45), 0.2 * std::min(size[0], size[1]), 1e-2)},
+                 {"sheet", sheet}};
   return scene;
 }
 
 std::vector<Sample> samples_of(Simulation& simulation) {
   std::vector<Sample> samples;
-  simulation.flow().read({.count = simulation.voxels().grid.count()}, [&](Index, std::span<const Sample> piece) {
-    samples.insert(samples.end(), piece.begin(), piece.end());
-  });
+  simulation.flow().read({.count = simulation.voxels().grid.count()},
+                         [&](Index, std::span<const Sample> piece) {
+                           samples.insert(samples.end(), piece.begin(), piece.end());
+                         });
   return samples;
 }
 
@@ -65,6 +67,8 @@ double relative_difference(const std::vector<Sample>& field, const std::vector<S
   return std::sqrt(difference / size);
 }
 
-void run_to_end(Simulation& simulation) { simulation.advance(simulation.schedule().steps - simulation.step()); }
+void run_to_end(Simulation& simulation) {
+  simulation.advance(simulation.schedule().steps - simulation.step());
+}
 
 }  // namespace lbm::test
