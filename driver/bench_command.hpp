@@ -9,6 +9,9 @@ struct BenchOptions {
   std::optional<int> cells;
   DeviceChoice device = DeviceChoice::automatic;
   Precision precision = Precision::single_precision;
+  Layout layout = Layout::automatic;
+  /// With a viscosity and a force of its own for each cell.
+  bool general = false;
   bool json = false;
 };
 

@@ -39,7 +39,9 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   bench.add_option("--cells", options.cells, "Cells along each side (default: 450 on a GPU, 160 on a CPU)")
       ->check(CLI::Range(4, 100'000));
   add_choice(bench, "--device", options.device, {"auto", "gpu", "cpu"}, "Where to run");
-  bench.add_option("--layout", "How the flow is stored")->check(CLI::IsMember({"auto", "distributions"}));
+  add_choice(bench, "--layout", options.layout, {"auto", "distributions", "compact"},
+             "How the flow is stored");
+  bench.add_flag("--general", options.general, "Give each cell a viscosity and a force of its own");
   add_choice(bench, "--precision", options.precision, {"single", "double"}, "The size of a number");
   bench.add_flag("--json", options.json, "Print the result as JSON");
   bench.callback([&] { run_bench(options); });

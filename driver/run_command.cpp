@@ -110,7 +110,7 @@ void run_case(const RunOptions& options) {
                        options.overwrite, files);
   Log log(folder.grow(log_file), options.quiet);
   try {
-    folder.publish(case_file, to_yaml(definition.document));
+    folder.publish_editable(case_file, to_yaml(definition.document));
     introduce(definition, *simulation, folder, log);
     run_and_record(*simulation, definition, folder, log, since_start);
   } catch (const std::exception& error) {

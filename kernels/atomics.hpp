@@ -1,20 +1,12 @@
 // Updates of memory that other threads may share. All are independent of the order in which they happen.
 #pragma once
 
-#include <cstring>
-
 #include "kernels/number.hpp"
 
 namespace lbm {
 
 /// CUDA's atomics take this type, which is not std::uint64_t on Linux.
 using Word = unsigned long long;
-
-LBM_INLINE Word bits_of(double value) {
-  Word bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
 
 LBM_INLINE void atomic_add(Word& target, Word value) {
 #if defined(__CUDA_ARCH__)

@@ -10,7 +10,8 @@ template <class T>
 struct Relaxation {
   /// 2 - omega. At air's viscosity omega itself is only a few float steps short of 2.
   T deficit;
-  /// The limiter's threshold times (1 - rate), for C120 + C102, for C120 - C102 and for C111.
+  /// The limiter's threshold times (1 - rate), for C120 + C102, for C120 - C102 and for C111. The first
+  /// two are halved, as their results are added and subtracted again.
   T keep_sum, keep_difference, keep_triple;
   /// The cumulants of fourth order after the collision, per unit of strain: C220 and C211.
   T fourth_normal, fourth_shear;
@@ -38,8 +39,8 @@ LBM_INLINE Relaxation<T> relaxation(T viscosity) {
   const std::uint32_t all_one = not_below(viscosity, T(largest_k17_viscosity));
   return {
       .deficit = deficit,
-      .keep_sum = zero_where(all_one, keep(fma(T(16), w, T(8)), polynomial(7, -14, -8))),
-      .keep_difference = zero_where(all_one, keep(fma(T(32), w, T(-56)), polynomial(9, -50, 56))),
+      .keep_sum = zero_where(all_one, T(0.5) * keep(fma(T(16), w, T(8)), polynomial(7, -14, -8))),
+      .keep_difference = zero_where(all_one, T(0.5) * keep(fma(T(32), w, T(-56)), polynomial(9, -50, 56))),
       .keep_triple =
           zero_where(all_one, keep(polynomial(72, -168, -48), fma(polynomial(29, -130, 152), w, T(48)))),
       .fourth_normal = zero_where(all_one, T(-2) * viscosity * a),
@@ -105,8 +106,8 @@ LBM_INLINE Cumulants<T> collide(const Cumulants<T>& k, const Local<T>& local) {
     after[2 * a] = relaxed + fma(galilean, aliasing[axis], isotropic);
     after[b + c] = fma(rates.deficit, k[b + c], -k[b + c]);
 
-    const T sum = relax_limited(k[a + 2 * b] + k[a + 2 * c], T(0.5) * rates.keep_sum);
-    const T difference = relax_limited(k[a + 2 * b] - k[a + 2 * c], T(0.5) * rates.keep_difference);
+    const T sum = relax_limited(k[a + 2 * b] + k[a + 2 * c], rates.keep_sum);
+    const T difference = relax_limited(k[a + 2 * b] - k[a + 2 * c], rates.keep_difference);
     after[a + 2 * b] = sum + difference;
     after[a + 2 * c] = sum - difference;
 
@@ -118,12 +119,10 @@ LBM_INLINE Cumulants<T> collide(const Cumulants<T>& k, const Local<T>& local) {
   return after;
 }
 
-/// The populations that a cell sends out. Solid cells are at rest and feel no force, so they send zeros.
+/// What a cell sends out. Solid cells send zeros.
 template <class T>
-LBM_INLINE Populations<T> emit(const Cumulants<T>& k, Local<T> local, std::uint32_t solid) {
-  LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis) local.acceleration[axis] = zero_where(solid, local.acceleration[axis]);
-  return to_populations(collide(k, local));
+LBM_INLINE Moments<T> emit(const Cumulants<T>& k, const Local<T>& local, std::uint32_t solid) {
+  return to_moments(collide(k, local), solid);
 }
 
 /// A bit for each lane whose state no flow can reach: not a number, supersonic, or off by half its density.

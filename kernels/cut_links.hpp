@@ -70,14 +70,18 @@ LBM_INLINE T outward_speed(int face, const Triple<T>& velocity) {
 }
 
 /// The population that enters from an outlet: equilibrium at the outlet's density and the cell's velocity.
-/// Air that flows back in comes straight and at a lowered pressure; otherwise backflow feeds itself.
+/// Air that flows back in comes at a lowered pressure, and the steeper it comes the more it is straightened;
+/// otherwise backflow feeds itself. A stream that grazes the outlet is left alone.
 template <class T>
 LBM_INLINE T enter_from_outlet(int direction, int face, T density_excess, Triple<T> velocity) {
   const T speed = outward_speed(face, velocity);
   if (speed < 0) {
     density_excess = fma(T(-3) * speed, speed, density_excess);
+    const T squared = fma(velocity[0], velocity[0], fma(velocity[1], velocity[1], velocity[2] * velocity[2]));
+    constexpr T steepest_sine = 0.25;
+    const T kept = T(1) - lesser(T(1), speed * speed * reciprocal(steepest_sine * steepest_sine * squared));
     LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) velocity[axis] = axis == face_axis(face) ? velocity[axis] : T(0);
+    for (int axis = 0; axis < 3; ++axis) velocity[axis] *= axis == face_axis(face) ? T(1) : kept;
   }
   return equilibrium(direction, density_excess, velocity);
 }

@@ -4,40 +4,56 @@
 
 namespace lbm {
 
-/// A bit for each cell of a padded grid, set where it is solid.
-struct SolidMask {
-  static constexpr int word_bits = 32;
+/// What kind of cells an aligned stretch of a row holds, a bit for each.
+struct alignas(8) CellGroup {
+  static constexpr int size = Grid::row_alignment;
 
-  const std::uint32_t* words;
+  std::uint16_t solid = 0;
+  std::uint16_t boundary = 0;
+  /// The place of the first of its boundary cells in the list of all of them.
+  std::uint32_t first_boundary = 0;
+};
 
-  /// The cell's bit is the lowest, and those of the rest of its aligned vector follow.
-  LBM_INLINE std::uint32_t bits(Index offset) const {
-    const auto place = static_cast<std::uint64_t>(offset);
-    return words[place / word_bits] >> (place % word_bits);
+LBM_INLINE Index group_count(const Grid& grid) { return grid.padded_count() / CellGroup::size; }
+LBM_INLINE Index group_of(Index offset) {
+  return static_cast<Index>(static_cast<std::uint64_t>(offset) / CellGroup::size);
+}
+LBM_INLINE int place_in_group(Index offset) {
+  return static_cast<int>(static_cast<std::uint64_t>(offset) % CellGroup::size);
+}
+
+struct CellMask {
+  const CellGroup* groups;
+
+  /// The cell's bit is the lowest, and those of the rest of its group follow.
+  LBM_INLINE std::uint32_t solid(Index offset) const {
+    return groups[group_of(offset)].solid >> place_in_group(offset);
   }
 
   /// Scattered cells come from lists of air cells.
   template <std::size_t Count>
-  LBM_INLINE std::uint32_t bits(const std::array<Index, Count>& /*offsets*/) const {
+  LBM_INLINE std::uint32_t solid(const std::array<Index, Count>& /*offsets*/) const {
     return 0;
   }
 
-  LBM_INLINE bool is_solid(Index offset) const { return (bits(offset) & 1U) != 0; }
+  LBM_INLINE bool is_solid(Index offset) const { return (solid(offset) & 1U) != 0; }
 };
 
 /// One buffer of a flow. Only a layout's view (layouts/) knows what the bytes mean. Every view offers
 ///
-///     bytes(grid)                   the size of a buffer
-///     load<T>(where)                the 17 cumulants before collision; solid cells are at rest
-///     store(offset, cumulants)
-///     add(where, count, change)     adds populations to the first `count` lanes' cells
-///     populations(offset)           all 27, before collision
+///     bytes(grid), cell_bytes, correction_bytes     the memory that it takes
+///     load<T>(where)                                the 17 cumulants before collision; solid cells are at
+///     rest store(offset, cumulants) populations(offset)                           all 27, before collision
+///     correct(first, where, count, change)          adds populations to what the sweep brings to `count`
+///                                                   boundary cells, from number `first` on
 ///
 /// and each device has a sweep for it.
 struct Field {
   void* data;
-  SolidMask solid;
+  CellMask mask;
   Grid grid;
+  /// `correction_bytes` for each boundary cell.
+  void* corrections = nullptr;
 };
 
 }  // namespace lbm

@@ -82,6 +82,14 @@ struct Grid {
     return {position, -velocity, side == Side::mirror};
   }
 
+  /// The cell that stands for a place from -1 to n along an axis. Its velocity is -1 if it is mirrored.
+  LBM_INLINE Hop image(int axis, int position) const {
+    if (holds(axis, position)) return {position, 1, true};
+    const int sign = position < 0 ? -1 : 1;
+    const Hop ghost = hop(axis, position < 0 ? 0 : cells[axis] - 1, sign);
+    return {ghost.position, ghost.velocity * sign, ghost.survives};
+  }
+
   LBM_INLINE Arrival follow(const Cell& cell, int direction) const {
     const Hop x = hop(0, cell[0], component(direction, 0));
     const Hop y = hop(1, cell[1], component(direction, 1));

@@ -22,14 +22,13 @@
 namespace lbm {
 
 /// A layout together with its precision.
-enum class Storage : std::uint8_t { distributions_single, distributions_double };
+enum class Storage : std::uint8_t { distributions_single, distributions_double, compact };
 
-constexpr const char* layout_name(Storage /*storage*/) { return "distributions"; }
-
-/// What a sweep must read and write for each cell.
-constexpr int bytes_per_update(Storage storage) {
-  return 2 * direction_count * (storage == Storage::distributions_double ? 8 : 4);
+constexpr const char* layout_name(Storage storage) {
+  return storage == Storage::compact ? "compact" : "distributions";
 }
+
+constexpr int number_bytes(Storage storage) { return storage == Storage::distributions_double ? 8 : 4; }
 
 /// What a device's launchers need to know of it.
 struct Queue {
@@ -37,6 +36,8 @@ struct Queue {
   void* stream = nullptr;
   int most_threads_per_block = 0;
   Triple<int> most_blocks{};
+  int most_shared_bytes = 0;
+  int multiprocessors = 0;
 
   /// CPU: the OpenMP threads, and a private stretch of memory for each.
   int threads = 0;
@@ -49,6 +50,10 @@ using Launcher = void (*)(const Task&, const Queue&);
 
 template <class... Tasks>
 struct KernelTable {
+  /// Of one cell's state, which a step reads once and writes once.
+  Index cell_bytes;
+  /// For each boundary cell. If there are any, the sweep applies the corrections and so comes after them.
+  Index correction_bytes;
   /// The size of one buffer of a flow.
   Index (*field_bytes)(const Grid&);
   /// What a CPU's sweep needs for each thread.
@@ -63,7 +68,11 @@ struct KernelTable {
 
   template <class Machine>
   static constexpr KernelTable of() {
-    return {&Machine::field_bytes, &Machine::scratch_bytes, {launcher<Machine, Tasks>()...}};
+    return {Machine::View::cell_bytes,
+            Machine::View::correction_bytes,
+            &Machine::View::bytes,
+            &Machine::scratch_bytes,
+            {launcher<Machine, Tasks>()...}};
   }
 
   template <class Machine, class Task>
@@ -73,6 +82,6 @@ struct KernelTable {
 };
 
 using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, ReadSamples,
-                            ReadPopulations, WriteSamples, AddStress>;
+                            ReadPopulations, WriteSamples, WriteSources, AddStress>;
 
 }  // namespace lbm

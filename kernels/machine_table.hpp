@@ -1,16 +1,18 @@
 #pragma once
 
 #include "kernels/kernels.hpp"
+#include "kernels/layouts/compact.hpp"
 #include "kernels/layouts/distributions.hpp"
 
 namespace lbm {
 
 /// A device's kernels for each kind of storage, in the order of that enum.
-using KernelsByStorage = std::array<Kernels, 2>;
+using KernelsByStorage = std::array<Kernels, 3>;
 
-template <template <class View> class Machine>
+template <template <class View> class Machine, class Packing>
 constexpr KernelsByStorage kernels_by_storage() {
-  return {Kernels::of<Machine<Distributions<float>>>(), Kernels::of<Machine<Distributions<double>>>()};
+  return {Kernels::of<Machine<Distributions<float>>>(), Kernels::of<Machine<Distributions<double>>>(),
+          Kernels::of<Machine<Compact<Packing>>>()};
 }
 
 }  // namespace lbm

@@ -47,11 +47,12 @@ LBM_INLINE T trace(const Cumulants<T>& k) {
 /// The first entry of the n-th of the nine lines that run along an axis.
 LBM_INLINE constexpr int line_start(int axis, int n) { return n % 3 * turn(axis).b + n / 3 * turn(axis).c; }
 
-/// D1Q3, in place: moments of order 0, 1, 2 become the populations that move by -1, 0, 1.
+/// D1Q3, in place: moments of order 0, 1, 2 become the populations that move by -1, 0, 1. With `half` at -1/2
+/// they are those of the mirror image.
 template <class T>
-LBM_INLINE void line_to_populations(T& first, T& second, T& third) {
+LBM_INLINE void line_to_populations(T& first, T& second, T& third, T half) {
   const T moving = fma(first, T(1.0 / 3), third);
-  const T half_flux = T(0.5) * second;
+  const T half_flux = half * second;
   second = first - moving;
   first = fma(moving, T(0.5), -half_flux);
   third = fma(moving, T(0.5), half_flux);
@@ -67,17 +68,31 @@ LBM_INLINE void line_to_moments(T& first, T& second, T& third) {
   third = fma(first, T(-1.0 / 3), moving);
 }
 
+/// Turns moments into populations along one axis only. Streaming along that axis needs no more.
+template <class T>
+LBM_INLINE void split_along(int axis, std::array<T, direction_count>& values, bool mirrored = false) {
+  const T half = T(mirrored ? -0.5F : 0.5F);
+  LBM_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int i = line_start(axis, n);
+    line_to_populations(values[i], values[i + place_value(axis)], values[i + 2 * place_value(axis)], half);
+  }
+}
+
+template <class T>
+LBM_INLINE void merge_along(int axis, std::array<T, direction_count>& values) {
+  LBM_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int i = line_start(axis, n);
+    line_to_moments(values[i], values[i + place_value(axis)], values[i + 2 * place_value(axis)]);
+  }
+}
+
 template <class T>
 LBM_INLINE Populations<T> to_populations(const Moments<T>& moments) {
   Populations<T> f{moments};
   LBM_UNROLL
-  for (int axis = 2; axis >= 0; --axis) {
-    LBM_UNROLL
-    for (int n = 0; n < 9; ++n) {
-      const int i = line_start(axis, n);
-      line_to_populations(f[i], f[i + place_value(axis)], f[i + 2 * place_value(axis)]);
-    }
-  }
+  for (int axis = 2; axis >= 0; --axis) split_along(axis, f);
   return f;
 }
 
@@ -85,13 +100,7 @@ template <class T>
 LBM_INLINE Moments<T> to_moments(const Populations<T>& populations) {
   Moments<T> m{populations};
   LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    LBM_UNROLL
-    for (int n = 0; n < 9; ++n) {
-      const int i = line_start(axis, n);
-      line_to_moments(m[i], m[i + place_value(axis)], m[i + 2 * place_value(axis)]);
-    }
-  }
+  for (int axis = 0; axis < 3; ++axis) merge_along(axis, m);
   return m;
 }
 
@@ -157,8 +166,9 @@ LBM_INLINE Moments<T> central_moments(const Cumulants<T>& k) {
   return m;
 }
 
+/// Lanes whose bit is set in `empty` give zeros.
 template <class T>
-LBM_INLINE Moments<T> to_moments(const Cumulants<T>& k) {
+LBM_INLINE Moments<T> to_moments(const Cumulants<T>& k, std::uint32_t empty = 0) {
   Moments<T> m = central_moments(k);
   LBM_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
@@ -166,15 +176,20 @@ LBM_INLINE Moments<T> to_moments(const Cumulants<T>& k) {
     const int step = place_value(axis);
     LBM_UNROLL
     for (int n = 0; n < 9; ++n) {
+      // The line starts with 1 and 0, or with a moment of first order that is still 0, or with anything.
       const int i = line_start(axis, n);
-      const T shifted = fma(u, m[i], m[i + step]);
-      m[i + 2 * step] = fma(u, m[i + step] + shifted, m[i + 2 * step]);
+      const T shifted = i == 0 ? u : order(i) == 1 && i > step ? m[i + step] : fma(u, m[i], m[i + step]);
+      m[i + 2 * step] = fma(u, i == 0 ? u : m[i + step] + shifted, m[i + 2 * step]);
       m[i + step] = shifted;
     }
   }
+  const T density = zero_where(empty, T(1) + k.density_excess());
   LBM_UNROLL
-  for (int i = 1; i < direction_count; ++i) m[i] = fma(m[i], k.density_excess(), m[i]);
-  m[0] = k.density_excess();
+  for (int i = 1; i < direction_count; ++i) {
+    // As in to_cumulants, momentum must not meet a rounded density.
+    m[i] = order(i) == 1 ? zero_where(empty, fma(m[i], k.density_excess(), m[i])) : m[i] * density;
+  }
+  m[0] = zero_where(empty, k.density_excess());
   return m;
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 
 #if defined(__CUDACC__)
 #define LBM_INLINE __host__ __device__ __forceinline__
@@ -45,6 +46,15 @@ LBM_INLINE constexpr T round_up(T value, T multiple) {
   return ceil_div(value, multiple) * multiple;
 }
 
+/// std::bit_cast, which CUDA lacks.
+template <class To, class From>
+LBM_INLINE To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
 template <std::floating_point T>
 LBM_INLINE T fma(T a, T b, T c) {
 #if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
@@ -77,6 +87,10 @@ LBM_INLINE T reciprocal(T a) {
 /// The number of cells that one T holds.
 template <class T>
 inline constexpr int lane_count = 1;
+
+/// The number type of one of them.
+template <class T>
+using RealOf = std::conditional_t<sizeof(T) / lane_count<T> == sizeof(float), float, double>;
 
 /// One cell's share of a value.
 template <std::floating_point T>

@@ -15,11 +15,13 @@ add_library(lbm_solver STATIC
   geometry/shells.cpp
   geometry/sight.cpp
   geometry/voxels.cpp
+  initial_fields.cpp
   memory_budget.cpp
   point_sampler.cpp
   setup.cpp
   simulation.cpp
   snapshot.cpp
+  storage_choice.cpp
   text.cpp
   time_step.cpp)
 target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt)

@@ -10,6 +10,10 @@ std::uint16_t stored_fraction(double fraction) {
   return static_cast<std::uint16_t>(std::lround(std::clamp(fraction, 0.0, 1.0) / CutLink::fraction_unit));
 }
 
+bool has_role(const std::vector<Face>& faces, const CutLink& link, FaceRole role) {
+  return link.patch < face_count && faces[link.patch].role() == role;
+}
+
 /// Lists the boundary cells of one row.
 class RowLister {
  public:
@@ -55,7 +59,7 @@ class RowLister {
       const std::optional<CutLink>& link = links[i];
       if (!link) continue;
       entry.cut |= bit(i);
-      if (link->patch < face_count && faces_[link->patch].role() == FaceRole::outlet) entry.outlet |= bit(i);
+      if (has_role(faces_, *link, FaceRole::outlet)) entry.outlet |= bit(i);
       list.links.push_back(*link);
     }
     list.cells.push_back(entry);
@@ -89,17 +93,19 @@ class RowLister {
   }
 
   /// A cell loses some of its inlet links to the walls round it. Its straight link makes up for them, so that
-  /// each cell takes in the integral of the given velocity over its side.
+  /// each cell takes in the integral of the given velocity over its side. A link through the edge between two
+  /// inlets serves both.
   void meet_inflow(const Cell& cell, int face, Links& links) const {
-    const auto is_inlet = [&](const std::optional<CutLink>& link) { return link && link->patch == face; };
     std::optional<CutLink>& straight = links[outward(face)];
-    double missing = is_inlet(straight) ? faces_[face].inward_speed(cell) / units_.speed() : 0;
-    for (std::optional<CutLink>& link : links) {
-      if (!is_inlet(link)) continue;
-      if (!is_inlet(straight)) link->drive = 0;
-      missing += link->drive;
+    const bool is_open = straight && straight->patch == face;
+    double missing = is_open ? faces_[face].inward_speed(cell) / units_.speed() : 0;
+    for (int i = 0; i < direction_count; ++i) {
+      std::optional<CutLink>& link = links[i];
+      if (!link || component(i, face_axis(face)) != face_sign(face)) continue;
+      if (!is_open && link->patch == face) link->drive = 0;
+      if (has_role(faces_, *link, FaceRole::inlet)) missing += link->drive;
     }
-    if (is_inlet(straight)) straight->drive -= static_cast<float>(missing);
+    if (is_open) straight->drive -= static_cast<float>(missing);
   }
 
   const Voxels& voxels_;
@@ -108,19 +114,18 @@ class RowLister {
   const Units& units_;
 };
 
-/// A sliding wall drags air from each cell to the next. Where a part stands on it that chain may not close,
-/// so the remainder is spread over the wall, and it neither adds nor removes air.
-void balance_wall(int face, std::vector<CutLink>& links) {
+/// Spreads over some links what they would add to the air or take from it.
+void balance(std::vector<CutLink>& links, const std::function<bool(const CutLink&)>& belongs) {
   double net = 0;
   double gross = 0;
   for (const CutLink& link : links) {
-    if (link.patch != face) continue;
+    if (!belongs(link)) continue;
     net += link.drive;
     gross += std::abs(link.drive);
   }
   if (gross == 0) return;
   for (CutLink& link : links) {
-    if (link.patch == face) link.drive -= static_cast<float>(net / gross * std::abs(link.drive));
+    if (belongs(link)) link.drive -= static_cast<float>(net / gross * std::abs(link.drive));
   }
 }
 
@@ -146,13 +151,20 @@ BoundaryList list_boundary(const Voxels& voxels, const std::vector<Face>& faces,
   }
   for (int index = 0; index < face_count; ++index) {
     const Face& face = faces[index];
-    if (face.role() == FaceRole::moving_wall) balance_wall(index, list.links);
+    // A sliding wall drags air from each cell to the next. Where a part stands on it, that chain may not
+    // close.
+    if (face.role() == FaceRole::moving_wall)
+      balance(list.links, [&](const CutLink& link) { return link.patch == index; });
     if (face.role() == FaceRole::inlet) list.inflow += face.summary().net_inflow / units.flow_rate();
     if (face.role() == FaceRole::outlet) {
       Outlet& outlet = list.outlets[index];
       outlet.cell_count = face.summary().open_cells;
       outlet.set_density = outlet.density = face.summary().mean_pressure / units.pressure_per_density();
     }
+  }
+  if (std::none_of(faces.begin(), faces.end(),
+                   [](const Face& face) { return face.role() == FaceRole::outlet; })) {
+    balance(list.links, [&](const CutLink& link) { return has_role(faces, link, FaceRole::inlet); });
   }
   return list;
 }

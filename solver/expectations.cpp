@@ -81,9 +81,21 @@ void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Exp
   }
 }
 
-/// The fewest open links through any plane across an axis.
-Index narrowest_section(const Voxels& voxels, int axis) {
+/// The fewest open links through any plane that lies between an inlet and all outlets; 0 if there is none.
+Index narrowest_section(const Voxels& voxels, const std::vector<Face>& faces, int inlet) {
   const Grid& grid = voxels.grid;
+  const int axis = face_axis(inlet);
+  // Plane i lies between the layers i and i + 1.
+  int begin = 0;
+  int end = grid.cells[axis] - 1;
+  for (const Face& face : faces) {
+    if (face.role() != FaceRole::outlet) continue;
+    const Bounds& extent = face.summary().extent;
+    if (face_sign(inlet) < 0) end = std::min(end, static_cast<int>(extent.min[axis]));
+    if (face_sign(inlet) > 0) begin = std::max(begin, static_cast<int>(extent.max[axis]));
+  }
+  if (begin >= end || voxels.cuts.all().empty()) return 0;
+
   std::vector<Index> open(grid.cells[axis]);
   for (Index row = 0; row < grid.rows().count(); ++row) {
     for (Cell cell = grid.rows().start(row); cell[0] < grid.cells[0]; ++cell[0]) {
@@ -93,7 +105,7 @@ Index narrowest_section(const Voxels& voxels, int axis) {
   for (const Cut& cut : voxels.cuts.all()) {
     if (cut.direction == along(axis, 1)) --open[grid.cell_at(cut.offset)[axis]];
   }
-  return std::max<Index>(1, *std::min_element(open.begin(), open.end()));
+  return *std::min_element(open.begin() + begin, open.begin() + end);
 }
 
 void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
@@ -115,11 +127,8 @@ void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::ve
     if (faces[index].role() != FaceRole::inlet) continue;
     const Face::Summary& inlet = faces[index].summary();
     const int axis = face_axis(index);
-    const Face& far_end = faces[face_of(axis, -face_sign(index))];
-    const Index far_outlet = far_end.role() == FaceRole::outlet ? far_end.summary().open_cells : 0;
-    if (far_outlet == outlet_cells && far_end.summary().open_cells > 0 && !setup.parts.empty()) {
-      expected.squeezed_speed.raise(speed_through(inlet.net_inflow, narrowest_section(voxels, axis)),
-                                    "the narrowest cross-section");
+    if (const Index section = narrowest_section(voxels, faces, index); section > 0) {
+      expected.squeezed_speed.raise(speed_through(inlet.net_inflow, section), "the narrowest cross-section");
     }
     double friction = 0;
     for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
@@ -129,6 +138,21 @@ void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::ve
                                 speed_through(inlet.net_inflow, inlet.open_cells) * setup.domain.size()[axis],
                             "friction along the duct");
   }
+}
+
+/// Between two static pressures at the ends of a duct, only friction limits the speed.
+void expect_pressure_drive(const Setup& setup, const std::vector<Face>& faces, double difference,
+                           Expectations& expected) {
+  double speed = std::sqrt(2 * difference / setup.fluid.density);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (faces[face_of(axis, -1)].role() != FaceRole::outlet ||
+        faces[face_of(axis, 1)].role() != FaceRole::outlet)
+      continue;
+    const double driven =
+        driven_speed(setup, faces, axis, difference / (setup.fluid.density * setup.domain.size()[axis]));
+    if (std::isfinite(driven)) speed = std::max(speed, driven);
+  }
+  expected.squeezed_speed.raise(speed, "the outlets' pressures");
 }
 
 }  // namespace
@@ -147,10 +171,8 @@ Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<
     highest = std::max(highest, summary.highest_pressure);
     expected.pressure.raise(std::max(highest, 0.0) - std::min(lowest, 0.0), "boundary " + boundary->name);
   }
-  if (highest > lowest) {
-    expected.squeezed_speed.raise(std::sqrt(2 * (highest - lowest) / setup.fluid.density),
-                                  "the outlets' pressures");
-  }
+  if (highest > lowest) expect_pressure_drive(setup, faces, highest - lowest, expected);
+  expected.pressure_is_offset = highest == lowest && highest != 0;
   expect_initial_state(setup, voxels, expected);
   expect_acceleration(setup, faces, expected);
   expect_through_flow(setup, voxels, faces, expected);

@@ -22,6 +22,8 @@ struct Expectations {
   Expected squeezed_speed;
   /// The largest difference in pressure, from ambient or from place to place.
   Expected pressure;
+  /// Whether all outlets have one and the same pressure, other than ambient.
+  bool pressure_is_offset = false;
   bool starts_moving = false;
 };
 

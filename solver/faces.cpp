@@ -1,8 +1,11 @@
 #include "solver/faces.hpp"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "solver/face_cells.hpp"
+#include "solver/text.hpp"
 
 namespace lbm {
 namespace {
@@ -18,6 +21,40 @@ FaceRole role_of(const BoundaryCondition* boundary, Side side) {
   if (boundary->type == BoundaryType::inlet) return FaceRole::inlet;
   if (boundary->type == BoundaryType::outlet) return FaceRole::outlet;
   return is_zero(boundary->velocity) ? FaceRole::resting_wall : FaceRole::moving_wall;
+}
+
+/// Each connected body of air must have an outlet, or inlets that cancel.
+void check_ways_out(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces) {
+  struct Account {
+    double net = 0;
+    double gross = 0;
+    bool has_outlet = false;
+    int inlet = 0;
+    Cell cell{};
+  };
+  std::map<Index, Account> bodies;
+  for (int index = 0; index < face_count; ++index) {
+    const Face& face = faces[index];
+    if (face.role() != FaceRole::inlet && face.role() != FaceRole::outlet) continue;
+    for_cells_at_face(voxels.grid, index, [&](const Cell& cell) {
+      if (!voxels.is_open(cell, outward(index))) return;
+      Account& body = bodies[voxels.filling_at(cell).body];
+      if (face.role() == FaceRole::outlet) {
+        body.has_outlet = true;
+      } else {
+        const double flow = face.inward_speed(cell) * setup.domain.cell_size * setup.domain.cell_size;
+        body = {body.net + flow, body.gross + std::abs(flow), body.has_outlet, index, cell};
+      }
+    });
+  }
+  for (const auto& [number, body] : bodies) {
+    if (body.has_outlet || std::abs(body.net) <= 1e-6 * body.gross) continue;
+    throw SetupError(
+        "boundaries." + setup.boundary_at(body.inlet)->name,
+        fmt::format("the inlets bring a net {:.4g} m3/s to the air at {}, which has no outlet, so its "
+                    "pressure would run away. Add a boundary of `type: outlet`, or open a way to one.",
+                    body.net, point_text(setup.domain.centre(body.cell))));
+  }
 }
 
 }  // namespace
@@ -96,6 +133,7 @@ void Face::summarize(const Voxels& voxels, double cell_size) {
   for_cells_at_face(voxels.grid, face_, [&](const Cell& cell) {
     if (!voxels.is_open(cell, straight)) return;
     ++summary_.open_cells;
+    summary_.extent.take_in(to_vec3(cell));
     if (role_ == FaceRole::outlet) {
       const double value = pressure(cell, straight);
       summary_.mean_pressure += (value - summary_.mean_pressure) / static_cast<double>(summary_.open_cells);
@@ -106,32 +144,14 @@ void Face::summarize(const Voxels& voxels, double cell_size) {
     const double speed = inward_speed(cell);
     summary_.largest_speed =
         std::max({summary_.largest_speed, length(velocity(cell, straight)), std::abs(speed)});
-    summary_.inflow += std::max(0.0, speed) * cell_size * cell_size;
     summary_.net_inflow += speed * cell_size * cell_size;
   });
 }
 
 std::vector<Face> make_faces(const Setup& setup, const Voxels& voxels) {
   std::vector<Face> faces;
-  const BoundaryCondition* inlet = nullptr;
-  bool has_outlet = false;
-  double inflow = 0;
-  double net_inflow = 0;
-  for (int index = 0; index < face_count; ++index) {
-    const Face& face = faces.emplace_back(setup, voxels, index);
-    has_outlet = has_outlet || face.role() == FaceRole::outlet;
-    if (face.role() != FaceRole::inlet) continue;
-    inlet = setup.boundary_at(index);
-    inflow += face.summary().inflow;
-    net_inflow += face.summary().net_inflow;
-  }
-  if (inlet != nullptr && !has_outlet && std::abs(net_inflow) > 1e-6 * inflow) {
-    throw SetupError(
-        "boundaries." + inlet->name,
-        fmt::format("the inlets bring a net {:.4g} m3/s into a domain with no outlet, so its pressure "
-                    "would run away. Add a boundary of `type: outlet`.",
-                    net_inflow));
-  }
+  for (int face = 0; face < face_count; ++face) faces.emplace_back(setup, voxels, face);
+  check_ways_out(setup, voxels, faces);
   return faces;
 }
 

@@ -25,9 +25,10 @@ class Face {
   /// Over the cells whose link straight through the face is open.
   struct Summary {
     Index open_cells = 0;
+    /// In lattice coordinates.
+    Bounds extent;
     double largest_speed = 0;
-    /// In m3/s: what enters, and what enters less what leaves.
-    double inflow = 0;
+    /// In m3/s.
     double net_inflow = 0;
     double mean_pressure = 0;
     double lowest_pressure = Bounds::far;

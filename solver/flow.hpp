@@ -13,6 +13,8 @@ class Flow {
     Medium medium;
     int patch_count;
     double ramp_steps;
+    /// Whether viscosity and acceleration are given for each cell, by `write_sources`.
+    bool has_sources = false;
   };
 
   /// Takes values for consecutive cells of a selection, from its `first` on. The cells come in pieces, so
@@ -21,8 +23,8 @@ class Flow {
   using Piece = std::function<void(Index first, std::span<T>)>;
 
   /// The device memory that a flow takes, but for its boundary.
-  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid);
-  static Index boundary_bytes(const BoundaryList& boundary);
+  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources);
+  static Index boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary);
 
   /// The air starts at rest. The device must outlive the flow.
   Flow(Device& device, const Model& model, const Voxels& voxels, const BoundaryList& boundary);
@@ -32,6 +34,7 @@ class Flow {
 
   /// Puts the selected cells in equilibrium with the values that `fill` gives.
   void write(const Selection& selection, const Piece<Sample>& fill);
+  void write_sources(const Selection& selection, const Piece<Source>& fill);
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
@@ -41,6 +44,7 @@ class Flow {
   /// If the flow has blown up, it goes back to the first step at which that showed, and says where.
   std::optional<Cell> find_fault();
 
+  Index bytes_per_update() const;
   Index step() const { return step_; }
   FieldTotals measure_field();
   std::vector<PatchTotals<ExactSum>> measure_links();
@@ -51,7 +55,9 @@ class Flow {
  private:
   static Index staging_bytes(const Grid& grid);
 
-  Field field(int buffer) const { return {buffers_[buffer].data(), {solid_.data()}, grid_}; }
+  Field field(int buffer) const {
+    return {buffers_[buffer].data(), {groups_.data()}, grid_, corrections_.data()};
+  }
   Boundary boundary() const { return {cells_.data(), cells_.count(), links_.data(), outlets_.data()}; }
   void launch_step(int from) const;
 
@@ -62,6 +68,10 @@ class Flow {
 
   template <class T, class Work>
   void in_pieces(const Selection& selection, Index values_per_cell, const Work& work);
+  template <class Task, class T>
+  void upload(const Selection& selection, const Piece<T>& fill);
+  template <class Task, class T>
+  void download(const Selection& selection, Index values_per_cell, const Piece<const T>& take);
 
   Device& device_;
   const Kernels& kernels_;
@@ -70,10 +80,13 @@ class Flow {
   Grid grid_;
   double air_cells_;
   double inflow_;
+  bool has_outlet_;
 
   std::array<Buffer<char>, 2> buffers_;
   Buffer<char> scratch_;
-  Buffer<std::uint32_t> solid_;
+  Buffer<char> sources_;
+  Buffer<char> corrections_;
+  Buffer<CellGroup> groups_;
   Buffer<BoundaryCell> cells_;
   Buffer<CutLink> links_;
   Buffer<Outlet> outlets_;

@@ -16,11 +16,11 @@ struct Bytes {
 
 /// The need if the cells were `coarsening` times as large. It is counted in floating point, from one plane,
 /// where the grid is so large that its size in bytes could overflow.
-Bytes need(const Device& device, Storage storage, const Domain& domain, const ExtraMemory& extra,
+Bytes need(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra,
            double coarsening) {
   Grid grid;
   for (int axis = 0; axis < 3; ++axis)
-    grid.cells[axis] = static_cast<int>(std::ceil(domain.cells[axis] / coarsening));
+    grid.cells[axis] = static_cast<int>(std::ceil(setup.domain.cells[axis] / coarsening));
   const Vec3 cells = to_vec3(grid.cells);
   const double count = cells[0] * cells[1] * cells[2];
   double rows = 1;
@@ -28,24 +28,37 @@ Bytes need(const Device& device, Storage storage, const Domain& domain, const Ex
     rows = cells[1] * cells[2];
     grid.cells[1] = grid.cells[2] = 1;
   }
-  const double on_device = rows * static_cast<double>(Flow::grid_bytes(device, storage, grid)) +
-                           static_cast<double>(extra.boundary) / (coarsening * coarsening);
+  const double on_device =
+      rows * static_cast<double>(Flow::grid_bytes(device, storage, grid, setup.sources.has_value())) +
+      static_cast<double>(extra.boundary) / (coarsening * coarsening);
   const double on_host = extra.host_per_cell * count;
   return device.is_gpu() ? Bytes{on_device, on_host} : Bytes{on_device + on_host, 0};
 }
 
+Bytes free_memory(const Device& device) {
+  return {static_cast<double>(device.free_bytes()), static_cast<double>(free_host_bytes())};
+}
+
+/// Leaves room for a boundary that has not been counted yet, and for free memory to vary.
+bool fits_easily(const Bytes& needed, const Bytes& free) {
+  constexpr double usable = 0.9;
+  return needed.device <= usable * free.device && needed.host <= usable * free.host;
+}
+
 }  // namespace
 
-void require_memory(const Device& device, Storage storage, const Domain& domain, const ExtraMemory& extra) {
-  const Bytes free{static_cast<double>(device.free_bytes()), static_cast<double>(free_host_bytes())};
-  const Bytes needed = need(device, storage, domain, extra, 1);
+bool fits_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra) {
+  return fits_easily(need(device, storage, setup, extra, 1), free_memory(device));
+}
+
+void require_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra) {
+  const Bytes free = free_memory(device);
+  const Bytes needed = need(device, storage, setup, extra, 1);
   if (needed.device <= free.device && needed.host <= free.host) return;
 
-  // The boundary may not have been counted yet, and free memory varies.
-  constexpr double usable = 0.9;
+  const Domain& domain = setup.domain;
   const auto fits = [&](double coarsening) {
-    const Bytes bytes = need(device, storage, domain, extra, coarsening);
-    return bytes.device <= usable * free.device && bytes.host <= usable * free.host;
+    return fits_easily(need(device, storage, setup, extra, coarsening), free);
   };
   const int longest = *std::max_element(domain.cells.begin(), domain.cells.end());
   double coarsening = 1;

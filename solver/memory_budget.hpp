@@ -13,6 +13,8 @@ struct ExtraMemory {
 };
 
 /// Throws a ResourceError, with the need and a cell size that fits, unless the device and the host have room.
-void require_memory(const Device& device, Storage storage, const Domain& domain, const ExtraMemory& extra);
+void require_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra);
+
+bool fits_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra);
 
 }  // namespace lbm

@@ -101,6 +101,15 @@ constexpr const char* precision_name(Precision precision) {
   return precision == Precision::double_precision ? "double" : "single";
 }
 
+enum class Layout : std::uint8_t { automatic, distributions, compact };
+
+/// What acts on the air from place to place, on top of the fluid's viscosity and the domain's acceleration.
+/// The automatic time step does not allow for it.
+struct Sources {
+  Profile viscosity{};
+  Triple<Profile> acceleration{};
+};
+
 struct Setup {
   Fluid fluid;
   Domain domain;
@@ -110,6 +119,8 @@ struct Setup {
   InitialState initial;
   Timing time;
   Precision precision = Precision::single_precision;
+  Layout layout = Layout::automatic;
+  std::optional<Sources> sources;
 
   /// Null for a face that no boundary names.
   const BoundaryCondition* boundary_at(int face) const;

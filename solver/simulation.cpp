@@ -4,8 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "solver/initial_fields.hpp"
 #include "solver/memory_budget.hpp"
-#include "solver/parallel.hpp"
+#include "solver/storage_choice.hpp"
 #include "solver/text.hpp"
 
 namespace lbm {
@@ -22,61 +23,28 @@ Exchange& Exchange::operator+=(const Exchange& other) {
 Simulation::Simulation(Setup setup, Device& device, double host_bytes_per_cell)
     : setup_(std::move(setup)),
       device_(device),
-      storage_(setup_.precision == Precision::double_precision ? Storage::distributions_double
-                                                               : Storage::distributions_single) {
-  require_memory(device, storage_, setup_.domain, {.host_per_cell = host_bytes_per_cell});
+      storage_(choose_storage(setup_, device, host_bytes_per_cell)) {
+  require_memory(device, storage_, setup_, {.host_per_cell = host_bytes_per_cell});
   voxels_ = std::make_unique<Voxels>(voxelize(setup_, remarks_));
   const std::vector<Face> faces = make_faces(setup_, *voxels_);
   schedule_ = plan_time(setup_, *voxels_, faces, remarks_);
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
 
   const BoundaryList boundary = list_boundary(*voxels_, faces, units_);
-  require_memory(device, storage_, setup_.domain, {Flow::boundary_bytes(boundary), host_bytes_per_cell});
-  device_bytes_ = Flow::grid_bytes(device, storage_, voxels_->grid) + Flow::boundary_bytes(boundary);
+  const Index boundary_bytes = Flow::boundary_bytes(device, storage_, boundary);
+  require_memory(device, storage_, setup_, {boundary_bytes, host_bytes_per_cell});
+  const bool has_sources = setup_.sources.has_value();
+  device_bytes_ = Flow::grid_bytes(device, storage_, voxels_->grid, has_sources) + boundary_bytes;
 
   const Medium medium(setup_.fluid.kinematic_viscosity / units_.viscosity(),
                       (1 / units_.acceleration()) * setup_.domain.acceleration);
   const int patch_count = patch_of_part(static_cast<int>(setup_.parts.size()));
-  flow_ = std::make_unique<Flow>(device, Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps},
-                                 *voxels_, boundary);
-  set_initial_state();
-}
-
-void Simulation::set_initial_state() {
-  const InitialState& initial = setup_.initial;
-  const bool velocity_varies = std::any_of(initial.velocity.begin(), initial.velocity.end(),
-                                           [](const Profile& profile) { return bool{profile.function}; });
-  const auto to_sample = [&](double pressure, const Vec3& velocity) {
-    return Sample{pressure / units_.pressure(), (1 / units_.speed()) * velocity};
-  };
-  const Sample uniform =
-      to_sample(initial.pressure.constant,
-                {initial.velocity[0].constant, initial.velocity[1].constant, initial.velocity[2].constant});
-  const auto fill = [&](Index first, std::span<Sample> samples) {
-    std::fill(samples.begin(), samples.end(), uniform);
-    if (!velocity_varies && !initial.pressure.function) return;
-    // Formulas need not hold inside solids.
-    std::vector<Index> items;
-    std::vector<Vec3> points;
-    for (Index item = 0; item < std::ssize(samples); ++item) {
-      const Cell cell = Selection{.first = first}.cell(voxels_->grid, item);
-      if (!voxels_->is_air(cell)) continue;
-      items.push_back(item);
-      points.push_back(setup_.domain.centre(cell));
-    }
-    const std::vector<Vec3> velocities = finite_values(initial.velocity, points, "initial.velocity");
-    const std::vector<double> pressures = finite_values(initial.pressure, points, "initial.pressure");
-    for (std::size_t i = 0; i < items.size(); ++i) samples[items[i]] = to_sample(pressures[i], velocities[i]);
-  };
-  flow_->write({.count = voxels_->grid.count()}, [&](Index first, std::span<Sample> samples) {
-    constexpr Index batch = 16384;
-    parallel_for(ceil_div(std::ssize(samples), batch), [&](Index job) {
-      fill(first + job * batch,
-           samples.subspan(job * batch, std::min(batch, std::ssize(samples) - job * batch)));
-    });
-  });
-  if (velocity_varies) flow_->add_stress();
-  device_.wait();
+  flow_ = std::make_unique<Flow>(
+      device, Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources}, *voxels_,
+      boundary);
+  if (setup_.sources) set_sources(*flow_, setup_, *setup_.sources, *voxels_, units_);
+  set_initial_state(*flow_, setup_, *voxels_, units_);
+  device.wait();
 }
 
 void Simulation::advance(Index steps) {

@@ -67,7 +67,6 @@ class Simulation {
   Reading to_reading(const Sample& sample) const;
 
  private:
-  void set_initial_state();
   void check_health();
 
   Setup setup_;

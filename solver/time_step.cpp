@@ -84,6 +84,30 @@ double choose_step(const Setup& setup, const Expectations& expected, Remarks& re
   return step;
 }
 
+void warn_of_likely_slips(const Setup& setup, const std::vector<Face>& faces, const Expectations& expected,
+                          Remarks& remarks) {
+  constexpr double fastest_incompressible = 110;
+  if (expected.speed.value > fastest_incompressible) {
+    remarks.warnings.push_back(
+        fmt::format("At {:.4g} m/s, from {}, real air is compressible; lbm treats it as if it were not.",
+                    expected.speed.value, expected.speed.cause));
+  }
+  const Limit tightest = limits_of(setup, expected).front();
+  if (expected.pressure_is_offset && tightest.power == 2 && expected.pressure.cause.starts_with("boundary")) {
+    remarks.warnings.push_back(fmt::format(
+        "The {} shorten the time step and do not change the flow. Pressure is relative to ambient: use 0.",
+        tightest.reason));
+  }
+  for (const BoundaryCondition& boundary : setup.boundaries) {
+    const auto draws = [&](int face) { return faces[face].summary().net_inflow < 0; };
+    if (boundary.type == BoundaryType::inlet &&
+        std::all_of(boundary.faces.begin(), boundary.faces.end(), draws)) {
+      remarks.notes.push_back(
+          fmt::format("Inlet {}: its velocity points out of the domain, so it draws air", boundary.name));
+    }
+  }
+}
+
 }  // namespace
 
 Index step_at(double time, double time_step) {
@@ -95,6 +119,7 @@ Index step_at(double time, double time_step) {
 Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
                    Remarks& remarks) {
   const Expectations expected = expect(setup, voxels, faces);
+  warn_of_likely_slips(setup, faces, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
   schedule.steps = setup.time.steps.value_or(step_at(setup.time.end.value_or(0), schedule.time_step));
   if (schedule.steps > most_steps) {

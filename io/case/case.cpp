@@ -80,7 +80,8 @@ Timing read_time(const Entry& section) {
 void read_solver(const Entry& section, Case& result) {
   section.allow({"device", "layout", "precision"});
   result.device = static_cast<DeviceChoice>(section.get("device", "auto").choice({"auto", "gpu", "cpu"}));
-  section.get("layout", "auto").choice({"auto", "distributions"}, {"compact"});
+  result.setup.layout =
+      static_cast<Layout>(section.get("layout", "auto").choice({"auto", "distributions", "compact"}));
   result.setup.precision =
       static_cast<Precision>(section.get("precision", "single").choice({"single", "double"}));
 }

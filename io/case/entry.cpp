@@ -166,6 +166,8 @@ double Entry::not_negative(Dimension dimension) const {
 
 Triple<Entry> Entry::components() const {
   const std::vector<Entry> all = items();
+  if (node_->kind == Node::Kind::map)
+    fail("this must be a list of three values. Give it whole, as in [1, 0, 0].");
   if (all.size() != 3) {
     fail(
         fmt::format("this must be a list of three values, as in [1, 0, 0], and it has {}.{}", all.size(),

@@ -42,6 +42,26 @@ std::set<std::string> listed_files(const fs::path& folder) {
   return names;
 }
 
+/// A line of the list that vouches for a file's content, by its FNV-1a hash.
+std::string seal(const std::string& name, const std::string& text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{}\t{:016x}", name, hash);
+}
+
+void check_unedited(const fs::path& folder) {
+  std::ifstream list(folder / list_name);
+  for (std::string line; std::getline(list, line);) {
+    const std::string name = line.substr(0, line.find('\t'));
+    std::ifstream file(folder / name, std::ios::binary);
+    if (name == line || !file || line == seal(name, {std::istreambuf_iterator(file), {}})) continue;
+    throw InputError(
+        fmt::format("{} has been edited, and --overwrite would lose that. Move it elsewhere, or leave out "
+                    "--overwrite.",
+                    (folder / name).string()));
+  }
+}
+
 [[noreturn]] void refuse_to_replace(const fs::path& file) {
   throw InputError(
       fmt::format("{} is in the way of the results, and lbm did not write it. Move it, or name another "
@@ -96,6 +116,7 @@ ResultsFolder::ResultsFolder(const fs::path& path, bool overwrite, const std::ve
         "Another run is writing to {}. Wait for it, or name another folder with --output.", path_.string()));
   }
   const std::set<std::string> earlier = listed_files(path_);
+  if (overwrite) check_unedited(path_);
   if (!earlier.empty()) clear_away(earlier, overwrite);
   fs::remove(path_ / draft_name);
   fs::resize_file(path_ / list_name, 0);
@@ -150,6 +171,11 @@ void ResultsFolder::publish(const std::string& name, const std::function<void(co
 
 void ResultsFolder::publish(const std::string& name, const std::string& text) {
   publish(name, [&](const fs::path& draft) { GrowingFile(draft).append(text); });
+}
+
+void ResultsFolder::publish_editable(const std::string& name, const std::string& text) {
+  publish(name, text);
+  list_.append(seal(name, text) + "\n");
 }
 
 }  // namespace lbm

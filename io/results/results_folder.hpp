@@ -44,6 +44,8 @@ class ResultsFolder {
   /// `write` makes the file under another name, so that no reader sees half of it.
   void publish(const std::string& name, const std::function<void(const std::filesystem::path&)>& write);
   void publish(const std::string& name, const std::string& text);
+  /// For a file that users may edit and run. Once they have, `overwrite` refuses to remove it.
+  void publish_editable(const std::string& name, const std::string& text);
 
  private:
   std::filesystem::path claim(const std::string& name);

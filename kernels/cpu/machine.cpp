@@ -2,6 +2,7 @@
 // may be emitted here, or the linker could hand wide instructions to callers on a narrow processor.
 #include "kernels/cpu/machine.hpp"
 
+#include "kernels/cpu/sweep_compact.hpp"
 #include "kernels/cpu/sweep_distributions.hpp"
 
 namespace lbm::LBM_ISA {
@@ -15,13 +16,13 @@ struct Machine {
   using Tally = LBM_ISA::Tally;
   static constexpr int threads_per_row = 1;
 
-  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
   static Index scratch_bytes(const Grid& grid) { return Sweeper<View>::scratch_bytes(grid); }
 
   template <class Task>
   static void launch(const Task& task, const Queue& queue) {
     if constexpr (std::same_as<Task, Sweep>) {
-      Sweeper<View>::launch(task, queue);
+      task.medium.varies() ? Sweeper<View>::template launch<true>(task, queue)
+                           : Sweeper<View>::template launch<false>(task, queue);
     } else {
       share_out(task.template items<Machine>(), queue.threads, [&](int /*thread*/, Index begin, Index end) {
         Tally tally;
@@ -33,6 +34,6 @@ struct Machine {
 
 }  // namespace
 
-constinit const KernelsByStorage kernels = kernels_by_storage<Machine>();
+constinit const KernelsByStorage kernels = kernels_by_storage<Machine, PlanarPacking>();
 
 }  // namespace lbm::LBM_ISA

@@ -9,6 +9,9 @@ namespace lbm::cuda {
 
 inline constexpr int warp_size = 32;
 
+template <class View>
+struct Sweeper;
+
 /// Launches `blocks` blocks, in as many pieces as the device's limits demand. A kernel takes its arguments
 /// and the number of its piece's first block.
 template <class... Arguments>

@@ -2,6 +2,7 @@
 #include <cooperative_groups/reduce.h>
 
 #include "kernels/cuda/machine.hpp"
+#include "kernels/cuda/sweep_compact.cuh"
 #include "kernels/cuda/sweep_distributions.cuh"
 
 namespace lbm::cuda {
@@ -43,13 +44,13 @@ struct Machine {
   using Tally = WarpTally;
   static constexpr int threads_per_row = warp_size;
 
-  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
   static Index scratch_bytes(const Grid& /*grid*/) { return 0; }
 
   template <class Task>
   static void launch(const Task& task, const Queue& queue) {
     if constexpr (std::same_as<Task, Sweep>) {
-      Sweeper<View>::launch(task, queue);
+      task.medium.varies() ? Sweeper<View>::template launch<true>(task, queue)
+                           : Sweeper<View>::template launch<false>(task, queue);
     } else {
       const int threads = std::min(task_block, queue.most_threads_per_block);
       const Index blocks = ceil_div<Index>(task.template items<Machine>(), threads);
@@ -61,13 +62,13 @@ struct Machine {
 }  // namespace
 
 const KernelsByStorage& kernels() {
-  static const KernelsByStorage table = kernels_by_storage<Machine>();
+  static const KernelsByStorage table = kernels_by_storage<Machine, QuadPacking>();
   return table;
 }
 
 void check_kernels_fit() {
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, sweep_distributions<float>), "load lbm's kernels");
+  check(cudaFuncGetAttributes(&attributes, sweep_distributions<float, false>), "load lbm's kernels");
 }
 
 }  // namespace lbm::cuda

@@ -11,7 +11,7 @@ inline constexpr int largest_row_block = 2048 / sizeof(Real);
 
 /// A block collides a stretch of one or more rows and pushes the result. The shift in x goes through shared
 /// memory, so that the stores are aligned; only what leaves the stretch is written to its place singly.
-template <class Real>
+template <class Real, bool General>
 __global__ void __launch_bounds__(largest_row_block<Real>, 2)
     sweep_distributions(const Triple<Index> first_block, const Sweep sweep) {
   __shared__ Real shifted[2][9][largest_row_block<Real>];
@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(largest_row_block<Real>, 2)
     const Index offset = grid.offset(start) + x;
     const Cumulants<Real> state = Distributions<Real>(sweep.from).load(offset);
     sweep.clock->report_faults(offset, has_blown_up(state));
-    f = emit(state, sweep.medium.local<Real>(), sweep.from.solid.bits(offset));
+    f = to_populations(
+        emit(state, sweep.medium.local_if<General, Real>(offset), sweep.from.mask.solid(offset)));
     LBM_UNROLL
     for (int c = -1; c <= 1; c += 2) {
       const Hop hop = grid.hop(0, x, c);
@@ -65,11 +66,9 @@ __global__ void __launch_bounds__(largest_row_block<Real>, 2)
   }
 }
 
-template <class View>
-struct Sweeper;
-
 template <class Real>
 struct Sweeper<Distributions<Real>> {
+  template <bool General>
   static void launch(const Sweep& sweep, const Queue& queue) {
     constexpr int smallest_block = 128;
     const int largest_block = std::min(largest_row_block<Real>, queue.most_threads_per_block);
@@ -79,7 +78,7 @@ struct Sweeper<Distributions<Real>> {
     const int rows = ceil_div(smallest_block, length);
     const Triple<Index> blocks{ceil_div(pitch, length), ceil_div(sweep.rows.height(), rows),
                                sweep.rows.z_end - sweep.rows.z_begin};
-    launch_blocks(sweep_distributions<Real>, blocks, dim3(length, rows), 0, queue, sweep);
+    launch_blocks(sweep_distributions<Real, General>, blocks, dim3(length, rows), 0, queue, sweep);
   }
 };
 

@@ -10,6 +10,8 @@ template <std::floating_point Number>
 class Distributions {
  public:
   using Real = Number;
+  static constexpr Index cell_bytes = direction_count * sizeof(Real);
+  static constexpr Index correction_bytes = 0;
 
   /// The distance between two directions' arrays. An odd number of 256-byte blocks keeps the 27 values of a
   /// cell out of each other's cache sets when the grid's sides are powers of two.
@@ -23,14 +25,14 @@ class Distributions {
   }
 
   LBM_INLINE explicit Distributions(const Field& field)
-      : data_(static_cast<Real*>(field.data)), stride_(stride(field.grid)), solid_(field.solid) {}
+      : data_(static_cast<Real*>(field.data)), stride_(stride(field.grid)), mask_(field.mask) {}
 
   LBM_INLINE Real* array(int direction) const { return data_ + direction * stride_; }
 
   /// Neighbours stream into solid cells like into any other; what lies there is ignored.
   template <class T = Real, class Where>
   LBM_INLINE Populations<T> populations(const Where& where) const {
-    const std::uint32_t solid = solid_.bits(where);
+    const std::uint32_t solid = mask_.solid(where);
     Populations<T> f;
     LBM_UNROLL
     for (int i = 0; i < direction_count; ++i) {
@@ -52,7 +54,8 @@ class Distributions {
   }
 
   template <class T>
-  LBM_INLINE void add(const Scattered<T>& where, int count, const Populations<T>& change) const {
+  LBM_INLINE void correct(Index /*first*/, const Scattered<T>& where, int count,
+                          const Populations<T>& change) const {
     for (int l = 0; l < count; ++l) {
       // All loads come before the first store, so that they wait for memory together.
       Populations<Real> old{};
@@ -70,7 +73,7 @@ class Distributions {
  private:
   Real* data_;
   Index stride_;
-  SolidMask solid_;
+  CellMask mask_;
 };
 
 /// Where the populations of one row go, in y and z: the row of the x-resting population of each of the nine

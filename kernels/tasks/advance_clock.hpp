@@ -8,6 +8,7 @@ namespace lbm {
 /// Ends a step: counts it, and sets the ramp and the outlets' densities for the next.
 struct AdvanceClock {
   Clock* clock;
+  /// Null if no face is an outlet.
   Outlet* outlets;
   double ramp_steps;
   /// The mass that all inlets bring in a step at full speed.
@@ -23,7 +24,7 @@ struct AdvanceClock {
   LBM_INLINE void run(Index /*item*/, typename Machine::Tally& /*tally*/) const {
     clock->has_stopped = clock->fault_mark != 0;
     if (clock->has_stopped) return;
-    control_outlets();
+    if (outlets != nullptr) control_outlets();
     clock->step += 1;
     clock->ramp = smooth_ramp(clock->step, ramp_steps);
   }

@@ -39,7 +39,7 @@ struct ExchangeLinks {
       if (cell.outlet != 0) tally_outlets(cell.outlet, traffic.density_excess(l), traffic.velocity(l), tally);
     }
     for (int l = 0; l < traffic.count(); ++l) undo_leaks<Machine>(traffic.cell(l), l, change);
-    typename Machine::View(to).add(traffic.offsets(), traffic.count(), change);
+    typename Machine::View(to).correct(batch * traffic.width, traffic.offsets(), traffic.count(), change);
   }
 
  private:
@@ -63,8 +63,9 @@ struct ExchangeLinks {
     for (int i = 0; i < direction_count; ++i) {
       if (!contains(cell.leaking, i)) continue;
       const Arrival source = from.grid.follow(position, i);
-      const Cumulants<Real> state = typename Machine::View(from).load(from.grid.offset(source.cell));
-      const Populations<Real> emitted = to_populations(collide(state, medium.local<Real>()));
+      const Index at = from.grid.offset(source.cell);
+      const Populations<Real> emitted =
+          to_populations(emit(typename Machine::View(from).load(at), medium.local<Real>(at), 0));
       // Products instead of indices, which would move the arrays out of a GPU's registers.
       Real leaked = 0;
       LBM_UNROLL

@@ -39,12 +39,12 @@ class LinkTraffic {
         ramp_(static_cast<Real>(clock.ramp)) {
     for (int l = 0; l < width; ++l) offsets_[l] = cells_[lesser(l, count() - 1)].offset;
     const Cumulants<Pack> state = typename Machine::View(field).template load<Pack>(offsets_);
-    const Local<Pack> local = medium.local<Pack>();
+    const Local<Pack> local = medium.local<Pack>(offsets_);
     density_excess_ = state.density_excess();
     velocity_ = air_velocity(state, local);
     acceleration_ = local.acceleration;
     before_ = to_populations(state);
-    after_ = to_populations(collide(state, local));
+    after_ = to_populations(emit(state, local, 0));
   }
 
   LBM_INLINE int count() const { return width == 1 ? 1 : count_; }

@@ -32,7 +32,6 @@ struct MeasureField {
     constexpr int width = lane_count<Pack>;
     constexpr int team = Machine::threads_per_row;
     const typename Machine::View view(field);
-    const Local<Pack> local = medium.local<Pack>();
     const Index row = item / team * field.grid.pitch();
 
     ExactSum density_excess;
@@ -41,9 +40,9 @@ struct MeasureField {
     for (int x = static_cast<int>(item % team) * width; x < field.grid.cells[0]; x += team * width) {
       const Cumulants<Pack> state = view.template load<Pack>(row + x);
       clock->report_faults(row + x, has_blown_up(state));
-      const Triple<Pack> u = air_velocity(state, local);
+      const Triple<Pack> u = air_velocity(state, medium.local<Pack>(row + x));
       const Pack squares =
-          zero_where(field.solid.bits(row + x), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
+          zero_where(field.mask.solid(row + x), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
       for (int l = 0; l < width; ++l) {
         const double square = lane(squares, l);
         density_excess.add(lane(state.density_excess(), l));
@@ -53,7 +52,7 @@ struct MeasureField {
     }
     tally.add(totals->density_excess, density_excess);
     tally.add(totals->speed_squared, speed_squared);
-    atomic_max(totals->largest_speed_squared, bits_of(largest));
+    atomic_max(totals->largest_speed_squared, same_bits<Word>(largest));
   }
 };
 

@@ -50,8 +50,8 @@ struct ReadSamples : CellTask {
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     const Index at = offset(item);
     const auto state = typename Machine::View(field).load(at);
-    const auto u = air_velocity(state, medium.local<typename Machine::Real>());
-    samples[item] = field.solid.is_solid(at) ? Sample{} : Sample{air_pressure(state), {u[0], u[1], u[2]}};
+    const auto u = air_velocity(state, medium.local<typename Machine::Real>(at));
+    samples[item] = field.mask.is_solid(at) ? Sample{} : Sample{air_pressure(state), {u[0], u[1], u[2]}};
   }
 };
 
@@ -75,9 +75,9 @@ struct WriteSamples : CellTask {
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     using Real = typename Machine::Real;
     const Index at = offset(item);
-    const Local<double> local = medium.local<double>();
+    const Local<Real> local = medium.local<Real>(at);
     Cumulants<Real> state{};
-    if (!field.solid.is_solid(at)) {
+    if (!field.mask.is_solid(at)) {
       state.density_excess() = static_cast<Real>(3 * samples[item].pressure);
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
@@ -85,6 +85,16 @@ struct WriteSamples : CellTask {
       }
     }
     typename Machine::View(field).store(at, state);
+  }
+};
+
+/// Fills the medium's values for each cell.
+struct WriteSources : CellTask {
+  const Source* sources;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    medium.set<typename Machine::Real>(offset(item), sources[item]);
   }
 };
 
@@ -99,11 +109,11 @@ struct AddStress : CellTask {
     const Cell cell = selection.cell(field.grid, item);
     const Index at = field.grid.offset(cell);
     Cumulants<Real> state = typename Machine::View(field).load(at);
-    if (!field.solid.is_solid(at)) {
+    if (!field.mask.is_solid(at)) {
       Triple<Triple<Real>> gradient;
       for (int axis = 0; axis < 3; ++axis) gradient[axis] = derivative<Machine>(cell, axis, state);
       const Real dilation = gradient[0][0] + gradient[1][1] + gradient[2][2];
-      const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>().rates.deficit));
+      const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>(at).rates.deficit));
       LBM_UNROLL
       for (int a = 0; a < 3; ++a) {
         const int b = (a + 1) % 3;
@@ -123,7 +133,7 @@ struct AddStress : CellTask {
     for (int sign = -1; sign <= 1; sign += 2) {
       const Arrival next = field.grid.follow(cell, along(axis, sign));
       const Index at = field.grid.offset(next.cell);
-      if (!next.survives || field.solid.is_solid(at)) continue;
+      if (!next.survives || field.mask.is_solid(at)) continue;
       const Cumulants<Real> state = typename Machine::View(field).load(at);
       const bool mirrored = next.direction != along(axis, sign);
       LBM_UNROLL

@@ -80,7 +80,9 @@ class GpuDevice final : public Device {
     const auto& blocks = properties_.maxGridSize;
     return {.stream = stream_.get(),
             .most_threads_per_block = std::min(properties_.maxThreadsPerBlock, properties_.maxThreadsDim[0]),
-            .most_blocks = {blocks[0], blocks[1], blocks[2]}};
+            .most_blocks = {blocks[0], blocks[1], blocks[2]},
+            .most_shared_bytes = static_cast<int>(properties_.sharedMemPerBlockOptin),
+            .multiprocessors = properties_.multiProcessorCount};
   }
 
   std::function<void()> record(const std::function<void()>& launches) override {

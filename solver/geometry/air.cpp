@@ -86,8 +86,9 @@ std::vector<Filling> fill_regions(const Setup& setup, const std::vector<Shells>&
       is_source[sets.find(regions.region_at(cell))] = true;
     });
   }
-  for (Index region = 0; has_source && region < regions.count(); ++region) {
-    if (!is_source[sets.find(region)]) fillings[region].is_air = false;
+  for (Index region = 0; region < regions.count(); ++region) {
+    fillings[region].body = sets.find(region);
+    if (has_source && !is_source[fillings[region].body]) fillings[region].is_air = false;
   }
   return fillings;
 }

@@ -10,6 +10,8 @@ struct Filling {
   bool is_air = false;
   /// Of a solid region: the part that encloses it, or else one that bounds it.
   int part = 0;
+  /// Regions of air that connect across periodic faces have the same number here.
+  Index body = 0;
 };
 
 /// Decides for each region whether it is air. Closed shells, one list for each part, are solid unless they

@@ -10,12 +10,33 @@
 namespace lbm {
 namespace {
 
-std::vector<Cut> cuts_of_part(const Setup& setup, int index) {
+/// Whether a triangle, in lattice coordinates, lies in a face that is periodic or has a boundary of its own.
+bool lies_in_named_face(const Setup& setup, const Triangle& triangle) {
+  for (int face = 0; face < face_count; ++face) {
+    const int axis = face_axis(face);
+    const double level = face_sign(face) < 0 ? -0.5 : setup.domain.cells[axis] - 0.5;
+    const auto is_level = [&](const Vec3& corner) {
+      return std::abs(corner[axis] - level) < 10 * touching_distance;
+    };
+    const bool is_named = setup.domain.periodic[axis] || setup.boundary_at(face) != nullptr;
+    if (is_named && std::all_of(triangle.begin(), triangle.end(), is_level)) return true;
+  }
+  return false;
+}
+
+std::vector<Cut> cuts_of_part(const Setup& setup, int index, const Shells& shells) {
   const Part& part = setup.parts[index];
   Mesh mesh = part.mesh;
   for (Vec3& vertex : mesh.vertices) vertex = setup.domain.to_lattice(vertex);
+  // A part that is the volume of the air ends where the faces' boundaries take over.
+  const std::optional<Vec3>& air_at = setup.domain.air_at;
+  if (air_at && std::any_of(shells.closed.begin(), shells.closed.end(),
+                            [&](const Shell& shell) { return shell.encloses(*air_at); })) {
+    std::erase_if(mesh.faces,
+                  [&](const Triple<int>& face) { return lies_in_named_face(setup, mesh.triangle(face)); });
+  }
   std::vector<Cut> cuts = find_cuts(setup.grid(), mesh, index);
-  if (cuts.empty() && part.from_file) {
+  if (cuts.empty() && part.from_file && mesh.faces.size() == part.mesh.faces.size()) {
     const Bounds bounds = part.mesh.bounds();
     throw SetupError(
         "geometry." + part.name,
@@ -28,17 +49,17 @@ std::vector<Cut> cuts_of_part(const Setup& setup, int index) {
   return cuts;
 }
 
-void mark_solids(Voxels& voxels, const Regions& regions, const std::vector<Filling>& fillings) {
+void mark_solids(Voxels& voxels) {
   const Grid& grid = voxels.grid;
   const auto mark = [&](Index begin, Index end) {
     for (Index offset = begin; offset < end; ++offset) {
-      voxels.solid_words[offset / SolidMask::word_bits] |= 1U << (offset % SolidMask::word_bits);
+      voxels.groups[offset / CellGroup::size].solid |= 1U << (offset % CellGroup::size);
     }
   };
   for (Index row = 0; row < grid.rows().count(); ++row) {
     const Index start = row * grid.pitch();
-    for (const Regions::Run& run : regions.in_row(row)) {
-      if (fillings[run.region].is_air) {
+    for (const Regions::Run& run : voxels.regions.in_row(row)) {
+      if (voxels.fillings[run.region].is_air) {
         voxels.air_cells += run.end - run.begin;
       } else {
         mark(start + run.begin, start + run.end);
@@ -64,8 +85,7 @@ bool has_way_round(const Voxels& voxels, const Cell& cell, int direction) {
 }
 
 /// The cells of a row that have a cut or a solid cell among their neighbours.
-std::vector<bool> near_surface(const Voxels& voxels, const Regions& regions,
-                               const std::vector<Filling>& fillings, const Cell& start) {
+std::vector<bool> near_surface(const Voxels& voxels, const Cell& start) {
   const Grid& grid = voxels.grid;
   std::vector<bool> near;
   const auto mark = [&](int x) {
@@ -76,8 +96,8 @@ std::vector<bool> near_surface(const Voxels& voxels, const Regions& regions,
     const Index offset = grid.offset(grid.follow(start, 3 * line + 1).cell);
     for (const Cut& cut : voxels.cuts.in_row(offset / grid.pitch()))
       mark(static_cast<int>(cut.offset - offset));
-    for (const Regions::Run& run : regions.in_row(offset / grid.pitch())) {
-      for (int x = run.begin; !fillings[run.region].is_air && x < run.end; ++x) mark(x);
+    for (const Regions::Run& run : voxels.regions.in_row(offset / grid.pitch())) {
+      for (int x = run.begin; !voxels.fillings[run.region].is_air && x < run.end; ++x) mark(x);
     }
   }
   return near;
@@ -85,13 +105,12 @@ std::vector<bool> near_surface(const Voxels& voxels, const Regions& regions,
 
 /// Cuts half way the links that meet no triangle and yet must carry nothing: those into a solid cell, and
 /// diagonals that slip through a crack which the axes' links do not pass.
-std::vector<Cut> close_cracks(const Voxels& voxels, const Regions& regions,
-                              const std::vector<Filling>& fillings) {
+std::vector<Cut> close_cracks(const Voxels& voxels) {
   const Grid& grid = voxels.grid;
   std::vector<std::vector<Cut>> by_row(grid.rows().count());
   parallel_for(std::ssize(by_row), [&](Index row) {
     Cell cell = grid.rows().start(row);
-    const std::vector<bool> near = near_surface(voxels, regions, fillings, cell);
+    const std::vector<bool> near = near_surface(voxels, cell);
     for (; cell[0] < std::ssize(near); ++cell[0]) {
       if (!near[cell[0]] || !voxels.is_air(cell)) continue;
       const std::span<const Cut> own = voxels.cuts.at(grid.offset(cell));
@@ -99,7 +118,7 @@ std::vector<Cut> close_cracks(const Voxels& voxels, const Regions& regions,
       for (int i = 0; i < direction_count; ++i) {
         const Arrival other = grid.follow(cell, i);
         if (contains(cut, i) || !other.survives || has_way_round(voxels, cell, i)) continue;
-        const int part = own.empty() ? fillings[regions.region_at(other.cell)].part : own.front().part;
+        const int part = own.empty() ? voxels.filling_at(other.cell).part : own.front().part;
         add_from_both_ends(by_row[row], grid, cell, i, 0.5, part);
       }
     }
@@ -132,33 +151,34 @@ void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const
 
 }  // namespace
 
-Index solid_word_count(const Grid& grid) {
-  return ceil_div<Index>(grid.padded_count(), SolidMask::word_bits);
-}
-
 Voxels voxelize(const Setup& setup, Remarks& remarks) {
   const Grid grid = setup.grid();
   std::vector<Cut> cuts;
   std::vector<Shells> shells;
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
-    const std::vector<Cut> some = cuts_of_part(setup, part);
-    cuts.insert(cuts.end(), some.begin(), some.end());
     shells.push_back(find_shells(setup.parts[part].mesh));
+    const std::vector<Cut> some = cuts_of_part(setup, part, shells.back());
+    cuts.insert(cuts.end(), some.begin(), some.end());
   }
-  Voxels voxels{grid, std::vector<std::uint32_t>(solid_word_count(grid)), 0, Cuts(grid, std::move(cuts))};
-
-  const Regions regions(grid, voxels.cuts);
-  const std::vector<Filling> fillings = fill_regions(setup, shells, voxels.cuts, regions);
-  mark_solids(voxels, regions, fillings);
+  Cuts found(grid, std::move(cuts));
+  Regions regions(grid, found);
+  std::vector<Filling> fillings = fill_regions(setup, shells, found, regions);
+  Voxels voxels{grid,
+                std::vector<CellGroup>(group_count(grid)),
+                0,
+                std::move(found),
+                std::move(regions),
+                std::move(fillings)};
+  mark_solids(voxels);
   if (voxels.air_cells == 0) {
     throw SetupError("geometry",
                      "the parts leave no air, or none at an inlet. If the air is inside one of them, "
                      "name a point of it in `domain.air_at`.");
   }
 
-  cuts = close_cracks(voxels, regions, fillings);
+  cuts = close_cracks(voxels);
   cuts.insert(cuts.end(), voxels.cuts.all().begin(), voxels.cuts.all().end());
-  std::erase_if(cuts, [&](const Cut& cut) { return voxels.solid().is_solid(cut.offset); });
+  std::erase_if(cuts, [&](const Cut& cut) { return voxels.mask().is_solid(cut.offset); });
   voxels.cuts = Cuts(grid, std::move(cuts));
   describe_parts(setup, shells, voxels.cuts, remarks);
   return voxels;

@@ -91,7 +91,7 @@ def test_damaged_stl_files_are_refused(lbm):
 def test_grid_that_cannot_fit_is_refused_with_a_cell_size(lbm):
     huge = "domain={min: [0, 0, 0], max: [4, 4, 4], cells: [4000, 4000, 4000]}"
     message = refusal(lbm, code=3, settings=[huge, "solver.layout=distributions", "output.snapshots=none"])
-    assert re.search(r"need 13.8 TB .* A cell_size of 0.0\d+ m would fit", message)
+    assert re.search(r"need 13.9 TB .* A cell_size of 0.0\d+ m would fit", message)
 
 
 def test_gpu_that_is_demanded_and_absent_is_exit_code_3(lbm):

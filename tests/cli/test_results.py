@@ -89,6 +89,15 @@ def test_foreign_file_in_the_way_is_not_replaced(lbm):
     assert sorted(file.name for file in lbm.folder.iterdir()) == ["case.yaml"]
 
 
+def test_overwrite_spares_a_saved_case_that_was_edited(lbm):
+    lbm.run()
+    edited = (lbm.results / "case.yaml").read_text() + "# mine\n"
+    (lbm.results / "case.yaml").write_text(edited)
+    assert "has been edited" in lbm.run("--overwrite", code=2).stderr
+    lbm.run()
+    assert (lbm.folder / "results" / "case.1" / "case.yaml").read_text() == edited
+
+
 def test_running_case_holds_its_folder_until_it_is_killed(lbm):
     with subprocess.Popen(
         lbm.command(settings=["time.steps=1e9"]), cwd=lbm.folder, stdout=subprocess.PIPE

@@ -26,8 +26,8 @@ double largest_collision_error(double viscosity) {
       excess[i] = static_cast<T>(f[i] - weight(i));
     }
     const plain::Populations expected = plain::collide(f, viscosity, acceleration);
-    const Populations<T> actual =
-        emit(to_cumulants(to_moments(excess)), Medium(viscosity, acceleration).local<T>(), 0);
+    const Populations<T> actual = to_populations(
+        emit(to_cumulants(to_moments(excess)), Medium(viscosity, acceleration).uniform<T>(), 0));
     for (int i = 0; i < direction_count; ++i) {
       const double error = std::abs(weight(i) + actual[i] - expected[i]);
       largest = error <= largest ? largest : error;
@@ -45,7 +45,7 @@ TEST(Collision, MatchesThePlainImplementation) {
 }
 
 TEST(Collision, SolidCellsSendZerosEvenUnderAForce) {
-  for (const float f : emit(Cumulants<float>{}, Medium(1e-3, {1e-3, 0, 0}).local<float>(), 1))
+  for (const float f : emit(Cumulants<float>{}, Medium(1e-3, {1e-3, 0, 0}).uniform<float>(), 1))
     EXPECT_EQ(f, 0);
 }
 

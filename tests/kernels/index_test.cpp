@@ -47,10 +47,10 @@ TEST(Index, TheLastRowOfAFieldPastThirtyTwoBitsStreamsToTheRightPlaces) {
   ASSERT_GT(kernels.field_bytes(grid) / 4, two_to_the_32);
   const SparseMemory before(kernels.field_bytes(grid));
   const SparseMemory after(kernels.field_bytes(grid));
-  const SparseMemory solid(grid.padded_count() / 8 + 4);
+  const SparseMemory groups(group_count(grid) * Index{sizeof(CellGroup)});
   const SparseMemory scratch(kernels.scratch_bytes(grid));
-  const Field from{before.data(), {static_cast<std::uint32_t*>(solid.data())}, grid};
-  const Field to{after.data(), from.solid, grid};
+  const Field from{before.data(), {static_cast<CellGroup*>(groups.data())}, grid};
+  const Field to{after.data(), from.mask, grid};
   const Queue queue{.threads = 1, .scratch = static_cast<char*>(scratch.data())};
   const Medium medium(0.01, {});
 

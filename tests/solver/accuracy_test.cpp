@@ -9,7 +9,10 @@ namespace {
 
 using std::numbers::pi;
 
-class Accuracy : public OnDevice {};
+class Accuracy : public OnDevice {
+ protected:
+  double pipe_error(double radius) const;
+};
 LBM_TEST_ON(Accuracy, "cpu", "gpu");
 
 TEST_P(Accuracy, ShearWaveDecaysAtTheSetViscosityWhileTheMeanFlowCarriesIt) {
@@ -19,7 +22,7 @@ TEST_P(Accuracy, ShearWaveDecaysAtTheSetViscosityWhileTheMeanFlowCarriesIt) {
     scene.domain.periodic = {true, true, true};
     scene.initial.velocity = {
         varying([k](const Vec3& p) { return 0.015 * std::sin(k * p[1]); }), {0.045}, {}};
-    Simulation simulation(scene, device());
+    Simulation simulation = start(scene);
     const auto wave_energy = [&] { return simulation.air_totals().kinetic_energy - 0.045 * 0.045 / 2; };
     const double at_start = wave_energy();
     simulation.advance(std::min<Index>(20'000, std::lround(100 / viscosity)));
@@ -40,7 +43,7 @@ TEST_P(Accuracy, TaylorGreenVortexFollowsTheDirectSimulation) {
                    varying([](const Vec3& p) {
                      return (std::cos(2 * p[0]) + std::cos(2 * p[1])) * (std::cos(2 * p[2]) + 2) / 16;
                    })};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   for (const double expected : {0.12151, 0.09829, 0.05444, 0.03251}) {
     simulation.advance(800);
     EXPECT_NEAR(simulation.air_totals().kinetic_energy, expected, 0.035 * 0.125) << simulation.time();
@@ -48,7 +51,7 @@ TEST_P(Accuracy, TaylorGreenVortexFollowsTheDirectSimulation) {
 }
 
 /// The error in velocity against Hagen-Poiseuille flow, in a pipe that lies off the grid's symmetry.
-double pipe_error(Device& device, double radius) {
+double Accuracy::pipe_error(double radius) const {
   const int side = static_cast<int>(2 * radius) + 4;
   const double viscosity = 0.02;
   const double peak = 0.2 / radius;
@@ -63,7 +66,7 @@ double pipe_error(Device& device, double radius) {
     return peak * (1 - (std::pow(p[1] - centre[1], 2) + std::pow(p[2] - centre[2], 2)) / (radius * radius));
   };
   scene.initial.velocity[0] = varying(theory);
-  Simulation simulation(scene, device);
+  Simulation simulation = start(scene);
   simulation.advance(std::lround(radius * radius / viscosity));
 
   const double driving_force = simulation.air_totals().mass * scene.domain.acceleration[0];
@@ -77,17 +80,43 @@ double pipe_error(Device& device, double radius) {
 }
 
 TEST_P(Accuracy, CurvedWallsConvergeAtSecondOrder) {
-  const double coarse = pipe_error(device(), 4);
-  const double fine = pipe_error(device(), 16);
+  const double coarse = pipe_error(4);
+  const double fine = pipe_error(16);
   EXPECT_LT(fine, 0.005);
   EXPECT_GT(std::log(coarse / fine) / std::log(4), 1.8);
+}
+
+// Two layers, one in K17's range and one beyond it, and a force that varies across them. With the shear
+// stress tau(z) = tau(0) - a z^2 / 2, the velocity is the integral of tau over the viscosity.
+TEST_P(Accuracy, ViscosityAndForceMayDifferFromCellToCell) {
+  constexpr double height = 32;
+  constexpr double a = 1e-6;
+  const auto viscosity = [](double z) { return z < height / 2 ? 0.02 : 0.08; };
+  Scene scene = lattice_box({3, 2, 32}, 0.02);
+  scene.domain.periodic = {true, true, false};
+  scene.boundaries = {{"top", BoundaryType::slip, {z_max}}};
+  scene.sources = {varying([&](const Vec3& p) { return viscosity(p[2]) - 0.02; }),
+                   {{{}, varying([](const Vec3& p) { return a * p[2] / height; }), {}}}};
+  const auto integral = [](double z) { return a / (2 * height) * (height * height * z - z * z * z / 3); };
+  const auto theory = [&](const Vec3& p) {
+    const double lower = std::min(p[2], height / 2);
+    return integral(lower) / 0.02 + (integral(p[2]) - integral(lower)) / 0.08;
+  };
+  scene.initial.velocity[1] = varying(theory);
+  Simulation simulation = start(scene);
+  simulation.advance(30'000);
+  std::vector<Sample> expected;
+  for (int n = 0; n < 6 * 32; ++n)
+    expected.push_back({0, {0, theory(scene.domain.centre({0, 0, n / 6})), 0}});
+  EXPECT_LT(relative_difference(samples_of(simulation), expected), 2e-3);
+  EXPECT_NEAR(simulation.exchanges()[z_min].force[1] / (6 * a * height / 2), 1, 1e-3);
 }
 
 TEST_P(Accuracy, CouetteFlowHasTheRightStressOnBothWalls) {
   Scene scene = lattice_box({3, 2, 10}, 0.05);
   scene.domain.periodic = {true, true, false};
   scene.boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({0.03, 0.04, 0})}};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(3000);
   const Vec3 force = (0.05 * 6 / 10) * Vec3{0.03, 0.04, 0};
   const std::vector<Exchange> walls = simulation.exchanges();
@@ -102,7 +131,7 @@ TEST_P(Accuracy, BallInAirUnderGravityFeelsItsBuoyancyAtItsCentre) {
   const Vec3 centre{9.2, 10.4, 10.1};
   scene.domain.acceleration = {0, 0, -1e-5};
   scene.parts = {{"ball", sphere_mesh(centre, 6, 1e-3)}};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(1500);
   const Exchange ball = simulation.exchanges()[patch_of_part(0)];
   EXPECT_NEAR(ball.force[2] / (1e-5 * 4 * pi / 3 * 216), 1, 0.02);
@@ -113,14 +142,13 @@ TEST_P(Accuracy, BallInAirUnderGravityFeelsItsBuoyancyAtItsCentre) {
 TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
   const Profile parabola =
       varying([](const Vec3& p) { return 4 * 0.3 * p[1] * (0.41 - p[1]) / (0.41 * 0.41); });
-  Simulation simulation(
-      {.fluid = {1, 1e-3},
-       .domain = {.cell_size = 0.01, .cells = {220, 41, 1}, .periodic = {false, false, true}},
-       .parts = {{"rod", cylinder_mesh({0.2, 0.2, -1}, {0.2, 0.2, 1}, 0.05, 0, 1e-5)}},
-       .boundaries = {{"feed", BoundaryType::inlet, {x_min}, {parabola, {}, {}}},
-                      {"drain", BoundaryType::outlet, {x_max}}},
-       .time = {.end = 25}},
-      device());
+  Simulation simulation =
+      start({.fluid = {1, 1e-3},
+             .domain = {.cell_size = 0.01, .cells = {220, 41, 1}, .periodic = {false, false, true}},
+             .parts = {{"rod", cylinder_mesh({0.2, 0.2, -1}, {0.2, 0.2, 1}, 0.05, 0, 1e-5)}},
+             .boundaries = {{"feed", BoundaryType::inlet, {x_min}, {parabola, {}, {}}},
+                            {"drain", BoundaryType::outlet, {x_max}}},
+             .time = {.end = 25}});
   run_to_end(simulation);
   const std::vector<Exchange> patches = simulation.exchanges();
   EXPECT_NEAR(patches[patch_of_part(0)].force[0] / (0.5 * 0.2 * 0.2 * 0.1 * 0.01) / 5.5795, 1, 0.03);
@@ -132,12 +160,11 @@ TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
 
 // The grid-converged extremes on the centre lines of the square cavity at Re 100.
 TEST_P(Accuracy, LidDrivenCavityHasThePublishedVelocitiesAndKeepsItsMass) {
-  Simulation simulation(
-      {.fluid = {1, 1e-2},
-       .domain = {.cell_size = 1.0 / 32, .cells = {32, 1, 32}, .periodic = {false, true, false}},
-       .boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({1, 0, 0})}},
-       .time = {.end = 20}},
-      device());
+  Simulation simulation =
+      start({.fluid = {1, 1e-2},
+             .domain = {.cell_size = 1.0 / 32, .cells = {32, 1, 32}, .periodic = {false, true, false}},
+             .boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({1, 0, 0})}},
+             .time = {.end = 20}});
   run_to_end(simulation);
   Bounds extremes;
   for (int i = 0; i < 32; ++i) {
@@ -154,7 +181,7 @@ TEST_P(Accuracy, LidDrivenCavityHasThePublishedVelocitiesAndKeepsItsMass) {
 TEST_P(Accuracy, TotalPressureHoldsUpToTheWallOfABallInRealAir) {
   Scene scene = lattice_tunnel({64, 22, 22}, 1e-6, 0.05);
   scene.parts = {{"ball", sphere_mesh({27.8, 0, 0}, 8, 1e-3)}};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(1800);
   const std::vector<Sample> samples = samples_of(simulation);
   const auto total = [&](int x) {
@@ -168,7 +195,7 @@ TEST_P(Accuracy, SphereHasThePublishedDrag) {
   Scene scene = lattice_tunnel({112, 36, 36}, 0.1 * 10 / 100, 0.1);
   scene.parts = {{"ball", sphere_mesh({40, 0, 0}, 5, 1e-3)}};
   scene.initial.velocity = uniform({0.1, 0, 0});
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(2500);
   const double drag = 4 * simulation.exchanges()[patch_of_part(0)].force[0];
   EXPECT_NEAR(drag / (0.5 * 0.1 * 0.1 * pi * 25) / 1.087, 1, 0.07);

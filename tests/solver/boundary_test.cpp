@@ -17,10 +17,30 @@ TEST_P(Boundaries, UniformWindPassesSlipAndSlidingWallsUndisturbed) {
   scene.boundaries.back().faces = {y_min, z_max};
   scene.boundaries.push_back({"road", BoundaryType::wall, {y_max, z_min}, uniform({0.05, 0, 0})});
   scene.initial.velocity = uniform({0.05, 0, 0});
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(200);
   EXPECT_LT(relative_difference(samples_of(simulation), std::vector<Sample>(360, {0, {0.05, 0, 0}})), 1e-5);
   EXPECT_NEAR(simulation.exchanges()[x_max].flow_rate, -0.05 * 30, 1e-5);
+}
+
+TEST_P(Boundaries, UniformWindPassesAdjacentInletsAndGrazesOutletsUndisturbed) {
+  for (const Vec3& wind : {Vec3{0.05, 0, 0}, Vec3{0.04, 0.02, 0}}) {
+    Scene scene = lattice_box({24, 10, 10}, 1e-4);
+    scene.boundaries = {{"wind", BoundaryType::inlet, {x_min, y_min}, uniform(wind)},
+                        {"sky", BoundaryType::outlet, {x_max, y_max, z_max}},
+                        {"floor", BoundaryType::slip, {z_min}}};
+    scene.initial.velocity = uniform(wind);
+    Simulation simulation = start(scene);
+    simulation.advance(2000);
+    EXPECT_LT(relative_difference(samples_of(simulation), std::vector<Sample>(2400, {0, wind})), 1e-3);
+  }
+}
+
+TEST_P(Boundaries, InletIntoAirThatHasNoWayOutIsRefused) {
+  Scene scene = lattice_tunnel({12, 8, 4}, 0.01, 0.05);
+  scene.parts = {{"pocket", box_mesh({{4, -1, -1}, {4, 3, 9}})}, {"lid", box_mesh({{-1, 3, -1}, {4, 3, 9}})}};
+  EXPECT_THAT([&] { start(scene); },
+              ThrowsMessage<SetupError>(HasSubstr("net 0.6 m3/s to the air at (0.5, 2.5")));
 }
 
 TEST_P(Boundaries, InletBetweenWallsDeliversTheIntegralOfItsVelocity) {
@@ -29,7 +49,7 @@ TEST_P(Boundaries, InletBetweenWallsDeliversTheIntegralOfItsVelocity) {
   scene.boundaries[0].velocity = {
       varying([](const Vec3& p) { return 1e-3 * (p[1] * p[1] + p[2]); }), {0.01}, {}};
   scene.time.ramp = 0;
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(2000);
   const double integral = 1e-3 * (64.0 / 3 * 5 + 12.5 * 4);
   EXPECT_NEAR(simulation.exchanges()[x_min].flow_rate / integral, 1, 1e-6);
@@ -45,7 +65,7 @@ TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
       sheet.rotate({0, 0, 1}, angle, {place, 3, 0});
       scene.parts = {{"sheet", sheet}};
       scene.initial.pressure = varying([](const Vec3& p) { return p[0] < 5 ? 0.005 : 0; });
-      Simulation simulation(scene, device());
+      Simulation simulation = start(scene);
       simulation.advance(150);
       const std::vector<Sample> samples = samples_of(simulation);
       double behind = 0;
@@ -62,7 +82,7 @@ TEST_P(Boundaries, HalfABodyOnASlipFaceFeelsHalfTheForce) {
     Scene scene = lattice_tunnel({36, 14, height}, 0.02, 0.05);
     scene.parts = {{"ball", sphere_mesh({12.3, 6.8, axis}, 3.7, 1e-3)},
                    {"box", box_mesh({{22, 5, axis - 2}, {25, 8, axis + 2}})}};
-    Simulation simulation(scene, device());
+    Simulation simulation = start(scene);
     simulation.advance(400);
     const std::vector<Exchange> patches = simulation.exchanges();
     return std::pair{patches[patch_of_part(0)].force[0], patches[patch_of_part(1)].force[0]};
@@ -79,7 +99,7 @@ TEST_P(Boundaries, ClosedBoxWithBodiesOnItsSlidingFloorKeepsItsMass) {
                       {"end", BoundaryType::wall, {x_max}, uniform({0, 0, 0.03})}};
   scene.parts.push_back({"wheel", sphere_mesh({15.2, 10.6, 1.4}, 2.9, 1e-3)});
   scene.initial = {};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(2000);
   EXPECT_GT(simulation.air_totals().kinetic_energy, 1e-6);
   EXPECT_NEAR(simulation.air_totals().mass / simulation.air_volume(), 1, 1e-6);
@@ -92,7 +112,7 @@ TEST_P(Boundaries, OutletLetsSoundLeave) {
   scene.initial.velocity[0] = varying([pressure = scene.initial.pressure](const Vec3& p) {
     return pressure.at({&p, 1})[0] / sound_speed;
   });
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(std::lround(200 / sound_speed));
   double echo = 0;
   for (const Sample& sample : samples_of(simulation)) echo = std::max(echo, std::abs(sample.pressure));
@@ -104,7 +124,7 @@ TEST_P(Boundaries, TwoOutletsHoldTheirPressuresAndDrivePoiseuilleFlow) {
   scene.domain.periodic = {false, false, true};
   scene.boundaries = {{"high", BoundaryType::outlet, {x_min}, {}, {2e-3}},
                       {"low", BoundaryType::outlet, {x_max}}};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(8000);
   const std::vector<Exchange> ends = simulation.exchanges();
   EXPECT_NEAR(ends[x_min].mean_pressure(), 2e-3, 1e-5);
@@ -117,7 +137,7 @@ TEST_P(Boundaries, RealAirStaysStableRoundBluffBodiesWithAWakeThroughTheOutlet) 
   Scene scene = obstacle_course({40, 22, 22});
   scene.fluid.kinematic_viscosity = 1e-7;
   scene.parts.push_back({"cube", box_mesh({{28, 12, 8}, {34, 18, 14}})});
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   for (int pass = 0; pass < 5; ++pass) {
     simulation.advance(1000);
     // The bodies block a third of the section, and gusts between them reach twice the mean speed there.
@@ -126,7 +146,7 @@ TEST_P(Boundaries, RealAirStaysStableRoundBluffBodiesWithAWakeThroughTheOutlet) 
 }
 
 TEST_P(Boundaries, OneNanStopsTheRunWithItsPlaceAndTime) {
-  Simulation simulation(obstacle_course({37, 29, 23}), device());
+  Simulation simulation = start(obstacle_course({37, 29, 23}));
   simulation.advance(11);
   simulation.flow().write({.first = 33 + 37 * (20 + 29 * 18), .count = 1}, [](Index, std::span<Sample> one) {
     one[0] = {std::nan(""), {}};
@@ -146,7 +166,7 @@ TEST_P(Boundaries, BoxThatIsNineTenthsSolidRuns) {
   scene.domain.acceleration = {1e-6, 0, 0};
   scene.parts = {{"block", box_mesh({{-1, -1, -1}, {21, 21, 36}})}};
   scene.boundaries = {{"lid", BoundaryType::wall, {z_max}, uniform({0, 0.05, 0})}};
-  Simulation simulation(scene, device());
+  Simulation simulation = start(scene);
   simulation.advance(1000);
   EXPECT_EQ(simulation.air_volume(), 1600);
   EXPECT_LT(simulation.air_totals().max_speed, 0.06);
@@ -157,10 +177,12 @@ TEST_P(Boundaries, GridTooLargeForTheDeviceIsRefusedWithACellSizeThatFits) {
   for (const int side : {4000, 1 << 28}) {
     EXPECT_THAT(
         [&] {
-          Simulation(lattice_box({side, side, side}, 0.01), device());
+          start(lattice_box({side, side, side}, 0.01));
         },
-        ThrowsMessage<ResourceError>(
-            AllOf(HasSubstr(side == 4000 ? "need 13.8 TB" : "EB"), HasSubstr("m would fit"))));
+        ThrowsMessage<ResourceError>(AllOf(HasSubstr(side > 4000    ? "EB"
+                                                     : is_compact() ? "need 7.2 TB"
+                                                                    : "need 13.9 TB"),
+                                           HasSubstr("m would fit"))));
   }
 }
 

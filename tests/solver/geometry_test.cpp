@@ -67,6 +67,14 @@ TEST(Geometry, AirAtPicksTheInsideOfAShell) {
   EXPECT_EQ(voxels_of(scene).air_cells, 8000 - 64);
 }
 
+TEST(Geometry, VolumeOfTheAirMayEndFlushWithAFace) {
+  Scene scene = box_with({cylinder_mesh({0, 12, 12}, {24, 12, 12}, 8, 0, 1e-3)});
+  scene.domain.air_at = Vec3{12, 12, 12};
+  scene.boundaries = {{"exit", BoundaryType::outlet, {x_max}}};
+  EXPECT_TRUE(voxels_of(scene).is_open({23, 12, 12}, along(0, 1)));
+  EXPECT_FALSE(voxels_of(scene).is_open({0, 12, 12}, along(0, -1)));
+}
+
 TEST(Geometry, AirIsWhatConnectsToTheInlet) {
   Scene scene = box_with({box_mesh({{-1, -1, 6}, {25, 25, 6}})});
   EXPECT_EQ(solid_cells(scene), 0);

@@ -7,7 +7,12 @@
 namespace lbm::test {
 namespace {
 
-class Step : public OnDevice {};
+class Step : public OnDevice {
+ protected:
+  double largest_difference_from_plain(Precision precision, const Triple<int>& cells,
+                                       const Triple<bool>& mirrored) const;
+  void expect_same_as_baseline(const Scene& scene, Index steps, double tolerance) const;
+};
 LBM_TEST_ON(Step, "baseline", "avx2", "avx512", "gpu");
 
 /// Rough, so that a value in the wrong place shows.
@@ -23,8 +28,8 @@ void roughen(Simulation& simulation) {
                           });
 }
 
-double largest_difference_from_plain(Device& device, Precision precision, const Triple<int>& cells,
-                                     const Triple<bool>& mirrored) {
+double Step::largest_difference_from_plain(Precision precision, const Triple<int>& cells,
+                                           const Triple<bool>& mirrored) const {
   Scene scene = lattice_box(cells, 2e-3);
   scene.precision = precision;
   scene.time.steps = 4;
@@ -35,7 +40,7 @@ double largest_difference_from_plain(Device& device, Precision precision, const 
     if (mirrored[axis])
       scene.boundaries[0].faces.insert(scene.boundaries[0].faces.end(), {2 * axis, 2 * axis + 1});
   }
-  Simulation simulation(scene, device);
+  Simulation simulation = start(scene);
   roughen(simulation);
   run_to_end(simulation);
 
@@ -47,6 +52,10 @@ double largest_difference_from_plain(Device& device, Precision precision, const 
         plain::equilibrium(1 + 3 * sample.pressure, sample.velocity - 0.5 * scene.domain.acceleration));
   }
   for (int step = 0; step < 4; ++step) box.step(2e-3, scene.domain.acceleration);
+
+  if (is_compact()) {
+    for (plain::Populations& f : box.f) f = plain::up_to_third_order(f);
+  }
 
   double largest = 0;
   simulation.flow().read_populations({.count = count}, [&](Index first, std::span<const double> piece) {
@@ -63,20 +72,26 @@ TEST_P(Step, MatchesThePlainImplementation) {
                                                                 {{1, 1, 2}, {true, false, true}},
                                                                 {{17, 3, 4}, {false, true, false}},
                                                                 {{16, 2, 3}, {true, true, true}},
+                                                                {{33, 17, 2}, {true, false, true}},
                                                                 {{530, 1, 1}, {}},
                                                                 {{513, 1, 1}, {true, false, false}}};
   for (const auto& [cells, mirrored] : boxes) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
-    EXPECT_LT(largest_difference_from_plain(device(), Precision::double_precision, cells, mirrored), 1e-14);
-    EXPECT_LT(largest_difference_from_plain(device(), Precision::single_precision, cells, mirrored), 3e-8);
+    // On this rough a field, the third order is near 1e-2, and halves round it to 2e-6.
+    EXPECT_LT(largest_difference_from_plain(Precision::single_precision, cells, mirrored),
+              is_compact() ? 2e-6 : 3e-8);
+    if (is_compact()) continue;
+    EXPECT_LT(largest_difference_from_plain(Precision::double_precision, cells, mirrored), 1e-14);
   }
 }
 
-/// Compares fields and totals with those of the CPU's narrowest instruction set.
-void expect_same_as_baseline(Device& device, const Scene& scene, Index steps, double tolerance) {
+/// Compares fields and totals with those of the distributions layout on the CPU's narrowest instruction set.
+void Step::expect_same_as_baseline(const Scene& scene, Index steps, double tolerance) const {
   const std::unique_ptr<Device> baseline = open_cpu("baseline");
-  Simulation reference(scene, *baseline);
-  Simulation simulation(scene, device);
+  Scene plainest = scene;
+  plainest.layout = Layout::distributions;
+  Simulation reference(plainest, *baseline);
+  Simulation simulation = start(scene);
   for (Simulation* each : {&reference, &simulation}) {
     if (scene.parts.empty()) roughen(*each);
     each->advance(steps);
@@ -97,9 +112,13 @@ void expect_same_as_baseline(Device& device, const Scene& scene, Index steps, do
 
 TEST_P(Step, AgreesWithTheBaselineAroundObstacles) {
   Scene scene = obstacle_course({37, 29, 23});
-  expect_same_as_baseline(device(), scene, 101, 3e-6);
+  expect_same_as_baseline(scene, 100, is_compact() ? 1e-5 : 3e-6);
+  scene.sources = {varying([](const Vec3& p) { return 1e-3 * p[0]; }),
+                   {varying([](const Vec3& p) { return 1e-5 * std::sin(p[2]); }), {1e-5}, {}}};
+  expect_same_as_baseline(scene, 21, is_compact() ? 1e-5 : 3e-6);
+  if (is_compact()) return;
   scene.precision = Precision::double_precision;
-  expect_same_as_baseline(device(), scene, 21, 1e-13);
+  expect_same_as_baseline(scene, 21, 1e-13);
 }
 
 TEST_P(Step, AgreesWithTheBaselineOnGridsOfEveryShape) {
@@ -108,13 +127,13 @@ TEST_P(Step, AgreesWithTheBaselineOnGridsOfEveryShape) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
     Scene scene = lattice_box(cells, 1e-2);
     scene.domain.periodic = {cells[0] != 2, false, true};
-    expect_same_as_baseline(device(), scene, 3, 1e-6);
+    expect_same_as_baseline(scene, 3, is_compact() ? 5e-5 : 1e-6);
   }
 }
 
 TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
-  Simulation at_once(obstacle_course({21, 13, 11}), device());
-  Simulation bit_by_bit(obstacle_course({21, 13, 11}), device());
+  Simulation at_once = start(obstacle_course({21, 13, 11}));
+  Simulation bit_by_bit = start(obstacle_course({21, 13, 11}));
   at_once.advance(40);
   for (const int steps : {1, 18, 2, 19}) {
     bit_by_bit.advance(steps);
@@ -127,34 +146,36 @@ TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
 TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
   const Grid grid{{19, 7, 5},
                   {Side::closed, Side::mirror, Side::periodic, Side::periodic, Side::mirror, Side::closed}};
-  for (const Kernels& kernels : device().kernels()) {
-    const Buffer<std::uint32_t> solid(device(), solid_word_count(grid));
-    const Buffer<Clock> clock(device(), 1);
-    const Buffer<char> before(device(), kernels.field_bytes(grid));
-    Queue queue = device().queue();
-    queue.scratch_bytes_per_thread = round_up<Index>(kernels.scratch_bytes(grid), 64);
-    const Buffer<char> scratch(device(), queue.threads * queue.scratch_bytes_per_thread);
-    queue.scratch = scratch.data();
-    const Field from{before.data(), {solid.data()}, grid};
-    const CellTask all{from, Medium(1e-3, {}), {.count = grid.count()}};
-    std::vector<Sample> rough;
-    for (Index n = 0; n < grid.count(); ++n) rough.push_back(rough_sample(n));
-    const Buffer<Sample> samples(device(), rough);
-    kernels.launch(WriteSamples{all, samples.data()}, queue);
+  const Kernels& kernels =
+      device().kernels()[static_cast<int>(is_compact() ? Storage::compact : Storage::distributions_single)];
+  const Buffer<CellGroup> groups(device(), group_count(grid));
+  const Buffer<Clock> clock(device(), 1);
+  const Buffer<char> before(device(), kernels.field_bytes(grid));
+  Queue queue = device().queue();
+  queue.scratch_bytes_per_thread = round_up<Index>(kernels.scratch_bytes(grid), 64);
+  const Buffer<char> scratch(device(), queue.threads * queue.scratch_bytes_per_thread);
+  queue.scratch = scratch.data();
+  const Field from{before.data(), {groups.data()}, grid};
+  const CellTask all{from, Medium(1e-3, {}), {.count = grid.count()}};
+  std::vector<Sample> rough;
+  for (Index n = 0; n < grid.count(); ++n) rough.push_back(rough_sample(n));
+  const Buffer<Sample> samples(device(), rough);
+  kernels.launch(WriteSamples{all, samples.data()}, queue);
 
-    const auto swept = [&](const std::vector<Rows>& pieces) {
-      const Buffer<char> after(device(), before.bytes());
-      const Field to{after.data(), from.solid, grid};
-      for (const Rows& rows : pieces) kernels.launch(Sweep{from, to, all.medium, rows, clock.data()}, queue);
-      kernels.launch(ReadSamples{{to, all.medium, all.selection}, samples.data()}, queue);
-      return samples.download();
-    };
-    EXPECT_EQ(relative_difference(swept({{3, 7, 1, 5}, {0, 7, 0, 1}, {0, 3, 1, 5}}), swept({grid.rows()})),
-              0);
-  }
+  const auto swept = [&](const std::vector<Rows>& pieces) {
+    const Buffer<char> after(device(), before.bytes());
+    const Field to{after.data(), from.mask, grid};
+    for (const Rows& rows : pieces) kernels.launch(Sweep{from, to, all.medium, rows, clock.data()}, queue);
+    kernels.launch(ReadSamples{{to, all.medium, all.selection}, samples.data()}, queue);
+    return samples.download();
+  };
+  EXPECT_EQ(relative_difference(swept({{3, 7, 1, 5}, {0, 7, 0, 1}, {0, 3, 1, 5}}), swept({grid.rows()})), 0);
 }
 
-class HugeGrid : public OnDevice {};
+class HugeGrid : public OnDevice {
+ protected:
+  void expect_right_to_the_last_cell(int side) const;
+};
 LBM_TEST_ON(HugeGrid, "gpu");
 
 /// A pattern that repeats every five cells drifts through a periodic cube, with a bump at the corner where
@@ -173,27 +194,24 @@ void drift_pattern(Simulation& simulation) {
 }
 
 /// In 17 steps the bump reaches no farther than 20 cells, so each cell has a twin in a cube of 45.
-void expect_right_to_the_last_cell(Device& device, int side) {
+void HugeGrid::expect_right_to_the_last_cell(int side) const {
   const auto cube = [](int cells) {
     Scene scene = lattice_box({cells, cells, cells}, 1e-3);
     scene.domain.periodic = {true, true, true};
     return scene;
   };
-  Simulation small(cube(45), device);
+  Simulation small = start(cube(45));
   drift_pattern(small);
   const std::vector<Sample> twins = samples_of(small);
   const auto twin = [side](int i) { return i < 20 ? i : i >= side - 20 ? i - side + 45 : 20 + i % 5; };
 
-  std::optional<Simulation> huge;
-  try {
-    huge.emplace(cube(side), device);
-  } catch (const ResourceError& error) {
-    GTEST_SKIP() << error.what();
-  }
-  drift_pattern(*huge);
-  const Grid& grid = huge->voxels().grid;
+  const double bytes = (is_compact() ? 120 : 230) * std::pow(side, 3);
+  if (bytes > static_cast<double>(device().free_bytes())) GTEST_SKIP() << "This GPU has too little memory.";
+  Simulation huge = start(cube(side));
+  drift_pattern(huge);
+  const Grid& grid = huge.voxels().grid;
   Index right = 0;
-  huge->flow().read({.count = grid.count()}, [&](Index first, std::span<const Sample> samples) {
+  huge.flow().read({.count = grid.count()}, [&](Index first, std::span<const Sample> samples) {
 #pragma omp parallel for reduction(+ : right)
     for (Index item = 0; item < std::ssize(samples); ++item) {
       const Cell cell = Selection{.first = first}.cell(grid, item);
@@ -205,8 +223,8 @@ void expect_right_to_the_last_cell(Device& device, int side) {
   EXPECT_EQ(right, grid.count());
 }
 
-TEST_P(HugeGrid, IsRightPastTwoToThe31Values) { expect_right_to_the_last_cell(device(), 450); }
-TEST_P(HugeGrid, IsRightPastTwoToThe32Values) { expect_right_to_the_last_cell(device(), 545); }
+TEST_P(HugeGrid, IsRightPastTwoToThe31Values) { expect_right_to_the_last_cell(450); }
+TEST_P(HugeGrid, IsRightPastTwoToThe32Values) { expect_right_to_the_last_cell(is_compact() ? 850 : 545); }
 
 }  // namespace
 }  // namespace lbm::test

@@ -43,6 +43,11 @@ TEST(TimeStep, FollowsTheTightestLimitAndNamesIt) {
   scene.parts = {{"weir", box_mesh({{0.2, -1, -1}, {0.2, 1, 0.18}})}};
   expect_step(scene, 0.075 * 0.01 / 20, "20 m/s from the narrowest cross-section");
 
+  scene.boundaries[1].faces = {y_max};
+  scene.boundaries[2].faces = {y_min};
+  scene.parts.push_back({"cover", box_mesh({{-1, 0.2, -1}, {0.25, 1, 1}})});
+  expect_step(scene, 0.075 * 0.01 / 20, "20 m/s from the narrowest cross-section");
+
   scene = lattice_box({4, 4, 20}, 1e-3);
   scene.domain = {
       .cell_size = 0.01, .cells = {4, 4, 20}, .periodic = {true, true, false}, .acceleration = {0.2, 0, 0}};

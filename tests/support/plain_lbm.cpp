@@ -112,6 +112,14 @@ Populations equilibrium(double density, const Vector& velocity) {
   return populations_of(cumulants);
 }
 
+Populations up_to_third_order(const Populations& f) {
+  Series cumulants = cumulants_of(f);
+  for (int i = 0; i < 27; ++i) {
+    if (digits(i)[0] + digits(i)[1] + digits(i)[2] > 3) cumulants[i] = 0;
+  }
+  return populations_of(cumulants);
+}
+
 Populations collide(const Populations& f, double viscosity, const Vector& acceleration) {
   const double w = 1 / (3 * viscosity + 0.5);
   const Series c = cumulants_of(f);

@@ -13,6 +13,9 @@ using Vector = std::array<double, 3>;
 
 Populations equilibrium(double density, const Vector& velocity);
 
+/// The same with the cumulants above third order at zero.
+Populations up_to_third_order(const Populations& f);
+
 Populations collide(const Populations& f, double viscosity, const Vector& acceleration);
 
 /// A box whose sides are periodic, or mirrors on the axes so marked.

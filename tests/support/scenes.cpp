@@ -3,13 +3,27 @@
 namespace lbm::test {
 
 void OnDevice::SetUp() {
+  const std::string name = GetParam().substr(0, GetParam().find('_'));
   try {
-    device_ = GetParam() == "gpu" ? open_gpu() : GetParam() == "cpu" ? open_cpu() : open_cpu(GetParam());
+    device_ = name == "gpu" ? open_gpu() : name == "cpu" ? open_cpu() : open_cpu(name);
   } catch (const ResourceError& error) {
     GTEST_SKIP() << error.what();
   } catch (const InputError& error) {
     GTEST_SKIP() << error.what();
   }
+}
+
+Simulation OnDevice::start(Scene scene) const {
+  scene.layout = is_compact() ? Layout::compact : Layout::distributions;
+  if (is_compact()) scene.precision = Precision::single_precision;
+  return {std::move(scene), device()};
+}
+
+std::vector<std::string> in_both_layouts(const std::vector<std::string>& devices) {
+  std::vector<std::string> names;
+  for (const std::string& device : devices)
+    names.insert(names.end(), {device + "_distributions", device + "_compact"});
+  return names;
 }
 
 Profile varying(const std::function<double(const Vec3&)>& function) {

@@ -13,19 +13,26 @@ using Scene = Setup;
 
 enum FaceIndex { x_min, x_max, y_min, y_max, z_min, z_max };
 
-/// Runs a test on the device that its parameter names: "gpu", "cpu" or one of the CPU's instruction sets.
-/// It is skipped where there is no such device.
+/// Runs a test on the device and in the layout that its parameter names, as in "gpu_compact". The device is
+/// "gpu", "cpu" or one of the CPU's instruction sets. The test is skipped where there is no such device.
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
   Device& device() const { return *device_; }
+  bool is_compact() const { return GetParam().ends_with("compact"); }
+
+  /// With the test's device and layout; the compact one has single precision only.
+  Simulation start(Scene scene) const;
 
  private:
   std::unique_ptr<Device> device_;
 };
 
-#define LBM_TEST_ON(Suite, ...) \
-  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(__VA_ARGS__), [](const auto& on) { return on.param; })
+std::vector<std::string> in_both_layouts(const std::vector<std::string>& devices);
+
+#define LBM_TEST_ON(Suite, ...)                                                          \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(in_both_layouts({__VA_ARGS__})), \
+                           [](const auto& on) { return on.param; })
 
 Profile varying(const std::function<double(const Vec3&)>& function);
 Triple<Profile> uniform(const Vec3& velocity);

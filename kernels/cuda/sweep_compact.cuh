@@ -1,0 +1,264 @@
+// The populations never reach memory. A block takes a tile of cells with a rim of one, and marches along z.
+// Streaming splits by axis: along y through shared memory, along x by shuffles within the warp that holds a
+// row, and along z through registers.
+#pragma once
+
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/quad_packing.cuh"
+
+#ifndef TUNE_ROWS
+#define TUNE_ROWS 16
+#define TUNE_BLOCKS 1
+#endif
+
+namespace lbm::cuda {
+
+inline constexpr unsigned whole_warp = 0xffffffff;
+inline constexpr int tile_width = warp_size - 2;
+inline constexpr int most_tile_rows = TUNE_ROWS;
+
+/// The nine values that the cells of a row send one way along y.
+struct RowParcel {
+  float4 first[warp_size], second[warp_size];
+  float last[warp_size];
+
+  __device__ __forceinline__ void put(int digit, const Moments<float>& m) {
+    const auto at = [&](int n) { return m[line_start(1, n) + digit * place_value(1)]; };
+    first[threadIdx.x] = {at(0), at(1), at(2), at(3)};
+    second[threadIdx.x] = {at(4), at(5), at(6), at(7)};
+    last[threadIdx.x] = at(8);
+  }
+
+  __device__ __forceinline__ void take(int digit, Moments<float>& m) const {
+    const float4 a = first[threadIdx.x];
+    const float4 b = second[threadIdx.x];
+    const std::array<float, 9> values{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, last[threadIdx.x]};
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) m[line_start(1, n) + digit * place_value(1)] = values[n];
+  }
+};
+
+/// Planes use the two pairs in turn, so that one barrier for each plane is enough.
+struct RowMail {
+  RowParcel down[2], up[2];
+};
+
+__device__ __forceinline__ void stream_along_x(Moments<float>& m, bool mirrored) {
+  split_along(0, m, mirrored);
+  LBM_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int i = line_start(0, n);
+    if (order(i) > 3) continue;
+    m[i] = __shfl_down_sync(whole_warp, m[i], 1);
+    m[i + 2] = __shfl_up_sync(whole_warp, m[i + 2], 1);
+  }
+  merge_along(0, m);
+}
+
+/// What a column of cells has sent along z that has not yet arrived.
+struct Column {
+  std::array<float, 9> resting{};
+  /// From the last plane and the one before it, by the parity of the plane.
+  std::array<std::array<float, 9>, 2> rising{};
+
+  /// Takes a plane's moments and gives those of the plane below it.
+  __device__ __forceinline__ void stream(Moments<float>& m, int parity, bool mirrored) {
+    split_along(2, m, mirrored);
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) {
+      const float rests = m[n + 9];
+      const float rises = m[n + 18];
+      m[n + 9] = resting[n];
+      m[n + 18] = rising[parity][n];
+      rising[parity][n] = rises;
+      resting[n] = rests;
+    }
+    merge_along(2, m);
+  }
+};
+
+__device__ __forceinline__ void prefetch(const Correction* correction) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(correction->moments.data()));
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(correction->moments.data() + kept_count - 1));
+}
+
+/// One thread's way along z, from the plane before `z_begin` to the plane at `z_end`.
+template <bool General>
+class March {
+ public:
+  __device__ __forceinline__ March(const Sweep& sweep, int x, int y, int z_begin, int z_end, RowMail* mail)
+      : sweep_(sweep),
+        mail_(mail),
+        z_begin_(z_begin),
+        z_end_(z_end),
+        x_(sweep.from.grid.image(0, x)),
+        y_(sweep.from.grid.image(1, y)),
+        bottom_(sweep.from.grid.image(2, z_begin - 1)),
+        top_(sweep.from.grid.image(2, z_end)),
+        first_group_(group_of(sweep.from.grid.offset({x_.position, y_.position, 0}))),
+        groups_per_plane_(group_of(sweep.from.grid.plane())),
+        place_(place_in_group(x_.position)) {
+    fetch(z_begin - 1);
+  }
+
+  /// For the rows of the rim, which only feed their neighbours.
+  __device__ __forceinline__ void feed() {
+#pragma unroll 1
+    for (int z = z_begin_ - 1; z <= z_end_; ++z) send(z, (z - z_begin_ + 1) & 1);
+  }
+
+  __device__ __forceinline__ void complete(bool owns_column) {
+    // Unrolled by hand, so that the parity is a constant and the column stays in the same registers.
+#pragma unroll 1
+    for (int z = z_begin_ - 1; z <= z_end_; z += 2) {
+      complete_plane_below(z, 0, owns_column);
+      if (z == z_end_) break;
+      complete_plane_below(z + 1, 1, owns_column);
+    }
+    if (fault_plane_ >= 0) sweep_.clock->report_faults(offset_at(fault_plane_), 1);
+  }
+
+ private:
+  __device__ __forceinline__ Hop image_of(int z) const {
+    return z < z_begin_ ? bottom_ : z < z_end_ ? Hop{z, 1, true} : top_;
+  }
+
+  /// 2^32 groups are 3.8 TB.
+  __device__ __forceinline__ std::uint32_t group_at(int plane) const {
+    return first_group_ + plane * groups_per_plane_;
+  }
+  __device__ __forceinline__ Index offset_at(int plane) const {
+    return Index{group_at(plane)} * CellGroup::size + place_;
+  }
+  __device__ __forceinline__ bool is_marked(std::uint16_t bits) const { return (bits & 1U << place_) != 0; }
+
+  __device__ __forceinline__ void fetch(int z) {
+    const int plane = image_of(z).position;
+    next_words_ =
+        QuadPacking::fetch(static_cast<const QuadPacking::Group*>(sweep_.from.data)[group_at(plane)], place_);
+    next_group_ = __ldg(reinterpret_cast<const uint2*>(sweep_.from.mask.groups + group_at(plane)));
+    if constexpr (General) next_medium_ = sweep_.medium.own_values<float>(offset_at(plane));
+  }
+
+  /// Collides the plane that was fetched, fetches the next, and posts what leaves along y.
+  __device__ __forceinline__ Moments<float> send(int z, int parity) {
+    const Hop z_image = image_of(z);
+    group_ = same_bits<CellGroup>(next_group_);
+    const Cumulants<float> state = QuadPacking::unpack(next_words_);
+    if (has_blown_up(state) != 0) fault_plane_ = max(fault_plane_, z_image.position);
+    const Cumulants<float> collided =
+        collide(state, General ? Medium::local_of(next_medium_) : sweep_.medium.uniform<float>());
+    fetch(z + 1);
+
+    const bool is_empty = is_marked(group_.solid) || !(x_.survives && y_.survives && z_image.survives);
+    Moments<float> m = to_moments(collided, is_empty);
+    split_along(1, m, y_.velocity < 0);
+    mail_->down[parity].put(0, m);
+    mail_->up[parity].put(2, m);
+    // Unlike __syncthreads, this may be reached by different warps at different places in the code.
+    asm volatile("barrier.sync 0;" ::: "memory");
+    return m;
+  }
+
+  __device__ __forceinline__ void complete_plane_below(int z, int parity, bool owns_column) {
+    const CellGroup target = group_;
+    if (is_marked(target.boundary)) prefetch(find_correction(sweep_.to, target, place_));
+    Moments<float> m = send(z, parity);
+    mail_[1].down[parity].take(0, m);
+    mail_[-1].up[parity].take(2, m);
+    merge_along(1, m);
+    stream_along_x(m, x_.velocity < 0);
+    column_.stream(m, parity, image_of(z).velocity < 0);
+    if (is_marked(target.boundary)) {
+      const Correction correction = *find_correction(sweep_.to, target, place_);
+      LBM_UNROLL
+      for (int n = 0; n < kept_count; ++n) m[kept_entry(n)] += correction.moments[n];
+    }
+    const QuadPacking::Words words = QuadPacking::pack(to_cumulants(m));
+    if (z > z_begin_ && owns_column && !is_marked(target.solid)) {
+      QuadPacking::put(static_cast<QuadPacking::Group*>(sweep_.to.data)[group_at(z - 1)], place_, words);
+    }
+  }
+
+  const Sweep& sweep_;
+  RowMail* mail_;
+  int z_begin_, z_end_;
+  Hop x_, y_, bottom_, top_;
+  std::uint32_t first_group_, groups_per_plane_;
+  int place_;
+
+  QuadPacking::Words next_words_;
+  uint2 next_group_;
+  std::array<float, Medium::numbers_per_cell> next_medium_;
+  /// Of the plane that was sent last.
+  CellGroup group_;
+  Column column_;
+  int fault_plane_ = -1;
+};
+
+template <bool General>
+__global__ void __launch_bounds__(warp_size* most_tile_rows, TUNE_BLOCKS)
+    sweep_compact(const Triple<Index> first_block, const __grid_constant__ Sweep sweep, const int planes) {
+  extern __shared__ RowMail mail[];
+  // The shuffle tells the compiler that a warp has one row, and so never splits over it.
+  const int row = __shfl_sync(whole_warp, threadIdx.y, 0);
+  const int column = threadIdx.x;
+  const int x = static_cast<int>(first_block[0] + blockIdx.x) * tile_width + column - 1;
+  const int y =
+      sweep.rows.y_begin + static_cast<int>(first_block[1] + blockIdx.y) * (blockDim.y - 2) + row - 1;
+  const int z_begin = sweep.rows.z_begin + static_cast<int>(first_block[2] + blockIdx.z) * planes;
+  if (sweep.clock->has_stopped) return;
+
+  // Rows past the end repeat the rim, as every warp has to reach the barriers.
+  March<General> march(sweep, x, min(y, sweep.rows.y_end), z_begin, min(z_begin + planes, sweep.rows.z_end),
+                       mail + row);
+  if (row > 0 && row + 1 < blockDim.y && y < sweep.rows.y_end) {
+    march.complete(column > 0 && column <= tile_width && x < sweep.from.grid.cells[0]);
+  } else {
+    march.feed();
+  }
+}
+
+/// Long marches repeat fewer planes at their ends, and short ones fill the last wave of blocks better.
+inline int best_march(int depth, Index tiles, Index resident_blocks) {
+  // Neighbouring tiles share their rims through the cache only while they stay in step.
+  constexpr int longest = 96;
+  constexpr int planes_lost = 3;
+  const auto cost = [&](int march) {
+    return ceil_div(tiles * ceil_div(depth, march), resident_blocks) * (march + planes_lost);
+  };
+  int best = 1;
+  for (int march = 2; march <= std::min(depth, longest); ++march)
+    best = cost(march) < cost(best) ? march : best;
+  return best;
+}
+
+template <>
+struct Sweeper<Compact<QuadPacking>> {
+  template <bool General>
+  static void launch(const Sweep& sweep, const Queue& queue) {
+    const int most_rows = std::min({most_tile_rows, queue.most_threads_per_block / warp_size,
+                                    queue.most_shared_bytes / static_cast<int>(sizeof(RowMail))});
+    const int across = ceil_div(sweep.from.grid.cells[0], tile_width);
+    const int down = ceil_div(sweep.rows.height(), most_rows - 2);
+    const int rows = ceil_div(sweep.rows.height(), down) + 2;
+    const int shared_bytes = rows * static_cast<int>(sizeof(RowMail));
+
+    const auto kernel = sweep_compact<General>;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               most_rows * sizeof(RowMail)),
+          "reserve shared memory");
+    int resident = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, rows * warp_size, shared_bytes),
+          "fit the sweep on a multiprocessor");
+    const int depth = sweep.rows.z_end - sweep.rows.z_begin;
+    int march = best_march(depth, Index{across} * down, Index{std::max(resident, 1)} * queue.multiprocessors);
+#ifdef TUNE_MARCH
+    if (TUNE_MARCH) march = TUNE_MARCH;
+#endif
+    launch_blocks(kernel, {across, down, ceil_div(depth, march)}, dim3(warp_size, rows), shared_bytes, queue,
+                  sweep, march);
+  }
+};
+
+}  // namespace lbm::cuda

@@ -1,0 +1,15 @@
+// Puts a setup's profiles on the grid. Both throw a SetupError where a profile has no finite value in the
+// air.
+#pragma once
+
+#include "solver/flow.hpp"
+
+namespace lbm {
+
+void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const Voxels& voxels,
+                 const Units& units);
+
+/// The sources must be set first.
+void set_initial_state(Flow& flow, const Setup& setup, const Voxels& voxels, const Units& units);
+
+}  // namespace lbm
