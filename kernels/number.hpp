@@ -119,6 +119,15 @@ LBM_INLINE std::uint32_t not_below(T value, T limit) {
 template <class T>
 using Scattered = std::array<Index, lane_count<T>>;
 
+/// Starts to bring memory into the nearest cache.
+LBM_INLINE void prefetch(const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
 /// Reads consecutive cells.
 template <std::floating_point T>
 LBM_INLINE void read(T& value, const T* array, Index offset) {

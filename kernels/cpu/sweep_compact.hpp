@@ -132,7 +132,7 @@ struct Sweeper<Compact<PlanarPacking>> {
     const Index row = to.grid.offset({0, place.y - 1, place.z - 1});
     const char* next = static_cast<const char*>(sweep.from.data) + place.next_row * compact_cell_bytes;
     Group staged{};
-    for (int x = 0; x < to.grid.cells[0]; x += width) {
+    for (int x = 0; x < to.grid.pitch(); x += width) {
       for (int byte = 0; byte < width * compact_cell_bytes; byte += 64) {
         __builtin_prefetch(next + Index{x} * compact_cell_bytes + byte, 0, 2);
       }
@@ -147,8 +147,7 @@ struct Sweeper<Compact<PlanarPacking>> {
 
       Group& group = static_cast<Group*>(to.data)[group_of(row + x)];
       PlanarPacking::pack(complete(to, row + x, m), through ? staged : group, place_in_group(x));
-      if (through && (place_in_group(x + width) == 0 || x + width >= to.grid.cells[0]))
-        write_past_cache(staged, group);
+      if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
     }
   }
 

@@ -39,7 +39,7 @@ struct Sweeper<Distributions<Real>> {
     for (int x = 0; x < grid.cells[0]; x += width) {
       const Index ahead = lesser(row + x + lookahead, grid.padded_count() - 1);
       LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) hwy::Prefetch(from.array(i) + ahead);
+      for (int i = 0; i < direction_count; ++i) prefetch(from.array(i) + ahead);
       const Cumulants<Pack> state = from.template load<Pack>(row + x);
       sweep.clock->report_faults(row + x, has_blown_up(state));
       buffer.put(x, to_populations(emit(state, medium.local_if<General, Pack>(row + x),

@@ -10,11 +10,23 @@ namespace {
 
 namespace groups = cooperative_groups;
 
+/// In pieces whose sums fit 32 bits, which a warp adds in one instruction.
+__device__ __forceinline__ Word sum_over(const groups::coalesced_group& peers, Word value) {
+  constexpr int piece_bits = 22;
+  Word sum = 0;
+  LBM_UNROLL
+  for (int shift = 0; shift < 64; shift += piece_bits) {
+    const auto piece = static_cast<unsigned>(value >> shift) & ((1U << piece_bits) - 1);
+    sum += Word{groups::reduce(peers, piece, groups::plus<unsigned>())} << shift;
+  }
+  return sum;
+}
+
 /// The threads of a warp that add to the same sum do so with one atomic.
 __device__ __noinline__ void add_by_warp(ExactSum& target, ExactSum sum) {
+  if (sum.coarse == 0 && sum.fine == 0) return;
   const auto peers = groups::labeled_partition(groups::coalesced_threads(), reinterpret_cast<Word>(&target));
-  sum.coarse = groups::reduce(peers, sum.coarse, groups::plus<Word>());
-  sum.fine = groups::reduce(peers, sum.fine, groups::plus<Word>());
+  sum = {sum_over(peers, sum.coarse), sum_over(peers, sum.fine)};
   if (peers.thread_rank() == 0) target.add_atomically(sum);
 }
 

@@ -21,25 +21,24 @@ struct QuadPacking {
   static_assert(sizeof(Group) == compact_group_bytes);
 
   LBM_INLINE static Words fetch(const Group& group, int place) {
-#if defined(__CUDA_ARCH__) && defined(TUNE_LD)
-    return {TUNE_LD(&group.a[place]), TUNE_LD(&group.b[place]), TUNE_LD(&group.c[place]),
-            TUNE_LD(&group.d[place])};
-#endif
     return {group.a[place], group.b[place], group.c[place], group.d[place]};
   }
 
-  LBM_INLINE static void put(Group& group, int place, const Words& words) {
-#if defined(__CUDA_ARCH__) && defined(TUNE_CS)
-    __stcs(&group.a[place], words.a);
-    __stcs(&group.b[place], words.b);
-    __stcs(&group.c[place], words.c);
-    __stcs(&group.d[place], words.d);
+  /// Leaves the cache to the rims that neighbouring tiles read twice.
+  template <class T>
+  LBM_INLINE static void write_once(T& target, const T& value) {
+#if defined(__CUDA_ARCH__)
+    __stcs(&target, value);
 #else
-    group.a[place] = words.a;
-    group.b[place] = words.b;
-    group.c[place] = words.c;
-    group.d[place] = words.d;
+    target = value;
 #endif
+  }
+
+  LBM_INLINE static void put(Group& group, int place, const Words& words) {
+    write_once(group.a[place], words.a);
+    write_once(group.b[place], words.b);
+    write_once(group.c[place], words.c);
+    write_once(group.d[place], words.d);
   }
 
   LBM_INLINE static Cumulants<float> unpack(const Words& w) {

@@ -6,16 +6,13 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/quad_packing.cuh"
 
-#ifndef TUNE_ROWS
-#define TUNE_ROWS 16
-#define TUNE_BLOCKS 1
-#endif
-
 namespace lbm::cuda {
 
 inline constexpr unsigned whole_warp = 0xffffffff;
 inline constexpr int tile_width = warp_size - 2;
-inline constexpr int most_tile_rows = TUNE_ROWS;
+/// Two blocks of this many warps leave each thread the 96 registers that it needs, and one of them computes
+/// while the other waits at its barrier.
+inline constexpr int most_tile_rows = 10;
 
 /// The nine values that the cells of a row send one way along y.
 struct RowParcel {
@@ -48,7 +45,6 @@ __device__ __forceinline__ void stream_along_x(Moments<float>& m, bool mirrored)
   LBM_UNROLL
   for (int n = 0; n < 9; ++n) {
     const int i = line_start(0, n);
-    if (order(i) > 3) continue;
     m[i] = __shfl_down_sync(whole_warp, m[i], 1);
     m[i + 2] = __shfl_up_sync(whole_warp, m[i + 2], 1);
   }
@@ -76,11 +72,6 @@ struct Column {
     merge_along(2, m);
   }
 };
-
-__device__ __forceinline__ void prefetch(const Correction* correction) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(correction->moments.data()));
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(correction->moments.data() + kept_count - 1));
-}
 
 /// One thread's way along z, from the plane before `z_begin` to the plane at `z_end`.
 template <bool General>
@@ -162,7 +153,11 @@ class March {
 
   __device__ __forceinline__ void complete_plane_below(int z, int parity, bool owns_column) {
     const CellGroup target = group_;
-    if (is_marked(target.boundary)) prefetch(find_correction(sweep_.to, target, place_));
+    if (is_marked(target.boundary)) {
+      const Correction* correction = find_correction(sweep_.to, target, place_);
+      prefetch(&correction->moments.front());
+      prefetch(&correction->moments.back());
+    }
     Moments<float> m = send(z, parity);
     mail_[1].down[parity].take(0, m);
     mail_[-1].up[parity].take(2, m);
@@ -197,7 +192,7 @@ class March {
 };
 
 template <bool General>
-__global__ void __launch_bounds__(warp_size* most_tile_rows, TUNE_BLOCKS)
+__global__ void __launch_bounds__(warp_size* most_tile_rows, 2)
     sweep_compact(const Triple<Index> first_block, const __grid_constant__ Sweep sweep, const int planes) {
   extern __shared__ RowMail mail[];
   // The shuffle tells the compiler that a warp has one row, and so never splits over it.
@@ -252,10 +247,8 @@ struct Sweeper<Compact<QuadPacking>> {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, rows * warp_size, shared_bytes),
           "fit the sweep on a multiprocessor");
     const int depth = sweep.rows.z_end - sweep.rows.z_begin;
-    int march = best_march(depth, Index{across} * down, Index{std::max(resident, 1)} * queue.multiprocessors);
-#ifdef TUNE_MARCH
-    if (TUNE_MARCH) march = TUNE_MARCH;
-#endif
+    const int march =
+        best_march(depth, Index{across} * down, Index{std::max(resident, 1)} * queue.multiprocessors);
     launch_blocks(kernel, {across, down, ceil_div(depth, march)}, dim3(warp_size, rows), shared_bytes, queue,
                   sweep, march);
   }

@@ -37,7 +37,11 @@ class LinkTraffic {
         outlets_(boundary.outlets),
         count_(static_cast<int>(lesser<Index>(width, boundary.cell_count - batch * width))),
         ramp_(static_cast<Real>(clock.ramp)) {
-    for (int l = 0; l < width; ++l) offsets_[l] = cells_[lesser(l, count() - 1)].offset;
+    for (int l = 0; l < width; ++l) {
+      const BoundaryCell& cell = cells_[lesser(l, count() - 1)];
+      offsets_[l] = cell.offset;
+      prefetch(links_ + cell.first_link);
+    }
     const Cumulants<Pack> state = typename Machine::View(field).template load<Pack>(offsets_);
     const Local<Pack> local = medium.local<Pack>(offsets_);
     density_excess_ = state.density_excess();

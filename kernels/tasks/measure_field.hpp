@@ -16,6 +16,9 @@ struct FieldTotals {
 };
 
 struct MeasureField {
+  /// Each item ends in atomics on the same few words, so it should be worth them.
+  static constexpr Index rows_per_item = 8;
+
   Field field;
   Medium medium;
   Clock* clock;
@@ -23,7 +26,7 @@ struct MeasureField {
 
   template <class Machine>
   LBM_INLINE Index items() const {
-    return field.grid.rows().count() * Machine::threads_per_row;
+    return ceil_div(field.grid.rows().count(), rows_per_item) * Machine::threads_per_row;
   }
 
   template <class Machine>
@@ -32,17 +35,18 @@ struct MeasureField {
     constexpr int width = lane_count<Pack>;
     constexpr int team = Machine::threads_per_row;
     const typename Machine::View view(field);
-    const Index row = item / team * field.grid.pitch();
+    const Index begin = item / team * rows_per_item * field.grid.pitch();
+    const Index end = lesser(begin + rows_per_item * field.grid.pitch(), field.grid.padded_count());
 
     ExactSum density_excess;
     ExactSum speed_squared;
     double largest = 0;
-    for (int x = static_cast<int>(item % team) * width; x < field.grid.cells[0]; x += team * width) {
-      const Cumulants<Pack> state = view.template load<Pack>(row + x);
-      clock->report_faults(row + x, has_blown_up(state));
-      const Triple<Pack> u = air_velocity(state, medium.local<Pack>(row + x));
-      const Pack squares =
-          zero_where(field.mask.solid(row + x), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
+    // The rows' padding is solid, and so adds nothing.
+    for (Index at = begin + item % team * width; at < end; at += team * width) {
+      const Cumulants<Pack> state = view.template load<Pack>(at);
+      clock->report_faults(at, has_blown_up(state));
+      const Triple<Pack> u = air_velocity(state, medium.local<Pack>(at));
+      const Pack squares = zero_where(field.mask.solid(at), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
       for (int l = 0; l < width; ++l) {
         const double square = lane(squares, l);
         density_excess.add(lane(state.density_excess(), l));

@@ -35,32 +35,49 @@ struct MeasureLinks {
     const LinkTraffic<Machine> traffic(field, medium, boundary, *clock, batch);
     for (int l = 0; l < traffic.count(); ++l) {
       const BoundaryCell cell = traffic.cell(l);
-      const Cell position = field.grid.cell_at(cell.offset);
-      PatchTotals<double> sum{};
-      int patch = boundary.links[cell.first_link].patch;
+      std::array<Crossing<typename Machine::Real>, direction_count> crossings{};
       int number = 0;
+      LBM_UNROLL
       for (int i = 0; i < direction_count; ++i) {
-        if (!contains(cell.cut, i)) continue;
-        const auto crossing = traffic.cross(l, cell, i, number++);
-        if (crossing.link.patch != patch) hand_in(sum, position, totals[patch], tally);
-        patch = crossing.link.patch;
-        const double momentum = double{crossing.leaving} + double{crossing.returning};
-        for (int axis = 0; axis < 3; ++axis) sum.force[axis] += component(i, axis) * momentum;
-        sum.inflow += crossing.inflow;
-        if (moving_axes(i) == 1) {
-          sum.density_excess += traffic.density_excess(l);
-          sum.axis_links += 1;
-        }
+        if (i != rest_direction && contains(cell.cut, i)) crossings[i] = traffic.cross(l, cell, i, number++);
       }
-      hand_in(sum, position, totals[patch], tally);
+      // One round for each patch that the cell touches.
+      for (Directions left = cell.cut; left != 0;) {
+        PatchTotals<double> sum{};
+        int patch = -1;
+        LBM_UNROLL
+        for (int i = 0; i < direction_count; ++i) {
+          if (i == rest_direction || !contains(left, i) || (patch >= 0 && crossings[i].link.patch != patch))
+            continue;
+          patch = crossings[i].link.patch;
+          left &= ~bit(i);
+          add(i, crossings[i], traffic.density_excess(l), sum);
+        }
+        hand_in(sum, field.grid.cell_at(cell.offset), totals[patch], tally);
+      }
     }
   }
 
  private:
+  template <class Real>
+  LBM_INLINE static void add(int direction, const Crossing<Real>& crossing, Real density_excess,
+                             PatchTotals<double>& sum) {
+    const double momentum = double{crossing.leaving} + double{crossing.returning};
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (component(direction, axis) != 0) sum.force[axis] += component(direction, axis) * momentum;
+    }
+    sum.inflow += crossing.inflow;
+    if (moving_axes(direction) != 1) return;
+    sum.density_excess += density_excess;
+    sum.axis_links += 1;
+  }
+
   /// A link's force acts along the link, so the cell's centre serves as its point of attack.
   template <class Tally>
-  LBM_INLINE static void hand_in(PatchTotals<double>& sum, const Cell& position, PatchTotals<ExactSum>& total,
-                                 Tally& tally) {
+  LBM_INLINE static void hand_in(const PatchTotals<double>& sum, const Cell& position,
+                                 PatchTotals<ExactSum>& total, Tally& tally) {
+    LBM_UNROLL
     for (int a = 0; a < 3; ++a) {
       const int b = (a + 1) % 3;
       const int c = (a + 2) % 3;
@@ -70,7 +87,6 @@ struct MeasureLinks {
     tally.add(total.inflow, ExactSum::of(sum.inflow));
     tally.add(total.density_excess, ExactSum::of(sum.density_excess));
     tally.add(total.axis_links, ExactSum::of(sum.axis_links));
-    sum = {};
   }
 };
 
