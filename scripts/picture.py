@@ -1,4 +1,4 @@
-"""Draws the README's picture of the car example. Run it as: pvpython scripts/picture.py results/car OUT.png"""
+"""Draws the README's picture of the car example: pvpython scripts/picture.py results/car OUT.png"""
 
 import sys
 from pathlib import Path

@@ -10,7 +10,7 @@ namespace {
 bool compact_is_faster(const Grid& grid, const Device& device) {
   constexpr int thinnest = 8;
   if (grid.cells[1] < thinnest || grid.cells[2] < thinnest) return false;
-  constexpr double fewest_gpu_cells = 100'000;
+  constexpr double fewest_gpu_cells = 150'000;
   const Vec3 cells = to_vec3(grid.cells);
   return !device.is_gpu() ||
          (grid.cells[0] > Grid::row_alignment && cells[0] * cells[1] * cells[2] >= fewest_gpu_cells);

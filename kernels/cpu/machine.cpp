@@ -15,6 +15,7 @@ struct Machine {
   using Pack = Lanes<Real>;
   using Tally = LBM_ISA::Tally;
   static constexpr int threads_per_row = 1;
+  static constexpr Index least_items = 64;
 
   static Index scratch_bytes(const Grid& grid) { return Sweeper<View>::scratch_bytes(grid); }
 
@@ -24,10 +25,11 @@ struct Machine {
       task.medium.varies() ? Sweeper<View>::template launch<true>(task, queue)
                            : Sweeper<View>::template launch<false>(task, queue);
     } else {
-      share_out(task.template items<Machine>(), queue.threads, [&](int /*thread*/, Index begin, Index end) {
-        Tally tally;
-        for (Index item = begin; item < end; ++item) task.template run<Machine>(item, tally);
-      });
+      share_out(task.template items<Machine>(), least_items, queue.threads,
+                [&](int /*thread*/, Index begin, Index end) {
+                  Tally tally;
+                  for (Index item = begin; item < end; ++item) task.template run<Machine>(item, tally);
+                });
     }
   }
 };

@@ -27,8 +27,10 @@ struct Sweeper<Compact<PlanarPacking>> {
     const Rows& rows = sweep.rows;
     const Index bands = ceil_div(rows.height(), most_band_rows(sweep.from.grid));
     const int depth = rows.z_end - rows.z_begin;
-    share_out(bands * depth, queue.threads, [&](int thread, Index begin, Index end) {
-      for (Index band = begin / depth; begin < end && band * depth < end; ++band) {
+    // Each march repeats two planes.
+    constexpr Index least_planes = 16;
+    share_out(bands * depth, least_planes, queue.threads, [&](int thread, Index begin, Index end) {
+      for (Index band = begin / depth; band * depth < end; ++band) {
         const auto y_of = [&](Index b) { return rows.y_begin + static_cast<int>(rows.height() * b / bands); };
         const auto z_of = [&](Index item) {
           return rows.z_begin + static_cast<int>(std::clamp<Index>(item - band * depth, 0, depth));
@@ -101,13 +103,14 @@ struct Sweeper<Compact<PlanarPacking>> {
     const Field from = sweep.from;
     const Medium medium = sweep.medium;
     for (int x = 0; x < from.grid.cells[0]; x += width) {
-      Moments<Pack> m{};
-      if (survives) {
-        const Cumulants<Pack> state = Compact<PlanarPacking>(from).load<Pack>(row + x);
-        sweep.clock->report_faults(row + x, has_blown_up(state));
-        m = emit(state, medium.local_if<General, Pack>(row + x), from.mask.solid(row + x));
-        split_along(0, m);
+      if (!survives) {
+        buffer.put(x, {});
+        continue;
       }
+      const Cumulants<Pack> state = Compact<PlanarPacking>(from).load<Pack>(row + x);
+      sweep.clock->report_faults(row + x, has_blown_up(state));
+      Moments<Pack> m = emit(state, medium.local_if<General, Pack>(row + x), from.mask.solid(row + x));
+      split_along(0, m);
       buffer.put(x, m);
     }
     buffer.close_ends(from.grid);
@@ -131,7 +134,7 @@ struct Sweeper<Compact<PlanarPacking>> {
     const bool through = Compact<PlanarPacking>::bytes(to.grid) > largest_cached_field;
     const Index row = to.grid.offset({0, place.y - 1, place.z - 1});
     const char* next = static_cast<const char*>(sweep.from.data) + place.next_row * compact_cell_bytes;
-    Group staged{};
+    Group staged;
     for (int x = 0; x < to.grid.pitch(); x += width) {
       for (int byte = 0; byte < width * compact_cell_bytes; byte += 64) {
         __builtin_prefetch(next + Index{x} * compact_cell_bytes + byte, 0, 2);

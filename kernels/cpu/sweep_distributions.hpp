@@ -17,7 +17,8 @@ struct Sweeper<Distributions<Real>> {
   template <bool General>
   static void launch(const Sweep& sweep, const Queue& queue) {
     if (sweep.clock->has_stopped) return;
-    share_out(sweep.rows.count(), queue.threads, [&](int thread, Index begin, Index end) {
+    constexpr Index least_rows = 32;
+    share_out(sweep.rows.count(), least_rows, queue.threads, [&](int thread, Index begin, Index end) {
       RowBuffer<Real> buffer(sweep.from.grid, queue.scratch + thread * queue.scratch_bytes_per_thread);
       for (Index row = begin; row < end; ++row) {
         const Cell start = sweep.rows.start(row);

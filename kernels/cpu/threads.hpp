@@ -27,15 +27,23 @@ class FlushDenormals {
 #endif
 };
 
-/// Gives each thread one unbroken share of the items: `work(thread, begin, end)`.
+/// Hands out unbroken stretches of the items, as `work(thread, begin, end)`. They shrink towards the end,
+/// down to `least`, so that all threads finish together even if some cores are slower or busy.
 template <class Work>
-void share_out(Index items, int threads, const Work& work) {
+void share_out(Index items, Index least, int threads, const Work& work) {
+  const Index smallest = threads == 1 ? items : lesser(least, ceil_div<Index>(items, threads));
+  Index next = 0;
 #pragma omp parallel num_threads(threads) if (items > 1)
   {
     [[maybe_unused]] const FlushDenormals flush;
-    const int thread = omp_get_thread_num();
-    const int team = omp_get_num_threads();
-    work(thread, items * thread / team, items * (thread + 1) / team);
+    for (Index begin = __atomic_load_n(&next, __ATOMIC_RELAXED); begin < items;) {
+      const Index share = (items - begin) / (2 * threads);
+      const Index end = lesser(items, begin + (share > smallest ? share : smallest));
+      if (!__atomic_compare_exchange_n(&next, &begin, end, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+      work(omp_get_thread_num(), begin, end);
+      begin = end;
+    }
   }
 }
 

@@ -134,6 +134,17 @@ def test_failing_disk_is_exit_code_3_and_leaves_no_torn_snapshot(lbm, form):
     assert not list(lbm.results.glob("flow/*"))
 
 
+def test_auto_layout_follows_the_grid_and_the_log_says_which(lbm):
+    assert "compact layout" in lbm.run(settings=["solver.device=cpu"]).stdout
+    assert lbm.summary()["layout"] == "compact"
+    assert "distributions layout" in lbm.run(settings=["domain.max.2=0.35"]).stdout
+    assert "distributions layout, double" in lbm.run(settings=["solver.precision=double"]).stdout
+    assert (
+        "single precision only"
+        in lbm.run(code=2, settings=["solver={layout: compact, precision: double}"]).stderr
+    )
+
+
 def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(lbm):
     assert lbm.run("--quiet").stdout == ""
     plain = lbm.run().stdout
@@ -143,11 +154,10 @@ def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(lbm):
     assert b"\r\x1b[K[####" in os.read(controller, 65536)
 
 
-def test_bench_reports_speed_beside_the_copy_rate(lbm):
-    result = json.loads(
-        lbm.call([PROGRAM, "bench", "--cells", "16", "--layout", "distributions", "--json"]).stdout
-    )
-    assert (result["cells"], result["bytes_per_update"]) == ([16, 16, 16], 216)
+@pytest.mark.parametrize(("options", "moved"), [(["distributions"], 216), (["compact", "--general"], 128)])
+def test_bench_reports_speed_beside_the_copy_rate(lbm, options, moved):
+    result = json.loads(lbm.call([PROGRAM, "bench", "--cells", "16", "--json", "--layout", *options]).stdout)
+    assert (result["cells"], result["bytes_per_update"]) == ([16, 16, 16], moved)
     assert result["mlups"] > 0 and result["copy_gb_per_s"] > 0
 
 

@@ -84,8 +84,12 @@ def test_stride_and_double_precision_reach_vtk(lbm):
 
 
 @pytest.mark.parametrize("cells", [(129, 129, 129), (37, 29, 23), (4, 3, 1)])
-def test_distributions_add_up_to_the_fields(lbm, cells):
-    lbm.run(case=box(cells), settings=["output.snapshots.fields=[pressure, distributions]"])
+@pytest.mark.parametrize("layout", ["distributions", "compact"])
+def test_distributions_add_up_to_the_fields(lbm, cells, layout):
+    lbm.run(
+        case=box(cells),
+        settings=["output.snapshots.fields=[pressure, distributions]", f"solver.layout={layout}"],
+    )
     with h5py.File(series(lbm.results)[0][1]) as file:
         assert sorted(file["VTKHDF/PointData"]) == ["pressure", "solid"]
         record = file["lbm"]
