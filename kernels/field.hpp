@@ -39,15 +39,14 @@ struct CellMask {
   LBM_INLINE bool is_solid(Index offset) const { return (solid(offset) & 1U) != 0; }
 };
 
-/// One buffer of a flow. Only a layout's view (layouts/) knows what the bytes mean. Every view offers
+/// One buffer of a flow. Only a layout's view (layouts/) knows what the bytes mean, and each device has a
+/// sweep for each view. A view offers:
 ///
-///     bytes(grid), cell_bytes, correction_bytes     the memory that it takes
-///     load<T>(where)                                the 17 cumulants before collision; solid cells are at
-///     rest store(offset, cumulants) populations(offset)                           all 27, before collision
-///     correct(first, where, count, change)          adds populations to what the sweep brings to `count`
-///                                                   boundary cells, from number `first` on
-///
-/// and each device has a sweep for it.
+/// - `bytes(grid)`, `cell_bytes` and `correction_bytes`: the memory that it takes.
+/// - `load<T>(where)` and `store(offset, cumulants)`: the 17 cumulants before collision. Solids are at rest.
+/// - `populations(offset)`: all 27, before collision.
+/// - `correct(first, where, count, change)`: adds populations to what the sweep brings to `count` boundary
+///   cells, from number `first` on.
 struct Field {
   void* data;
   CellMask mask;

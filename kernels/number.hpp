@@ -71,6 +71,37 @@ LBM_INLINE T abs(T a) {
   return ::fabs(a);
 }
 
+template <std::floating_point T>
+LBM_INLINE T greater(T a, T b) {
+#if defined(__CUDA_ARCH__)
+  return ::fmax(a, b);
+#else
+  return a > b ? a : b;
+#endif
+}
+
+inline constexpr std::uint32_t float_exponent_bits = 0x7f800000;
+
+/// The greatest power of two that is not above a positive number.
+LBM_INLINE float power_of_two_below(float a) {
+  return same_bits<float>(same_bits<std::uint32_t>(a) & float_exponent_bits);
+}
+
+enum class Half : std::uint8_t { lower, upper };
+
+/// The float whose lower 16 bits are one half of `a`'s, and whose upper 16 are one half of `b`'s.
+LBM_INLINE float splice(float a, Half of_a, float b, Half of_b) {
+  const auto low = same_bits<std::uint32_t>(a);
+  const auto high = same_bits<std::uint32_t>(b);
+#if defined(__CUDA_ARCH__)
+  return same_bits<float>(
+      __byte_perm(low, high, (of_a == Half::upper ? 0x32 : 0x10) | (of_b == Half::upper ? 0x7600 : 0x5400)));
+#else
+  return same_bits<float>((of_a == Half::upper ? low >> 16U : low & 0xffffU) |
+                          (of_b == Half::upper ? high & 0xffff0000U : high << 16U));
+#endif
+}
+
 /// 1 / a, to within one unit in the last place.
 template <std::floating_point T>
 LBM_INLINE T reciprocal(T a) {

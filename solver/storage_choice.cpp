@@ -8,7 +8,7 @@ namespace {
 /// The compact sweep collides a rim round each tile a second time, which on a thin grid outweighs the memory
 /// traffic that it saves. On a GPU it also needs enough tiles to keep all multiprocessors busy.
 bool compact_is_faster(const Grid& grid, const Device& device) {
-  constexpr int thinnest = 8;
+  const int thinnest = device.is_gpu() ? 8 : 12;
   if (grid.cells[1] < thinnest || grid.cells[2] < thinnest) return false;
   constexpr double fewest_gpu_cells = 150'000;
   const Vec3 cells = to_vec3(grid.cells);

@@ -6,7 +6,7 @@ namespace lbm {
 namespace {
 
 int read_face(const Entry& entry, const Setup& setup) {
-  const Words faces(face_names.begin(), face_names.end());
+  const Options faces(face_names.begin(), face_names.end());
   const std::string name = entry.text();
   const int face = static_cast<int>(std::find(faces.begin(), faces.end(), name) - faces.begin());
   if (face == face_count) {

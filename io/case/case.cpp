@@ -11,8 +11,8 @@ namespace {
 
 /// Names head the result columns and name files.
 void check_names(const Entry& root) {
-  Words reserved{"velocity",      "pressure", "solid",        "temperature",  "vorticity", "q_criterion",
-                 "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
+  Options reserved{"velocity",      "pressure", "solid",        "temperature",  "vorticity", "q_criterion",
+                   "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
   reserved.insert(reserved.end(), face_names.begin(), face_names.end());
   const auto is_allowed = [](unsigned char c) {
     return c >= 0x80 || std::isalnum(c) != 0 || c == '_' || c == '-';

@@ -9,7 +9,7 @@
 namespace lbm {
 namespace {
 
-bool lists(const Words& words, std::string_view word) {
+bool lists(const Options& words, std::string_view word) {
   return std::count(words.begin(), words.end(), word) > 0;
 }
 
@@ -30,7 +30,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string suggest(std::string_view word, const Words& options) {
+std::string suggest(std::string_view word, const Options& options) {
   const auto distance = [&](std::string_view option) {
     const bool is_part = word.size() > 3 && option.find(word) != std::string_view::npos;
     const bool is_shuffled = std::is_permutation(word.begin(), word.end(), option.begin(), option.end());
@@ -58,7 +58,7 @@ void Entry::require_map() const {
     fail("this must be a map of `key: value` pairs, with a space after each colon.");
 }
 
-void Entry::allow(const Words& keys, const Words& unsupported) const {
+void Entry::allow(const Options& keys, const Options& unsupported) const {
   for (const Entry& member : members()) {
     if (lists(unsupported, member.key())) {
       member.fail(
@@ -86,7 +86,7 @@ Entry Entry::get(std::string_view key, const std::string& fallback) const {
   return at(key);
 }
 
-Entry Entry::one_of(const Words& keys) const {
+Entry Entry::one_of(const Options& keys) const {
   std::vector<Entry> found = members();
   std::erase_if(found, [&](const Entry& member) { return !lists(keys, member.key()); });
   if (found.empty()) fail(fmt::format("one of `{}` is missing. Add it.", fmt::join(keys, "`, `")));
@@ -119,7 +119,7 @@ std::string Entry::text() const {
   return node_->text;
 }
 
-int Entry::choice(const Words& options, const Words& unsupported) const {
+int Entry::choice(const Options& options, const Options& unsupported) const {
   const std::string word = text();
   if (lists(unsupported, word)) {
     fail(fmt::format("this version of lbm does not support `{}`. Use one of: {}.", word,

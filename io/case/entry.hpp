@@ -9,7 +9,7 @@
 
 namespace lbm {
 
-using Words = std::vector<std::string_view>;
+using Options = std::vector<std::string_view>;
 
 /// A place in a case, to be read as a typed value. Whatever does not fit throws an InputError with file,
 /// line, key and remedy. Defaults are written into the tree as they are used, so that it ends up complete.
@@ -22,13 +22,13 @@ class Entry {
   [[noreturn]] void fail(const std::string& message) const;
 
   /// Requires a map with no other keys. `unsupported` are those of the case format that lbm cannot act on.
-  void allow(const Words& keys, const Words& unsupported = {}) const;
+  void allow(const Options& keys, const Options& unsupported = {}) const;
   std::optional<Entry> find(std::string_view key) const;
   Entry at(std::string_view key) const;
   /// `fallback` is YAML.
   Entry get(std::string_view key, const std::string& fallback) const;
   /// The one of these keys that must be there.
-  Entry one_of(const Words& keys) const;
+  Entry one_of(const Options& keys) const;
   /// Of a map whose keys the user picks.
   std::vector<Entry> members() const;
   /// Of a list; a single value counts as a list of one.
@@ -36,7 +36,7 @@ class Entry {
 
   std::string text() const;
   /// Its place among the options.
-  int choice(const Words& options, const Words& unsupported = {}) const;
+  int choice(const Options& options, const Options& unsupported = {}) const;
   Index integer(Index lowest, Index highest) const;
   /// Reads "100 steps" for the noun "step"; nothing if the text does not end in the noun.
   std::optional<Index> count_of(const std::string& noun, Index highest) const;
@@ -61,6 +61,6 @@ class Entry {
 };
 
 /// "Did you mean `velocity`?", or else a list of the options.
-std::string suggest(std::string_view word, const Words& options);
+std::string suggest(std::string_view word, const Options& options);
 
 }  // namespace lbm

@@ -15,6 +15,7 @@ namespace simd = hwy::HWY_NAMESPACE;
 template <class Real>
 struct Lanes {
   using Tag = simd::ScalableTag<Real>;
+  using Bits = simd::RebindToUnsigned<Tag>;
   using Vector = simd::Vec<Tag>;
   static constexpr int count = sizeof(Vector) / sizeof(Real);
 
@@ -26,6 +27,8 @@ struct Lanes {
   requires std::is_arithmetic_v<Scalar> LBM_INLINE explicit Lanes(Scalar each)
       : vector(simd::Set(Tag(), static_cast<Real>(each))) {}
 
+  LBM_INLINE auto bits() const { return simd::BitCast(Bits(), vector); }
+
   LBM_INLINE friend Lanes operator+(Lanes a, Lanes b) { return Lanes(simd::Add(a.vector, b.vector)); }
   LBM_INLINE friend Lanes operator-(Lanes a, Lanes b) { return Lanes(simd::Sub(a.vector, b.vector)); }
   LBM_INLINE friend Lanes operator*(Lanes a, Lanes b) { return Lanes(simd::Mul(a.vector, b.vector)); }
@@ -35,6 +38,19 @@ struct Lanes {
   LBM_INLINE friend Lanes reciprocal(Lanes a) { return Lanes(simd::Div(Lanes(1).vector, a.vector)); }
   LBM_INLINE friend Lanes fma(Lanes a, Lanes b, Lanes c) {
     return Lanes(simd::MulAdd(a.vector, b.vector, c.vector));
+  }
+
+  LBM_INLINE friend Lanes greater(Lanes a, Lanes b) { return Lanes(simd::Max(a.vector, b.vector)); }
+
+  LBM_INLINE friend Lanes power_of_two_below(Lanes a) {
+    return Lanes(simd::BitCast(Tag(), simd::And(a.bits(), simd::Set(Bits(), float_exponent_bits))));
+  }
+
+  LBM_INLINE friend Lanes splice(Lanes a, Half of_a, Lanes b, Half of_b) {
+    const auto lower = simd::Set(Bits(), 0xffff);
+    const auto low = of_a == Half::upper ? simd::ShiftRight<16>(a.bits()) : simd::And(lower, a.bits());
+    const auto high = of_b == Half::upper ? simd::AndNot(lower, b.bits()) : simd::ShiftLeft<16>(b.bits());
+    return Lanes(simd::BitCast(Tag(), simd::Or(low, high)));
   }
 
   LBM_INLINE friend Real lane(const Lanes& value, int l) {

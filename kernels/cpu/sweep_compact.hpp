@@ -5,10 +5,28 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/planar_packing.hpp"
 #include "kernels/cpu/row_buffer.hpp"
+#include "kernels/layouts/compact.hpp"
 
 namespace lbm::LBM_ISA {
+
+/// Each word lies beside the same one of the other cells of its group, ready for vectors. A row is still one
+/// stream of memory, where a prefetcher would lose track of 14.
+struct PlanarPacking {
+  struct alignas(64) Group : Words<std::array<float, CellGroup::size>> {};
+
+  template <class T>
+  LBM_INLINE static void get(const Group& group, int place, Words<T>& words) {
+    LBM_UNROLL
+    for (int n = 0; n < word_count; ++n) read(words[n], group[n].data(), place);
+  }
+
+  template <class T>
+  LBM_INLINE static void put(const Words<T>& words, Group& group, int place) {
+    LBM_UNROLL
+    for (int n = 0; n < word_count; ++n) write(words[n], group[n].data(), place);
+  }
+};
 
 template <>
 struct Sweeper<Compact<PlanarPacking>> {
@@ -149,7 +167,7 @@ struct Sweeper<Compact<PlanarPacking>> {
       if (!place.has_three_planes) continue;
 
       Group& group = static_cast<Group*>(to.data)[group_of(row + x)];
-      PlanarPacking::pack(complete(to, row + x, m), through ? staged : group, place_in_group(x));
+      PlanarPacking::put(pack(complete(to, row + x, m)), through ? staged : group, place_in_group(x));
       if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
     }
   }

@@ -11,7 +11,7 @@ namespace lbm::cuda {
 inline constexpr unsigned whole_warp = 0xffffffff;
 inline constexpr int tile_width = warp_size - 2;
 /// Two blocks of this many warps leave each thread the 96 registers that it needs, and one of them computes
-/// while the other waits at its barrier.
+/// while the other waits at its barrier. (On sm_75 the shared memory holds only one.)
 inline constexpr int most_tile_rows = 10;
 
 /// The nine values that the cells of a row send one way along y.
@@ -125,8 +125,8 @@ class March {
 
   __device__ __forceinline__ void fetch(int z) {
     const int plane = image_of(z).position;
-    next_words_ =
-        QuadPacking::fetch(static_cast<const QuadPacking::Group*>(sweep_.from.data)[group_at(plane)], place_);
+    QuadPacking::get(static_cast<const QuadPacking::Group*>(sweep_.from.data)[group_at(plane)], place_,
+                     next_words_);
     next_group_ = __ldg(reinterpret_cast<const uint2*>(sweep_.from.mask.groups + group_at(plane)));
     if constexpr (General) next_medium_ = sweep_.medium.own_values<float>(offset_at(plane));
   }
@@ -135,7 +135,7 @@ class March {
   __device__ __forceinline__ Moments<float> send(int z, int parity) {
     const Hop z_image = image_of(z);
     group_ = same_bits<CellGroup>(next_group_);
-    const Cumulants<float> state = QuadPacking::unpack(next_words_);
+    const Cumulants<float> state = unpack(next_words_);
     if (has_blown_up(state) != 0) fault_plane_ = max(fault_plane_, z_image.position);
     const Cumulants<float> collided =
         collide(state, General ? Medium::local_of(next_medium_) : sweep_.medium.uniform<float>());
@@ -169,9 +169,9 @@ class March {
       LBM_UNROLL
       for (int n = 0; n < kept_count; ++n) m[kept_entry(n)] += correction.moments[n];
     }
-    const QuadPacking::Words words = QuadPacking::pack(to_cumulants(m));
+    const Words<float> words = pack(to_cumulants(m));
     if (z > z_begin_ && owns_column && !is_marked(target.solid)) {
-      QuadPacking::put(static_cast<QuadPacking::Group*>(sweep_.to.data)[group_at(z - 1)], place_, words);
+      QuadPacking::put(words, static_cast<QuadPacking::Group*>(sweep_.to.data)[group_at(z - 1)], place_);
     }
   }
 
@@ -182,7 +182,7 @@ class March {
   std::uint32_t first_group_, groups_per_plane_;
   int place_;
 
-  QuadPacking::Words next_words_;
+  Words<float> next_words_;
   uint2 next_group_;
   std::array<float, Medium::numbers_per_cell> next_medium_;
   /// Of the plane that was sent last.

@@ -1,36 +1,22 @@
 #pragma once
 
 #include "kernels/field.hpp"
-#include "kernels/moments.hpp"
+#include "kernels/layouts/words.hpp"
 
 namespace lbm {
 
-/// The collision reads only the 17 cumulants up to third order, so they are a cell's whole state. Density,
-/// velocity and stress are floats. The seven of third order are small and short-lived, and are halves.
-inline constexpr int float_count = 10;
-inline constexpr int half_count = 7;
-inline constexpr int kept_count = float_count + half_count;
-inline constexpr int compact_cell_bytes = 56;
+inline constexpr int compact_cell_bytes = sizeof(Words<float>);
 inline constexpr int compact_group_bytes = CellGroup::size * compact_cell_bytes;
 
-/// Halves then keep their full precision from 2 down to 2e-9.
-inline constexpr float half_scale = 0x1p15F;
-
-/// The n-th of the kept entries: the floats, then the halves.
-LBM_INLINE constexpr int kept_entry(int n) {
-  constexpr std::array<int, kept_count> entries{0, 1, 3, 9, 2, 6, 18, 4, 10, 12, 5, 7, 11, 13, 15, 19, 21};
-  return entries[n];
-}
-
 /// Moments to add to what streams into a boundary cell, by kept entry. The sweep adds them before it rounds
-/// to halves: a cell that still lacks its cut links is far from equilibrium, and would round badly.
+/// the third order: a cell that still lacks its cut links is far from equilibrium, and would round badly.
 struct alignas(16) Correction {
   std::array<float, kept_count> moments;
 };
 
-/// The state before collision in 56 bytes a cell, group by group. `Packing` arranges the bytes of a group in
-/// the way that suits a device, with `load<T>(data, where)` and `store(data, offset, cumulants)`. Solid cells
-/// hold zeros.
+/// The state before collision in 56 bytes a cell, group by group. `Packing` arranges the words of a group in
+/// the way that suits a device: it has a type `Group`, `get(group, place, words)` and `put(words, group,
+/// place)`. Solid cells hold zeros.
 template <class Packing>
 class Compact {
  public:
@@ -41,15 +27,29 @@ class Compact {
   LBM_INLINE static Index bytes(const Grid& grid) { return group_count(grid) * compact_group_bytes; }
 
   LBM_INLINE explicit Compact(const Field& field)
-      : data_(static_cast<char*>(field.data)), corrections_(static_cast<Correction*>(field.corrections)) {}
+      : groups_(static_cast<Group*>(field.data)), corrections_(static_cast<Correction*>(field.corrections)) {}
 
-  template <class T = Real, class Where>
-  LBM_INLINE Cumulants<T> load(const Where& where) const {
-    return Packing::template load<T>(data_, where);
+  template <class T = Real>
+  LBM_INLINE Cumulants<T> load(Index offset) const {
+    Words<T> words;
+    Packing::get(groups_[group_of(offset)], place_in_group(offset), words);
+    return unpack(words);
+  }
+
+  template <class T>
+  LBM_INLINE Cumulants<T> load(const Scattered<T>& offsets) const {
+    Words<T> words;
+    for (int l = 0; l < lane_count<T>; ++l) {
+      Words<Real> one;
+      Packing::get(groups_[group_of(offsets[l])], place_in_group(offsets[l]), one);
+      LBM_UNROLL
+      for (int n = 0; n < word_count; ++n) set_lane(words[n], l, one[n]);
+    }
+    return unpack(words);
   }
 
   LBM_INLINE void store(Index offset, const Cumulants<Real>& state) const {
-    Packing::store(data_, offset, state);
+    Packing::put(pack(state), groups_[group_of(offset)], place_in_group(offset));
   }
 
   /// With the cumulants above third order at zero.
@@ -68,7 +68,10 @@ class Compact {
   }
 
  private:
-  char* data_;
+  using Group = typename Packing::Group;
+  static_assert(sizeof(Group) == compact_group_bytes);
+
+  Group* groups_;
   Correction* corrections_;
 };
 

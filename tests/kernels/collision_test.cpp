@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/layouts/words.hpp"
 #include "kernels/medium.hpp"
 #include "tests/support/plain_lbm.hpp"
 
@@ -47,6 +48,22 @@ TEST(Collision, MatchesThePlainImplementation) {
 TEST(Collision, SolidCellsSendZerosEvenUnderAForce) {
   for (const float f : emit(Cumulants<float>{}, Medium(1e-3, {1e-3, 0, 0}).uniform<float>(), 1))
     EXPECT_EQ(f, 0);
+}
+
+TEST(Words, KeepTheThirdOrderToFifteenBitsOfItsLargestEntryAtAnySize) {
+  for (const float largest :
+       {0.0F, 3e-20F, 1e-4F, -0x1p-7F, 0x1.fffffep-7F, -0x1.fffffep-7F, 0x1.fff8p-7F, 50.0F}) {
+    for (int place = float_count; place < kept_count; ++place) {
+      Cumulants<float> state{};
+      for (int n = 0; n < kept_count; ++n)
+        state[kept_entry(n)] = n == place ? largest : largest * std::sin(1.0F + n);
+      const Cumulants<float> again = unpack(pack(state));
+      for (int i = 0; i < direction_count; ++i) {
+        EXPECT_NEAR(again[i], state[i], order(i) == 3 ? 0x1.001p-15 * std::abs(largest) + 1e-40 : 0)
+            << largest;
+      }
+    }
+  }
 }
 
 TEST(Moments, EquilibriumMatchesThePlainImplementation) {

@@ -77,9 +77,9 @@ TEST_P(Step, MatchesThePlainImplementation) {
                                                                 {{513, 1, 1}, {true, false, false}}};
   for (const auto& [cells, mirrored] : boxes) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
-    // On this rough a field, the third order is near 1e-2, and halves round it to 2e-6.
+    // On this rough a field, the third order is near 1e-2, and the compact layout rounds it to 2e-7.
     EXPECT_LT(largest_difference_from_plain(Precision::single_precision, cells, mirrored),
-              is_compact() ? 2e-6 : 3e-8);
+              is_compact() ? 2e-7 : 3e-8);
     if (is_compact()) continue;
     EXPECT_LT(largest_difference_from_plain(Precision::double_precision, cells, mirrored), 1e-14);
   }
@@ -93,7 +93,7 @@ void Step::expect_same_as_baseline(const Scene& scene, Index steps, double toler
   Simulation reference(plainest, *baseline);
   Simulation simulation = start(scene);
   for (Simulation* each : {&reference, &simulation}) {
-    if (scene.parts.empty()) roughen(*each);
+    if (scene.boundaries.empty()) roughen(*each);
     each->advance(steps);
   }
   EXPECT_LT(relative_difference(samples_of(simulation), samples_of(reference)), tolerance);
@@ -121,13 +121,25 @@ TEST_P(Step, AgreesWithTheBaselineAroundObstacles) {
   expect_same_as_baseline(scene, 21, 1e-13);
 }
 
+// With no stream to swell the norm, and with shear layers thinner than a cell.
+TEST_P(Step, AgreesWithTheBaselineFromRestInRealAir) {
+  Scene scene = obstacle_course({37, 19, 17});
+  scene.fluid.kinematic_viscosity = 1e-5;
+  scene.initial = {};
+  expect_same_as_baseline(scene, 100, 1e-5);
+  scene.parts.clear();
+  scene.boundaries = {scene.boundaries.back()};
+  // The hardest case for the compact layout: the third order follows the lid, while the air has barely moved.
+  expect_same_as_baseline(scene, 100, is_compact() ? 2e-5 : 1e-6);
+}
+
 TEST_P(Step, AgreesWithTheBaselineOnGridsOfEveryShape) {
   for (const Triple<int>& cells :
        {Triple<int>{2, 2, 70000}, {70000, 2, 2}, {2, 70000, 2}, {129, 129, 129}, {37, 29, 23}, {4, 3, 1}}) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(cells, " x ")));
     Scene scene = lattice_box(cells, 1e-2);
     scene.domain.periodic = {cells[0] != 2, false, true};
-    expect_same_as_baseline(scene, 3, is_compact() ? 5e-5 : 1e-6);
+    expect_same_as_baseline(scene, 3, is_compact() ? 1e-5 : 1e-6);
   }
 }
 
