@@ -24,7 +24,7 @@ class Variant:
 
 # lbmpy's split inner loop is left out: each part of a cumulant collision needs all 27 values.
 CPU_VARIANTS = [Variant("pull", "pull"), Variant("pull_nontemporal", "pull", True), Variant("in_place", "aa")]
-GPU_VARIANTS = [Variant("pull", "pull")]
+GPU_VARIANTS = [Variant("pull", "pull"), Variant("in_place", "aa")]
 
 
 def collision_rule() -> Any:
