@@ -70,7 +70,7 @@ struct KernelTable {
   static constexpr KernelTable of() {
     return {Machine::View::cell_bytes,
             Machine::View::correction_bytes,
-            &Machine::View::bytes,
+            &Machine::field_bytes,
             &Machine::scratch_bytes,
             {launcher<Machine, Tasks>()...}};
   }

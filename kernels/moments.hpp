@@ -166,28 +166,39 @@ LBM_INLINE Moments<T> central_moments(const Cumulants<T>& k) {
   return m;
 }
 
+/// Moves the line of moments that starts at entry i from the air's frame to the lattice's. The axes go in
+/// rising order, which tells what the line starts with.
+template <class T>
+LBM_INLINE void shift_line(Moments<T>& m, int i, int axis, T u) {
+  const int step = place_value(axis);
+  const bool starts_with_one_and_zero = i == 0;
+  const bool starts_with_zero = order(i) == 1 && i > step;
+  const T shifted = starts_with_one_and_zero ? u : starts_with_zero ? m[i + step] : fma(u, m[i], m[i + step]);
+  m[i + 2 * step] = fma(u, starts_with_one_and_zero ? u : m[i + step] + shifted, m[i + 2 * step]);
+  m[i + step] = shifted;
+}
+
 /// Lanes whose bit is set in `empty` give zeros.
 template <class T>
 LBM_INLINE Moments<T> to_moments(const Cumulants<T>& k, std::uint32_t empty = 0) {
   Moments<T> m = central_moments(k);
+  // Layer by layer, which keeps fewer values in use at a time than axis by axis.
   LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    const T u = k.velocity(axis);
-    const int step = place_value(axis);
+  for (int layer = 18; layer >= 0; layer -= 9) {
     LBM_UNROLL
-    for (int n = 0; n < 9; ++n) {
-      // The line starts with 1 and 0, or with a moment of first order that is still 0, or with anything.
-      const int i = line_start(axis, n);
-      const T shifted = i == 0 ? u : order(i) == 1 && i > step ? m[i + step] : fma(u, m[i], m[i + step]);
-      m[i + 2 * step] = fma(u, i == 0 ? u : m[i + step] + shifted, m[i + 2 * step]);
-      m[i + step] = shifted;
-    }
+    for (int n = 0; n < 3; ++n) shift_line(m, layer + 3 * n, 0, k.velocity(0));
+    LBM_UNROLL
+    for (int n = 0; n < 3; ++n) shift_line(m, layer + n, 1, k.velocity(1));
   }
   const T density = zero_where(empty, T(1) + k.density_excess());
   LBM_UNROLL
-  for (int i = 1; i < direction_count; ++i) {
-    // As in to_cumulants, momentum must not meet a rounded density.
-    m[i] = order(i) == 1 ? zero_where(empty, fma(m[i], k.density_excess(), m[i])) : m[i] * density;
+  for (int start = 0; start < 9; ++start) {
+    shift_line(m, start, 2, k.velocity(2));
+    LBM_UNROLL
+    for (int i = start; i < direction_count; i += 9) {
+      // As in to_cumulants, momentum must not meet a rounded density.
+      m[i] = order(i) == 1 ? zero_where(empty, fma(m[i], k.density_excess(), m[i])) : m[i] * density;
+    }
   }
   m[0] = zero_where(empty, k.density_excess());
   return m;

@@ -17,6 +17,7 @@ struct Machine {
   static constexpr int threads_per_row = 1;
   static constexpr Index least_items = 64;
 
+  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
   static Index scratch_bytes(const Grid& grid) { return Sweeper<View>::scratch_bytes(grid); }
 
   template <class Task>

@@ -13,7 +13,7 @@ struct Sweeper;
 /// A larger field is written past the caches, which saves reading what is about to be overwritten.
 inline constexpr Index largest_cached_field = Index{8} << 20;
 
-/// The 27 values that each cell of a row sends out, split along x. Read back, they have streamed along x.
+/// The populations that the cells of a row send out. Read back, they have streamed along x.
 template <class Real>
 class RowBuffer {
  public:
@@ -22,13 +22,55 @@ class RowBuffer {
   RowBuffer(const Grid& grid, char* memory)
       : data_(reinterpret_cast<Real*>(memory) + margin), pitch_(pitch_for(grid)) {}
 
-  LBM_INLINE void put(int x, const std::array<Lanes<Real>, direction_count>& values) {
+  /// Collides the row that starts at an offset.
+  template <class View, bool General>
+  [[gnu::noinline]] void collide(const Sweep& sweep, Index row) const {
+    using Pack = Lanes<Real>;
+    // Copies, which the stores below cannot be taken to change.
+    const RowBuffer self = *this;
+    const Field from = sweep.from;
+    const Medium medium = sweep.medium;
+    const View view(from);
+    for (int x = 0; x < from.grid.cells[0]; x += lane_count<Pack>) {
+      view.look_ahead(row + x);
+      const Cumulants<Pack> state = view.template load<Pack>(row + x);
+      sweep.clock->report_faults(row + x, has_blown_up(state));
+      self.put(x, emit(state, medium.local_if<General, Pack>(row + x), from.mask.solid(row + x)));
+    }
+    close_ends(from.grid);
+  }
+
+  /// For a row beyond a closed side.
+  void clear() const { std::memset(data_ - margin, 0, direction_count * pitch_ * sizeof(Real)); }
+
+  /// Population i as it arrives at each cell of the row.
+  LBM_INLINE const Real* arriving(int i) const { return data_ + i * pitch_ - component(i, 0); }
+
+ private:
+  static constexpr int margin = Grid::row_alignment;
+
+  /// An odd number of cache lines, so that the 27 rows do not share cache sets.
+  static Index pitch_for(const Grid& grid) { return (grid.pitch() + 2 * margin) | Grid::row_alignment; }
+
+  /// to_populations, layer by layer, so that each value is stored before it would have to be spilled.
+  LBM_INLINE void put(int x, Moments<Lanes<Real>> m) const {
+    const Lanes<Real> half(0.5);
+    split_along(2, m);
     LBM_UNROLL
-    for (int i = 0; i < direction_count; ++i) write(values[i], data_, i * pitch_ + x);
+    for (int layer = 0; layer < direction_count; layer += 9) {
+      LBM_UNROLL
+      for (int i = layer; i < layer + 3; ++i) line_to_populations(m[i], m[i + 3], m[i + 6], half);
+      LBM_UNROLL
+      for (int i = layer; i < layer + 9; i += 3) {
+        line_to_populations(m[i], m[i + 1], m[i + 2], half);
+        LBM_UNROLL
+        for (int n = i; n < i + 3; ++n) write(m[n], data_, n * pitch_ + x);
+      }
+    }
   }
 
   /// Puts what leaves at either end of the row where it enters again.
-  LBM_INLINE void close_ends(const Grid& grid) {
+  LBM_INLINE void close_ends(const Grid& grid) const {
     for (const int c : {-1, 1}) {
       const int end = c < 0 ? 0 : grid.cells[0] - 1;
       const Hop hop = grid.hop(0, end, c);
@@ -39,15 +81,6 @@ class RowBuffer {
       }
     }
   }
-
-  /// Entry i as it arrives at each cell of the row.
-  LBM_INLINE const Real* arriving(int i) const { return data_ + i * pitch_ - component(i, 0); }
-
- private:
-  static constexpr int margin = Grid::row_alignment;
-
-  /// An odd number of cache lines, so that the 27 rows do not share cache sets.
-  static Index pitch_for(const Grid& grid) { return (grid.pitch() + 2 * margin) | Grid::row_alignment; }
 
   Real* data_;
   Index pitch_;

@@ -1,6 +1,6 @@
 // The populations never leave the cache. A thread takes a band of rows with a rim of one, and marches along
-// z. Streaming splits by axis: along x through one buffered row, along y and z through what the last two rows
-// and planes have sent.
+// z. It keeps the populations of the last three rows, from which they stream along x and y, and what the last
+// two planes have sent along z.
 #pragma once
 
 #include <algorithm>
@@ -35,8 +35,8 @@ struct Sweeper<Compact<PlanarPacking>> {
   static constexpr int width = lane_count<Pack>;
 
   static Index scratch_bytes(const Grid& grid) {
-    return RowBuffer<float>::bytes(grid) +
-           (1 + most_band_rows(grid)) * underway_per_row(grid) * Index{sizeof(Underway)};
+    return 3 * RowBuffer<float>::bytes(grid) +
+           most_band_rows(grid) * underway_per_row(grid) * Index{sizeof(Underway)};
   }
 
   template <bool General>
@@ -61,31 +61,18 @@ struct Sweeper<Compact<PlanarPacking>> {
   }
 
  private:
-  /// What a vector of cells has sent along an axis that has not yet arrived.
+  /// Moments in x and y of the populations that share a velocity along z.
+  using Layer = std::array<Pack, 9>;
+
+  /// What a vector of cells has sent along z that has not yet arrived.
   struct Underway {
-    std::array<Pack, 9> resting;
-    /// From the last layer and the one before it, by the parity of the layer.
-    std::array<std::array<Pack, 9>, 2> rising;
-
-    /// Takes a layer's moments and gives those of the layer before it.
-    LBM_INLINE void stream(int axis, int layer, bool mirrored, Moments<Pack>& m) {
-      split_along(axis, m, mirrored);
-      LBM_UNROLL
-      for (int n = 0; n < 9; ++n) {
-        const int i = line_start(axis, n);
-        if (axis == 2 && order(i) > 3) continue;
-        trade(m[i + place_value(axis)], resting[n]);
-        trade(m[i + 2 * place_value(axis)], rising[layer & 1][n]);
-      }
-      merge_along(axis, m);
-    }
-
-    LBM_INLINE static void trade(Pack& a, Pack& b) {
-      const Pack old = b;
-      b = a;
-      a = old;
-    }
+    Layer resting;
+    /// From the last plane and the one before it, by the parity of the plane.
+    std::array<Layer, 2> rising;
   };
+
+  /// For each direction, the populations that reach a row by streaming along x and y.
+  using Arrivals = std::array<const float*, direction_count>;
 
   static Index underway_per_row(const Grid& grid) { return grid.pitch() / width; }
 
@@ -99,77 +86,105 @@ struct Sweeper<Compact<PlanarPacking>> {
   template <bool General>
   static void march(const Sweep& sweep, const Rows& band, char* scratch) {
     const Grid& grid = sweep.from.grid;
-    const RowBuffer<float> buffer(grid, scratch);
-    auto* along_y = reinterpret_cast<Underway*>(scratch + RowBuffer<float>::bytes(grid));
+    const Index buffer_bytes = RowBuffer<float>::bytes(grid);
+    const auto buffer_of = [&](int y) {
+      return RowBuffer<float>(grid, scratch + (y + 1) % 3 * buffer_bytes);
+    };
     const auto row_at = [&](int y, int z) {
       return grid.offset({0, grid.image(1, y).position, grid.image(2, z).position});
     };
+    auto* const underway = reinterpret_cast<Underway*>(scratch + 3 * buffer_bytes);
     for (int z = band.z_begin - 1; z <= band.z_end; ++z) {
+      const Hop plane = grid.image(2, z);
       for (int y = band.y_begin - 1; y <= band.y_end; ++y) {
-        collide_row<General>(sweep, row_at(y, z), grid.image(1, y).survives && grid.image(2, z).survives,
-                             buffer);
-        Underway* along_z =
-            y > band.y_begin ? along_y + (y - band.y_begin) * underway_per_row(grid) : nullptr;
+        if (plane.survives && grid.image(1, y).survives) {
+          buffer_of(y).template collide<Compact<PlanarPacking>, General>(sweep, row_at(y, z));
+        } else {
+          buffer_of(y).clear();
+        }
+        if (y <= band.y_begin) continue;
+
+        Arrivals arrivals;
+        for (int cy = -1; cy <= 1; ++cy) {
+          const RowBuffer<float> source = buffer_of(y - 1 - cy);
+          const int sent_y = cy * grid.image(1, y - 1 - cy).velocity;
+          LBM_UNROLL
+          for (int n = 0; n < 9; ++n) {
+            const int cx = n % 3 - 1;
+            const int cz = n / 3 - 1;
+            arrivals[direction_of({cx, cy, cz})] =
+                source.arriving(direction_of({cx, sent_y, cz * plane.velocity}));
+          }
+        }
         const Index next_row = y < band.y_end ? row_at(y + 1, z) : row_at(band.y_begin - 1, z + 1);
-        stream_row(sweep, {y, z, along_y, along_z, z > band.z_begin, next_row}, buffer);
+        stream_row(sweep, arrivals, underway + (y - 1 - band.y_begin) * underway_per_row(grid),
+                   {y - 1, z, z > band.z_begin, next_row});
       }
     }
   }
 
-  template <bool General>
-  static void collide_row(const Sweep& sweep, Index row, bool survives, RowBuffer<float> buffer) {
-    const Field from = sweep.from;
-    const Medium medium = sweep.medium;
-    for (int x = 0; x < from.grid.cells[0]; x += width) {
-      if (!survives) {
-        buffer.put(x, {});
-        continue;
-      }
-      const Cumulants<Pack> state = Compact<PlanarPacking>(from).load<Pack>(row + x);
-      sweep.clock->report_faults(row + x, has_blown_up(state));
-      Moments<Pack> m = emit(state, medium.local_if<General, Pack>(row + x), from.mask.solid(row + x));
-      split_along(0, m);
-      buffer.put(x, m);
-    }
-    buffer.close_ends(from.grid);
-  }
-
-  /// Where a march stands. The row that it completes lies one before in y and in z.
   struct Place {
     int y, z;
-    Underway* along_y;
-    /// Null until three rows have been sent.
-    Underway* along_z;
-    bool has_three_planes;
+    /// Whether the row below has now received from three planes.
+    bool completes_below;
+    /// The offset of the row that is collided next.
     Index next_row;
   };
 
-  [[gnu::noinline]] static void stream_row(const Sweep& sweep, const Place place,
-                                           const RowBuffer<float> buffer) {
+  /// Works layer by layer, so that no more values are live than a processor has registers.
+  [[gnu::noinline]] static void stream_row(const Sweep& sweep, const Arrivals& arrivals, Underway* underway,
+                                           const Place place) {
     const Field to = sweep.to;
-    const bool mirrored_y = to.grid.image(1, place.y).velocity < 0;
-    const bool mirrored_z = to.grid.image(2, place.z).velocity < 0;
     const bool through = Compact<PlanarPacking>::bytes(to.grid) > largest_cached_field;
-    const Index row = to.grid.offset({0, place.y - 1, place.z - 1});
+    const Index row = to.grid.offset({0, place.y, place.z - 1});
     const char* next = static_cast<const char*>(sweep.from.data) + place.next_row * compact_cell_bytes;
     Group staged;
-    for (int x = 0; x < to.grid.pitch(); x += width) {
+    for (int x = 0; x < to.grid.pitch(); x += width, ++underway) {
+      LBM_UNROLL
       for (int byte = 0; byte < width * compact_cell_bytes; byte += 64) {
         __builtin_prefetch(next + Index{x} * compact_cell_bytes + byte, 0, 2);
       }
-      Moments<Pack> m;
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) read(m[i], buffer.arriving(i), x);
-      merge_along(0, m);
-      place.along_y[x / width].stream(1, place.y, mirrored_y, m);
-      if (place.along_z == nullptr) continue;
-      place.along_z[x / width].stream(2, place.z, mirrored_z, m);
-      if (!place.has_three_planes) continue;
-
-      Group& group = static_cast<Group*>(to.data)[group_of(row + x)];
-      PlanarPacking::put(pack(complete(to, row + x, m)), through ? staged : group, place_in_group(x));
-      if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
+      Layer& rising = underway->rising[place.z & 1];
+      if (place.completes_below) {
+        const Moments<Pack> m = merge_layers(gather(arrivals, -1, x), underway->resting, rising);
+        Group& group = static_cast<Group*>(to.data)[group_of(row + x)];
+        PlanarPacking::put(pack(complete(to, row + x, m)), through ? staged : group, place_in_group(x));
+        if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
+      }
+      keep(gather(arrivals, 0, x), underway->resting);
+      keep(gather(arrivals, 1, x), rising);
     }
+  }
+
+  LBM_INLINE static Layer gather(const Arrivals& arrivals, int cz, int x) {
+    Layer layer;
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) read(layer[n], arrivals[9 * (cz + 1) + n], x);
+    LBM_UNROLL
+    for (int b = 0; b < 9; b += 3) line_to_moments(layer[b], layer[b + 1], layer[b + 2]);
+    LBM_UNROLL
+    for (int a = 0; a < 3; ++a) line_to_moments(layer[a], layer[a + 3], layer[a + 6]);
+    return layer;
+  }
+
+  LBM_INLINE static void keep(const Layer& layer, Layer& kept) {
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) {
+      if (order(n) <= 3) kept[n].vector = layer[n].vector;
+    }
+  }
+
+  LBM_INLINE static Moments<Pack> merge_layers(const Layer& falling, const Layer& resting,
+                                               const Layer& rising) {
+    Moments<Pack> m;
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) {
+      m[n] = falling[n];
+      m[n + 9] = resting[n];
+      m[n + 18] = rising[n];
+      line_to_moments(m[n], m[n + 9], m[n + 18]);
+    }
+    return m;
   }
 
   /// Corrects the boundary cells and empties the solid ones.

@@ -19,10 +19,10 @@ struct Sweeper<Distributions<Real>> {
     if (sweep.clock->has_stopped) return;
     constexpr Index least_rows = 32;
     share_out(sweep.rows.count(), least_rows, queue.threads, [&](int thread, Index begin, Index end) {
-      RowBuffer<Real> buffer(sweep.from.grid, queue.scratch + thread * queue.scratch_bytes_per_thread);
+      const RowBuffer<Real> buffer(sweep.from.grid, queue.scratch + thread * queue.scratch_bytes_per_thread);
       for (Index row = begin; row < end; ++row) {
         const Cell start = sweep.rows.start(row);
-        collide_row<General>(sweep, start, buffer);
+        buffer.template collide<Distributions<Real>, General>(sweep, sweep.from.grid.offset(start));
         stream_row(sweep, start, buffer);
       }
       hwy::FlushStream();
@@ -30,25 +30,6 @@ struct Sweeper<Distributions<Real>> {
   }
 
  private:
-  template <bool General>
-  static void collide_row(const Sweep& sweep, const Cell& start, RowBuffer<Real> buffer) {
-    const Grid grid = sweep.from.grid;
-    const Medium medium = sweep.medium;
-    const Distributions<Real> from(sweep.from);
-    const Index row = grid.offset(start);
-    constexpr Index lookahead = 256 / sizeof(Real);
-    for (int x = 0; x < grid.cells[0]; x += width) {
-      const Index ahead = lesser(row + x + lookahead, grid.padded_count() - 1);
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) prefetch(from.array(i) + ahead);
-      const Cumulants<Pack> state = from.template load<Pack>(row + x);
-      sweep.clock->report_faults(row + x, has_blown_up(state));
-      buffer.put(x, to_populations(emit(state, medium.local_if<General, Pack>(row + x),
-                                        sweep.from.mask.solid(row + x))));
-    }
-    buffer.close_ends(grid);
-  }
-
   static void stream_row(const Sweep& sweep, const Cell& start, const RowBuffer<Real>& buffer) {
     const Grid& grid = sweep.to.grid;
     const Index stride = Distributions<Real>::stride(grid);

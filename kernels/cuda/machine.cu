@@ -56,6 +56,7 @@ struct Machine {
   using Tally = WarpTally;
   static constexpr int threads_per_row = warp_size;
 
+  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
   static Index scratch_bytes(const Grid& /*grid*/) { return 0; }
 
   template <class Task>

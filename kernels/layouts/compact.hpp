@@ -29,6 +29,9 @@ class Compact {
   LBM_INLINE explicit Compact(const Field& field)
       : groups_(static_cast<Group*>(field.data)), corrections_(static_cast<Correction*>(field.corrections)) {}
 
+  /// A row is one stream of memory, which needs no help.
+  LBM_INLINE void look_ahead(Index /*offset*/) const {}
+
   template <class T = Real>
   LBM_INLINE Cumulants<T> load(Index offset) const {
     Words<T> words;

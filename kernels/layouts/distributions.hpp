@@ -29,6 +29,13 @@ class Distributions {
 
   LBM_INLINE Real* array(int direction) const { return data_ + direction * stride_; }
 
+  /// A CPU's prefetcher cannot follow 27 streams by itself.
+  LBM_INLINE void look_ahead(Index offset) const {
+    constexpr Index distance = 256 / sizeof(Real);
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) prefetch(array(i) + lesser(offset + distance, stride_));
+  }
+
   /// Neighbours stream into solid cells like into any other; what lies there is ignored.
   template <class T = Real, class Where>
   LBM_INLINE Populations<T> populations(const Where& where) const {
