@@ -7,13 +7,10 @@ namespace {
 
 /// The compact sweep collides a rim round each tile a second time, which on a thin grid outweighs the memory
 /// traffic that it saves. On a GPU it also needs enough tiles to keep all multiprocessors busy.
-bool compact_is_faster(const Grid& grid, const Device& device) {
-  const int thinnest = device.is_gpu() ? 8 : 12;
-  if (grid.cells[1] < thinnest || grid.cells[2] < thinnest) return false;
-  constexpr double fewest_gpu_cells = 150'000;
-  const Vec3 cells = to_vec3(grid.cells);
-  return !device.is_gpu() ||
-         (grid.cells[0] > Grid::row_alignment && cells[0] * cells[1] * cells[2] >= fewest_gpu_cells);
+bool compact_is_faster(const Triple<int>& cells, const Device& device) {
+  if (!device.is_gpu()) return cells[1] > 4 && cells[2] > 4;
+  const Vec3 size = to_vec3(cells);
+  return cells[2] > 1 && size[0] * size[1] * size[2] >= 100'000;
 }
 
 }  // namespace
@@ -27,7 +24,7 @@ Storage choose_storage(const Setup& setup, const Device& device, double host_byt
   }
   if (setup.layout == Layout::distributions) return Storage::distributions_single;
   const bool takes_compact =
-      setup.layout == Layout::compact || compact_is_faster(setup.grid(), device) ||
+      setup.layout == Layout::compact || compact_is_faster(setup.domain.cells, device) ||
       !fits_memory(device, Storage::distributions_single, setup, {.host_per_cell = host_bytes_per_cell});
   return takes_compact ? Storage::compact : Storage::distributions_single;
 }

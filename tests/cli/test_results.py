@@ -137,7 +137,7 @@ def test_failing_disk_is_exit_code_3_and_leaves_no_torn_snapshot(lbm, form):
 def test_auto_layout_follows_the_grid_and_the_log_says_which(lbm):
     assert "compact layout" in lbm.run(settings=["solver.device=cpu", "domain.cell_size=2 cm"]).stdout
     assert lbm.summary()["layout"] == "compact"
-    assert "distributions layout" in lbm.run(settings=["solver.device=cpu"]).stdout
+    assert "distributions layout" in lbm.run(settings=["solver.device=cpu", "domain.cell_size=0.1"]).stdout
     assert "distributions layout, double" in lbm.run(settings=["solver.precision=double"]).stdout
     assert (
         "single precision only"
