@@ -1,11 +1,14 @@
 add_executable(lbm
   bench_command.cpp
-  device_choice.cpp
+  checkpointer.cpp
   history.cpp
   log.cpp
   main.cpp
   observers.cpp
+  opening.cpp
+  placement.cpp
   progress.cpp
-  ranks.cpp
-  run_command.cpp)
-target_link_libraries(lbm PRIVATE lbm_io CLI11::CLI11 MPI::MPI_CXX nlohmann_json::nlohmann_json)
+  run.cpp
+  run_command.cpp
+  signals.cpp)
+target_link_libraries(lbm PRIVATE lbm_io CLI11::CLI11 nlohmann_json::nlohmann_json)

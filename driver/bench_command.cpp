@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "driver/device_choice.hpp"
-#include "driver/stopwatch.hpp"
+#include "driver/placement.hpp"
 #include "solver/simulation.hpp"
+#include "solver/stopwatch.hpp"
 
 namespace lbm {
 namespace {
@@ -36,11 +36,11 @@ Setup vortex(int cells, const BenchOptions& options) {
 }
 
 /// The median time for one repeat of `work(repeats)`, over five rounds of about 0.3 s after warming up.
-double seconds_each(const std::function<void(Index)>& work) {
+double seconds_each(const Ranks& ranks, const std::function<void(Index)>& work) {
   const auto time = [&](Index repeats) {
     const Stopwatch stopwatch;
     work(repeats);
-    return stopwatch.seconds();
+    return ranks.greatest(stopwatch.seconds());
   };
   constexpr double round_seconds = 0.3;
   Index repeats = 2;
@@ -56,50 +56,84 @@ double copy_rate(Device& device) {
   const Index bytes = std::min(device.free_bytes() / 4, Index{device.is_gpu() ? 8 : 1} << 30);
   const Buffer<char> from(device, bytes);
   const Buffer<char> to(device, bytes);
-  return 2 * static_cast<double>(bytes) / seconds_each([&](Index repeats) {
+  return 2 * static_cast<double>(bytes) / seconds_each({}, [&](Index repeats) {
            for (Index i = 0; i < repeats; ++i) device.copy(to.data(), from.data(), bytes);
          });
 }
 
+/// The last steps that were timed, on the first rank.
+nlohmann::ordered_json timeline_of(const Simulation& simulation) {
+  nlohmann::ordered_json spans = nlohmann::ordered_json::array();
+  for (const StepTimer::Span& span : simulation.flow().stepper().timer().timeline()) {
+    spans.push_back({{"name", span.name}, {"begin_ms", 1e3 * span.begin}, {"end_ms", 1e3 * span.end}});
+  }
+  return spans;
+}
+
+void print_timeline(const nlohmann::ordered_json& spans) {
+  constexpr int columns = 60;
+  double total = 0;
+  for (const auto& span : spans) total = std::max(total, span["end_ms"].get<double>());
+  for (const auto& span : spans) {
+    const double begin = span["begin_ms"];
+    const double end = span["end_ms"];
+    const auto column = [&](double time) { return static_cast<std::size_t>(columns * time / total); };
+    fmt::print("{:<16}{:8.3f} to {:8.3f} ms  {}{}\n", span["name"].get<std::string>(), begin, end,
+               std::string(column(begin), ' '),
+               std::string(std::max<std::size_t>(1, column(end) - column(begin)), '#'));
+  }
+}
+
 }  // namespace
 
-void run_bench(const BenchOptions& options) {
-  std::vector<std::string> notes;
-  const std::unique_ptr<Device> device = open_device(options.device, notes);
+void run_bench(const BenchOptions& options, Ranks& ranks) {
+  Remarks remarks;
+  const std::unique_ptr<Device> device = open_device(options.device, ranks, remarks);
   const int cells = options.cells.value_or(device->is_gpu() ? 450 : 160);
-  auto simulation = std::make_unique<Simulation>(vortex(cells, options), *device);
+  if (!keep_useful_ranks(vortex(cells, options).grid(), ranks, remarks)) return;
+
+  auto simulation = std::make_unique<Simulation>(vortex(cells, options), *device, ranks);
+  if (const auto split = describe_split(*simulation)) remarks.notes.push_back(*split);
   const Storage storage = simulation->storage();
   const Index bytes_per_update = simulation->flow().bytes_per_update();
   const double bytes_per_cell = simulation->bytes_per_cell();
   const double speed =
-      mlups(std::pow(cells, 3), 1, seconds_each([&](Index steps) { simulation->advance(steps); }));
+      mlups(std::pow(cells, 3), 1, seconds_each(ranks, [&](Index steps) { simulation->advance(steps); }));
+  const nlohmann::ordered_json timeline = timeline_of(*simulation);
   simulation.reset();
+  ranks.agree();
+  if (!ranks.is_first()) return;
   const double copy = copy_rate(*device) / 1e9;
-  const double moved = speed * static_cast<double>(bytes_per_update) / 1e3;
+  const double moved =
+      speed * static_cast<double>(bytes_per_update) / 1e3 * device->sharing().device / ranks.count();
 
   if (options.json) {
-    const nlohmann::ordered_json result{
+    nlohmann::ordered_json result{
         {"device", device->is_gpu() ? "gpu" : "cpu"},
         {"device_name", device->description()},
         {"layout", layout_name(storage)},
         {"precision", precision_name(options.precision)},
         {"general", options.general},
         {"cells", {cells, cells, cells}},
+        {"ranks", ranks.count()},
         {"mlups", speed},
         {"copy_gb_per_s", copy},
         {"bytes_per_update", bytes_per_update},
         {"bytes_per_cell", bytes_per_cell},
     };
+    if (options.timeline) result["timeline"] = timeline;
     fmt::print("{}\n", result.dump(2));
     return;
   }
-  for (const std::string& note : notes) fmt::print("{}\n", note);
+  for (const std::string& note : remarks.notes) fmt::print("{}\n", note);
+  for (const std::string& warning : remarks.warnings) fmt::print(stderr, "Warning: {}\n", warning);
   fmt::print("Device: {}, {} layout, {} precision\n", device->description(), layout_name(storage),
              precision_name(options.precision));
   fmt::print("Grid:   {0} x {0} x {0} cells, periodic, {1:.1f} bytes per cell\n", cells, bytes_per_cell);
   fmt::print("Copy:   {:.1f} GB/s, read plus written\n", copy);
-  fmt::print("Step:   {:.1f} MLUPS x {} bytes = {:.1f} GB/s, {:.1f}% of the copy rate\n", speed,
-             bytes_per_update, moved, 100 * moved / copy);
+  fmt::print("Step:   {:.1f} MLUPS x {} bytes = {:.1f} GB/s on each device, {:.1f}% of the copy rate\n",
+             speed, bytes_per_update, moved, 100 * moved / copy);
+  if (options.timeline) print_timeline(timeline);
 }
 
 }  // namespace lbm

@@ -12,10 +12,12 @@ struct BenchOptions {
   Layout layout = Layout::automatic;
   /// With a viscosity and a force of its own for each cell.
   bool general = false;
+  bool timeline = false;
   bool json = false;
 };
 
-/// `lbm bench`: times the step of a real simulation, beside the device's rate of copying memory.
-void run_bench(const BenchOptions& options);
+/// `lbm bench`: times the step of a real simulation, beside the device's rate of copying memory. It may
+/// narrow the ranks.
+void run_bench(const BenchOptions& options, Ranks& ranks);
 
 }  // namespace lbm

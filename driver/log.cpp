@@ -12,7 +12,8 @@ constexpr const char* erase_line = "\r\033[K";
 
 }  // namespace
 
-Log::Log(GrowingFile file, bool quiet) : file_(std::move(file)), quiet_(quiet) {}
+Log::Log(GrowingFile file, bool quiet, const Ranks& ranks)
+    : file_(std::move(file)), speaks_(ranks.is_first()), quiet_(quiet || !speaks_) {}
 
 Log::~Log() { clear_status(); }
 
@@ -25,7 +26,7 @@ void Log::note(const std::string& line) {
 void Log::warn(const std::string& line) {
   clear_status();
   warnings_.push_back(line);
-  std::cerr << "Warning: " << line << '\n';
+  if (speaks_) std::cerr << "Warning: " + line + "\n";
   record("Warning: " + line);
 }
 

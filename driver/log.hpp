@@ -1,13 +1,15 @@
 #pragma once
 
-#include "io/results/results_folder.hpp"
+#include "io/disk.hpp"
+#include "solver/ranks/ranks.hpp"
 
 namespace lbm {
 
-/// What a run tells its user: on the screen, unless it is quiet, and in log.txt.
+/// What a run tells its user: on the screen, unless it is quiet, and in log.txt. The first rank speaks for
+/// all.
 class Log {
  public:
-  Log(GrowingFile file, bool quiet);
+  Log(GrowingFile file, bool quiet, const Ranks& ranks);
   Log(const Log&) = delete;
   Log& operator=(const Log&) = delete;
   ~Log();
@@ -29,6 +31,7 @@ class Log {
   void clear_status();
 
   GrowingFile file_;
+  bool speaks_;
   bool quiet_;
   bool shows_status_ = false;
   std::vector<std::string> warnings_;

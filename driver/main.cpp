@@ -1,15 +1,16 @@
-#include <iostream>
-
 #include <CLI/CLI.hpp>
 
 #include "driver/bench_command.hpp"
-#include "driver/ranks.hpp"
 #include "driver/run_command.hpp"
+#include "io/case/wall_time.hpp"
+#include "io/hdf5/hdf5_node.hpp"
+#include "solver/ranks/mpi_library.hpp"
 
 namespace lbm {
 namespace {
 
-enum ExitCode { finished = 0, internal_fault = 1, bad_input = 2, lacking_resources = 3, diverged = 4 };
+/// The others are the kinds of Failure.
+enum ExitCode { finished = 0, stopped_early = 75 };
 
 /// An option that takes one of some words, and sets `target` to the value of the same place in its enum.
 template <class Enum>
@@ -21,7 +22,7 @@ void add_choice(CLI::App& command, const std::string& name, Enum& target,
   command.add_option_function<std::string>(name, set, help)->check(CLI::IsMember(words));
 }
 
-void add_run(CLI::App& app, RunOptions& options) {
+const CLI::App& add_run(CLI::App& app, RunOptions& options) {
   CLI::App& run = *app.add_subcommand("run", "Run a case");
   run.add_option("case", options.case_file, "The case file")->required()->type_name("CASE.yaml");
   run.add_option("--set", options.overrides,
@@ -29,9 +30,16 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->type_name("KEY.PATH=VALUE")
       ->allow_extra_args(false);
   run.add_option("--output", options.output, "The results folder (default: results/NAME)")->type_name("DIR");
-  run.add_flag("--overwrite", options.overwrite, "Remove earlier results instead of moving them to DIR.N");
+  CLI::Option* overwrite = run.add_flag("--overwrite", options.overwrite,
+                                        "Remove earlier results instead of moving them to DIR.N");
+  run.add_flag("--resume", options.resume, "Go on from the newest sound checkpoint; with none, start afresh")
+      ->excludes(overwrite);
+  run.add_option_function<std::string>(
+         "--wall-time", [&](const std::string& text) { options.wall_time = parse_wall_time(text); },
+         "Stop with a checkpoint before this much real time has passed, as in 4h or 04:00:00")
+      ->type_name("TIME");
   run.add_flag("--quiet", options.quiet, "Print only warnings and errors");
-  run.callback([&] { run_case(options); });
+  return run;
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
@@ -43,23 +51,23 @@ void add_bench(CLI::App& app, BenchOptions& options) {
              "How the flow is stored");
   bench.add_flag("--general", options.general, "Give each cell a viscosity and a force of its own");
   add_choice(bench, "--precision", options.precision, {"single", "double"}, "The size of a number");
+  bench.add_flag("--timeline", options.timeline, "Also show when each part of a step runs");
   bench.add_flag("--json", options.json, "Print the result as JSON");
-  bench.callback([&] { run_bench(options); });
 }
 
-void run_command_line(int argc, char** argv) {
+ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& since_start) {
   CLI::App app("lbm: a lattice Boltzmann airflow solver", "lbm");
   app.set_version_flag("--version", "lbm " LBM_VERSION);
   app.require_subcommand(0, 1);
   RunOptions run;
   BenchOptions bench;
-  add_run(app, run);
+  const CLI::App& run_command = add_run(app, run);
   add_bench(app, bench);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return;
+    if (ranks.is_first()) app.exit(request);
+    return finished;
   } catch (const CLI::ParseError& error) {
     const std::string command =
         app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
@@ -67,36 +75,26 @@ void run_command_line(int argc, char** argv) {
   }
   if (app.get_subcommands().empty())
     throw InputError("Name a command, as in `lbm run case.yaml`. See `lbm --help`.");
+  if (run_command.parsed()) return run_case(run, ranks, since_start) ? finished : stopped_early;
+  run_bench(bench, ranks);
+  return finished;
 }
 
 }  // namespace
 }  // namespace lbm
 
 int main(int argc, char** argv) {
-  const lbm::Ranks ranks;
-  const auto report = [&](lbm::ExitCode code, const char* lead, const char* message) {
-    if (ranks.is_first()) std::cerr << lead << message << '\n';
-    return code;
-  };
+  const lbm::Stopwatch since_start;
+  lbm::start_hdf5();
+  const lbm::MpiLibrary mpi;
+  lbm::Ranks ranks = mpi.ranks();
   try {
-    if (ranks.count() > 1) {
-      throw lbm::InputError(
-          "This version of lbm runs on one MPI rank only. Start it without mpirun, or with -n 1.");
-    }
-    lbm::run_command_line(argc, argv);
-    return lbm::finished;
-  } catch (const lbm::InputError& error) {
-    return report(lbm::bad_input, "Error: ", error.what());
-  } catch (const lbm::ResourceError& error) {
-    return report(lbm::lacking_resources, "Error: ", error.what());
-  } catch (const std::filesystem::filesystem_error& error) {
-    return report(lbm::lacking_resources, "Error: ", error.what());
-  } catch (const std::bad_alloc&) {
-    return report(lbm::lacking_resources,
-                  "Error: ", "The host ran out of memory. Take larger cells, or free some.");
-  } catch (const lbm::DivergenceError& error) {
-    return report(lbm::diverged, "Error: ", error.what());
-  } catch (const std::exception& error) {
-    return report(lbm::internal_fault, "Internal fault in lbm: ", error.what());
+    const lbm::ExitCode code = lbm::run_command_line(argc, argv, ranks, since_start);
+    ranks.agree();
+    return code;
+  } catch (const std::exception&) {
+    const lbm::Failure failure = ranks.settle(lbm::Failure::current());
+    if (ranks.is_first()) failure.print();
+    return static_cast<int>(failure.kind);
   }
 }

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include "driver/history.hpp"
+#include "io/results/history_file.hpp"
 #include "io/results/snapshot_series.hpp"
 
 namespace lbm {
 namespace {
-
-constexpr const char* history_file = "history.csv";
 
 std::string probe_file(const Probe& probe) { return fmt::format("probes/{}.csv", probe.name); }
 
@@ -30,29 +29,31 @@ void watch_speed(const Simulation& simulation, const Row& row, Log& log, bool& w
 Observer history_observer(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder, Log& log,
                           Row& final) {
   Interval every = outputs.history.value_or(Interval{});
-  std::shared_ptr<GrowingFile> file;
+  std::shared_ptr<HistoryFile> file;
   if (outputs.history) {
     constexpr Index usual_rows = 1000;
     if (!every.time && !every.steps) {
       every.steps = std::max<Index>(1, (simulation.schedule().steps + usual_rows / 2) / usual_rows);
     }
-    file = std::make_shared<GrowingFile>(folder.grow(history_file));
+    file = std::make_shared<HistoryFile>(folder, simulation.step());
   }
   const auto history = std::make_shared<History>(simulation, outputs);
   return {Cadence(every, simulation.schedule().time_step),
           [=, &simulation, &log, &final, warned = false]() mutable {
-            const bool is_first = final.empty();
             final = history->measure();
-            if (file) file->append((is_first ? csv_header(final) : "") + csv_line(final));
+            if (file) file->add(final);
             watch_speed(simulation, final, log, warned);
+          },
+          [file] {
+            if (file) file->sync();
           }};
 }
 
-Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const Node& document,
+Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const std::string& case_text,
                            ResultsFolder& folder) {
-  const auto series = std::make_shared<SnapshotSeries>(folder, output.format, to_yaml(document));
-  return {Cadence(output.every, simulation.schedule().time_step),
-          [series, &simulation, &output] { series->add(take_snapshot(simulation, output.request)); }, true};
+  const auto series = std::make_shared<SnapshotSeries>(folder, simulation, output, case_text);
+  return {Cadence(output.every, simulation.schedule().time_step), [series] { series->add(); },
+          [series] { series->finish(); }, [series] { series->check(); }, true};
 }
 
 Observer line_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder) {
@@ -73,10 +74,10 @@ Observer line_observer(Simulation& simulation, const Probe& probe, ResultsFolder
 
 std::vector<std::string> observer_files(const Outputs& outputs) {
   std::vector<std::string> names;
-  if (outputs.history) names.emplace_back(history_file);
+  if (outputs.history) names.emplace_back(HistoryFile::name);
   if (outputs.snapshots) {
     names.push_back(SnapshotSeries::index_name(outputs.snapshots->format));
-    names.emplace_back(SnapshotSeries::file_prefix);
+    names.emplace_back(snapshot_prefix);
   }
   for (const Probe& probe : outputs.probes) {
     if (probe.is_line) names.push_back(probe_file(probe));
@@ -84,17 +85,17 @@ std::vector<std::string> observer_files(const Outputs& outputs) {
   return names;
 }
 
-std::vector<Observer> make_observers(Simulation& simulation, const Case& definition, ResultsFolder& folder,
-                                     Log& log, Row& final) {
-  const Outputs& outputs = definition.outputs;
+std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outputs,
+                                     const std::string& case_text, ResultsFolder& folder, Log& log,
+                                     Row& final) {
   std::vector<Observer> observers{history_observer(simulation, outputs, folder, log, final)};
   if (outputs.snapshots) {
-    observers.push_back(snapshot_observer(simulation, *outputs.snapshots, definition.document, folder));
+    observers.push_back(snapshot_observer(simulation, *outputs.snapshots, case_text, folder));
   }
   for (const Probe& probe : outputs.probes) {
     if (probe.is_line) {
       observers.push_back(line_observer(simulation, probe, folder));
-    } else if (!PointSampler(simulation, probe.points).is_in_air(0)) {
+    } else if (!PointSampler(simulation, probe.points).read().front()) {
       log.warn(fmt::format("Probe {} lies inside a solid, so its columns stay empty.", probe.name));
     }
   }

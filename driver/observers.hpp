@@ -3,15 +3,19 @@
 
 #include "driver/cadence.hpp"
 #include "driver/log.hpp"
+#include "io/results/results_folder.hpp"
 #include "io/results/table.hpp"
 #include "solver/simulation.hpp"
 
 namespace lbm {
 
-/// Acts at the steps of its cadence, and at the end.
+/// Acts at the steps of its cadence, and at the end, on all ranks together.
 struct Observer {
   Cadence cadence;
   std::function<void()> act;
+  /// Both may be empty. The first returns when all that it has written is on the disk. The second throws if
+  /// writing in the background has failed.
+  std::function<void()> flush, check;
   /// Whether it also acts on a flow that has blown up.
   bool shows_faults = false;
 };
@@ -21,7 +25,8 @@ std::vector<std::string> observer_files(const Outputs& outputs);
 
 /// The history comes first, and keeps its last row in `final`, also when it writes no file. All arguments
 /// must outlive the observers.
-std::vector<Observer> make_observers(Simulation& simulation, const Case& definition, ResultsFolder& folder,
-                                     Log& log, Row& final);
+std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outputs,
+                                     const std::string& case_text, ResultsFolder& folder, Log& log,
+                                     Row& final);
 
 }  // namespace lbm

@@ -18,22 +18,24 @@ std::string duration_text(double seconds) {
 }
 
 Index Progress::steps_until_update() const {
-  const double pace = static_cast<double>(simulation_.step()) / stopwatch_.seconds();
+  const double pace =
+      simulation_.ranks().least(static_cast<double>(simulation_.step() - first_step_) / stopwatch_.seconds());
   return 1 + static_cast<Index>(pace * seconds_per_bar);
 }
 
 void Progress::update() {
   const double now = stopwatch_.seconds();
-  const auto step = static_cast<double>(simulation_.step());
-  const double share = step / static_cast<double>(simulation_.schedule().steps);
+  const auto done = static_cast<double>(simulation_.step() - first_step_);
+  const auto left = static_cast<double>(simulation_.schedule().steps - simulation_.step());
+  const double share =
+      static_cast<double>(simulation_.step()) / static_cast<double>(simulation_.schedule().steps);
   const int tenth = static_cast<int>(10 * share);
   const bool line_is_due = tenth > last_tenth_ || now - last_line_ >= most_seconds_per_line;
   if (!line_is_due && now - last_bar_ < seconds_per_bar) return;
 
   const std::string state = fmt::format(
       "{:3.0f}%  t = {:.4g} s  {:.0f} MLUPS  {} left", std::floor(100 * share), simulation_.time(),
-      mlups(static_cast<double>(simulation_.voxels().grid.count()), step, now),
-      duration_text(now * (1 - share) / share));
+      mlups(simulation_.cell_count(), done, now), duration_text(now * left / done));
   const int width = log_.terminal_width();
   if (line_is_due) {
     const std::string line = fmt::format("{}  (step {})", state, simulation_.step());
@@ -44,8 +46,8 @@ void Progress::update() {
   if (width > 0) {
     constexpr int room_for_state = 56;
     const int length = std::clamp(width - room_for_state, 0, 40);
-    const std::string done(static_cast<std::size_t>(share * length), '#');
-    log_.show_status(fmt::format("[{:.<{}}] {}", done, length, state).substr(0, width - 1));
+    const std::string filled(static_cast<std::size_t>(share * length), '#');
+    log_.show_status(fmt::format("[{:.<{}}] {}", filled, length, state).substr(0, width - 1));
   }
   last_bar_ = now;
 }

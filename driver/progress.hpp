@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/log.hpp"
-#include "driver/stopwatch.hpp"
 #include "solver/simulation.hpp"
+#include "solver/stopwatch.hpp"
 
 namespace lbm {
 
@@ -12,15 +12,17 @@ std::string duration_text(double seconds);
 /// Shows how far a run is: as a bar on a terminal, and as plain lines everywhere else.
 class Progress {
  public:
-  Progress(Log& log, const Simulation& simulation) : log_(log), simulation_(simulation) {}
+  Progress(Log& log, const Simulation& simulation)
+      : log_(log), simulation_(simulation), first_step_(simulation.step()) {}
 
   void update();
-  /// How many steps may run before the next update is due.
+  /// Collective. How many steps may run before the next update is due.
   Index steps_until_update() const;
 
  private:
   Log& log_;
   const Simulation& simulation_;
+  Index first_step_;
   Stopwatch stopwatch_;
   double last_bar_ = 0;
   double last_line_ = 0;

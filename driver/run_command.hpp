@@ -1,21 +1,13 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include "driver/run_options.hpp"
+#include "solver/ranks/ranks.hpp"
+#include "solver/stopwatch.hpp"
 
 namespace lbm {
 
-struct RunOptions {
-  std::string case_file;
-  std::vector<std::string> overrides;
-  /// Empty for results/NAME.
-  std::string output;
-  bool overwrite = false;
-  bool quiet = false;
-};
-
-/// `lbm run`. Nothing on disk changes until the case has passed every check.
-void run_case(const RunOptions& options);
+/// `lbm run`. Returns false if it stopped early, at a checkpoint. No results change until the case has passed
+/// every check. It may narrow the ranks.
+bool run_case(const RunOptions& options, Ranks& ranks, const Stopwatch& since_start);
 
 }  // namespace lbm

@@ -8,10 +8,23 @@ add_library(lbm_io STATIC
   case/geometry_section.cpp
   case/output_sections.cpp
   case/quantity.cpp
-  results/hdf5_node.cpp
+  case/settings.cpp
+  case/wall_time.cpp
+  checkpoints/checkpoint_file.cpp
+  checkpoints/checkpoint_record.cpp
+  checkpoints/checkpoint_series.cpp
+  disk.cpp
+  earlier_run/earlier_run.cpp
+  earlier_run/flow_image.cpp
+  earlier_run/hdf_image.cpp
+  earlier_run/vtk_image.cpp
+  hdf5/hdf5_node.cpp
+  results/file_list.cpp
   results/hdf_snapshot.cpp
+  results/history_file.cpp
   results/results_folder.cpp
   results/snapshot_series.cpp
+  results/step_files.cpp
   results/summary.cpp
   results/table.cpp
   results/vti_snapshot.cpp

@@ -1,4 +1,4 @@
-add_library(lbm_kernels STATIC)
+add_library(lbm_kernels STATIC records.cpp)
 target_link_libraries(lbm_kernels PUBLIC lbm_options OpenMP::OpenMP_CXX)
 
 # One copy of the CPU's kernels for each instruction set; the program picks among them when it starts.

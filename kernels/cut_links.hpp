@@ -41,17 +41,21 @@ struct Outlet {
   double density = 0;
   /// The outflow speed, beyond the inlets' own, that counts as steady and not as sound.
   double steady_speed = 0;
-  /// Over the cells of the face, in this step.
-  ExactSum speed_sum;
-  ExactSum density_sum;
 };
 
+/// Over the cells of an outlet, in one step.
+struct OutletSums {
+  ExactSum speed;
+  ExactSum density;
+};
+
+/// A stretch of the list of boundary cells.
 struct Boundary {
   const BoundaryCell* cells;
-  Index cell_count;
+  Index first_cell, cell_count;
   const CutLink* links;
   /// One for each face.
-  Outlet* outlets;
+  const Outlet* outlets;
 };
 
 /// Single-node interpolated bounce-back (Geier, Schoenherr, Pasquali and Krafczyk 2015): the population that

@@ -44,6 +44,7 @@ struct CellMask {
 ///
 /// - `bytes(grid)`, `cell_bytes` and `correction_bytes`: the memory that it takes.
 /// - `load<T>(where)` and `store(offset, cumulants)`: the 17 cumulants before collision. Solids are at rest.
+/// - `record(offset)` and `restore(offset, record)`: a cell's `Record`, bit for bit (records.hpp).
 /// - `look_ahead(offset)`: a hint that the cells after this one will be loaded.
 /// - `populations(offset)`: all 27, before collision.
 /// - `correct(first, where, count, change)`: adds populations to what the sweep brings to `count` boundary

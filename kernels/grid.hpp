@@ -1,14 +1,14 @@
 // A block of cells: where each lies in memory, and what lies beyond its sides.
 #pragma once
 
+#include "kernels/box.hpp"
 #include "kernels/lattice.hpp"
 
 namespace lbm {
 
-using Cell = Triple<int>;
-
-/// What the ghost cells beyond a side hold. They are never stored: `Grid::hop` finds the cell that they
-/// stand for, so periodic and slip faces cost neither memory nor a copy.
+/// What lies beyond a side. It is never stored: `Grid::hop` finds the cell that stands for it, so periodic
+/// and slip faces cost neither memory nor a copy. Copies of another rank's cells are ordinary cells of the
+/// grid, with a closed side behind them.
 enum class Side : std::uint8_t {
   closed,    ///< the rest state; cut links say what really crosses
   periodic,  ///< the cells at the far end
@@ -37,17 +37,6 @@ struct Arrival {
   bool survives;
 };
 
-/// A box of whole rows: y and z from `begin` up to `end`.
-struct Rows {
-  int y_begin, y_end, z_begin, z_end;
-
-  LBM_INLINE int height() const { return y_end - y_begin; }
-  LBM_INLINE Index count() const { return Index{height()} * (z_end - z_begin); }
-  LBM_INLINE Cell start(Index row) const {
-    return {0, y_begin + static_cast<int>(row % height()), z_begin + static_cast<int>(row / height())};
-  }
-};
-
 struct Grid {
   /// Rows are padded to whole cache lines and whole vectors. The padding counts as solid.
   static constexpr int row_alignment = 16;
@@ -59,7 +48,8 @@ struct Grid {
   LBM_INLINE Index plane() const { return Index{pitch()} * cells[1]; }
   LBM_INLINE Index padded_count() const { return plane() * cells[2]; }
   LBM_INLINE Index count() const { return Index{cells[0]} * cells[1] * cells[2]; }
-  LBM_INLINE Rows rows() const { return {0, cells[1], 0, cells[2]}; }
+  LBM_INLINE Box box() const { return {{}, cells}; }
+  LBM_INLINE Rows rows() const { return box().rows(); }
 
   LBM_INLINE Index offset(const Cell& cell) const {
     return (Index{cell[2]} * cells[1] + cell[1]) * pitch() + cell[0];

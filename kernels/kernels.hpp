@@ -81,7 +81,8 @@ struct KernelTable {
   }
 };
 
-using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, ReadSamples,
-                            ReadPopulations, WriteSamples, WriteSources, AddStress>;
+using Kernels =
+    KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, MeasureOutlets, ReadSamples,
+                ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples, WriteSources, AddStress>;
 
 }  // namespace lbm

@@ -6,10 +6,12 @@ add_library(lbm_solver STATIC
   expectations.cpp
   faces.cpp
   flow.cpp
+  flow_transfer.cpp
   geometry/air.cpp
   geometry/cut_finder.cpp
   geometry/cuts.cpp
   geometry/mesh.cpp
+  geometry/region_borders.cpp
   geometry/regions.cpp
   geometry/shapes.cpp
   geometry/shells.cpp
@@ -18,10 +20,21 @@ add_library(lbm_solver STATIC
   initial_fields.cpp
   memory_budget.cpp
   point_sampler.cpp
+  ranks/block.cpp
+  ranks/failure.cpp
+  ranks/ghost_exchange.cpp
+  ranks/halo.cpp
+  ranks/messages.cpp
+  ranks/mpi_library.cpp
+  ranks/partition.cpp
+  ranks/ranks.cpp
   setup.cpp
   simulation.cpp
   snapshot.cpp
+  state.cpp
+  step_timer.cpp
+  stepper.cpp
   storage_choice.cpp
   text.cpp
   time_step.cpp)
-target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt)
+target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

@@ -18,16 +18,17 @@ bool has_role(const std::vector<Face>& faces, const CutLink& link, FaceRole role
 class RowLister {
  public:
   RowLister(const Voxels& voxels, const std::vector<Face>& faces, const Units& units)
-      : voxels_(voxels), grid_(voxels.grid), faces_(faces), units_(units) {}
+      : voxels_(voxels), grid_(voxels.block.grid), faces_(faces), units_(units) {}
 
   void list(Index row, BoundaryList& list) const {
-    Cell cell = grid_.rows().start(row);
-    std::span<const Cut> cuts = voxels_.cuts.in_row(row);
-    for (; cell[0] < grid_.cells[0]; ++cell[0]) {
+    const Box& owned = voxels_.block.own;
+    Cell cell = owned.rows().start(row);
+    std::span<const Cut> cuts = voxels_.cuts.in_row(grid_.offset(cell) / grid_.pitch());
+    for (; cell[0] < owned.end[0]; ++cell[0]) {
       const Index offset = grid_.offset(cell);
       std::size_t own = 0;
       while (own < cuts.size() && cuts[own].offset == offset) ++own;
-      if (own > 0 || (is_at_closed_side(cell) && voxels_.is_air(cell)))
+      if (cell[0] >= owned.begin[0] && (own > 0 || (is_at_closed_side(cell) && voxels_.is_air(cell))))
         list_cell(cell, cuts.first(own), list);
       cuts = cuts.subspan(own);
     }
@@ -115,14 +116,17 @@ class RowLister {
 };
 
 /// Spreads over some links what they would add to the air or take from it.
-void balance(std::vector<CutLink>& links, const std::function<bool(const CutLink&)>& belongs) {
-  double net = 0;
-  double gross = 0;
+void balance(std::vector<CutLink>& links, const Ranks& ranks,
+             const std::function<bool(const CutLink&)>& belongs) {
+  std::array<ExactSum, 2> sums;
   for (const CutLink& link : links) {
     if (!belongs(link)) continue;
-    net += link.drive;
-    gross += std::abs(link.drive);
+    sums[0].add(link.drive);
+    sums[1].add(std::abs(link.drive));
   }
+  sums = ranks.sum(sums);
+  const double net = sums[0].value();
+  const double gross = sums[1].value();
   if (gross == 0) return;
   for (CutLink& link : links) {
     if (belongs(link)) link.drive -= static_cast<float>(net / gross * std::abs(link.drive));
@@ -134,7 +138,7 @@ void balance(std::vector<CutLink>& links, const std::function<bool(const CutLink
 BoundaryList list_boundary(const Voxels& voxels, const std::vector<Face>& faces, const Units& units) {
   const RowLister lister(voxels, faces, units);
   constexpr Index rows_per_job = 256;
-  const Index rows = voxels.grid.rows().count();
+  const Index rows = voxels.block.own.rows().count();
   std::vector<BoundaryList> pieces(ceil_div(rows, rows_per_job));
   parallel_for(std::ssize(pieces), [&](Index job) {
     for (Index row = job * rows_per_job; row < std::min(rows, (job + 1) * rows_per_job); ++row) {
@@ -154,7 +158,7 @@ BoundaryList list_boundary(const Voxels& voxels, const std::vector<Face>& faces,
     // A sliding wall drags air from each cell to the next. Where a part stands on it, that chain may not
     // close.
     if (face.role() == FaceRole::moving_wall)
-      balance(list.links, [&](const CutLink& link) { return link.patch == index; });
+      balance(list.links, voxels.block.ranks, [&](const CutLink& link) { return link.patch == index; });
     if (face.role() == FaceRole::inlet) list.inflow += face.summary().net_inflow / units.flow_rate();
     if (face.role() == FaceRole::outlet) {
       Outlet& outlet = list.outlets[index];
@@ -164,7 +168,8 @@ BoundaryList list_boundary(const Voxels& voxels, const std::vector<Face>& faces,
   }
   if (std::none_of(faces.begin(), faces.end(),
                    [](const Face& face) { return face.role() == FaceRole::outlet; })) {
-    balance(list.links, [&](const CutLink& link) { return has_role(faces, link, FaceRole::inlet); });
+    balance(list.links, voxels.block.ranks,
+            [&](const CutLink& link) { return has_role(faces, link, FaceRole::inlet); });
   }
   return list;
 }

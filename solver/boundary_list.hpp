@@ -20,7 +20,8 @@ struct BoundaryList {
   double inflow = 0;
 };
 
-/// Merges the links that parts cut with those that leave through the faces.
+/// Collective. For the block's own cells, merges the links that parts cut with those that leave through the
+/// faces.
 BoundaryList list_boundary(const Voxels& voxels, const std::vector<Face>& faces, const Units& units);
 
 }  // namespace lbm

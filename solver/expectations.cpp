@@ -34,12 +34,14 @@ double driven_speed(const Setup& setup, const std::vector<Face>& faces, int axis
 
 /// Looks at the air cells of a grid of at most 64 cells a side.
 void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations& expected) {
-  const Triple<int>& cells = voxels.grid.cells;
+  const Triple<int>& cells = voxels.block.whole.cells;
   std::vector<Vec3> points;
   for (int z = 0; z < cells[2]; z += ceil_div(cells[2], 64)) {
     for (int y = 0; y < cells[1]; y += ceil_div(cells[1], 64)) {
       for (int x = 0; x < cells[0]; x += ceil_div(cells[0], 64)) {
-        if (voxels.is_air({x, y, z})) points.push_back(setup.domain.centre({x, y, z}));
+        const Cell cell = Cell{x, y, z} - voxels.block.origin;
+        if (voxels.block.own.holds(cell) && voxels.is_air(cell))
+          points.push_back(setup.domain.centre({x, y, z}));
       }
     }
   }
@@ -51,8 +53,9 @@ void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations
   for (const double p : finite_values(setup.initial.pressure, points, "initial.pressure")) {
     pressure = std::max(pressure, std::abs(p));
   }
+  speed = voxels.block.ranks.greatest(speed);
   expected.speed.raise(speed, "the initial velocity");
-  expected.pressure.raise(pressure, "the initial pressure");
+  expected.pressure.raise(voxels.block.ranks.greatest(pressure), "the initial pressure");
   expected.starts_moving = speed > 0;
 }
 
@@ -83,28 +86,31 @@ void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Exp
 
 /// The fewest open links through any plane that lies between an inlet and all outlets; 0 if there is none.
 Index narrowest_section(const Voxels& voxels, const std::vector<Face>& faces, int inlet) {
-  const Grid& grid = voxels.grid;
+  const Block& block = voxels.block;
   const int axis = face_axis(inlet);
   // Plane i lies between the layers i and i + 1.
   int begin = 0;
-  int end = grid.cells[axis] - 1;
+  int end = block.whole.cells[axis] - 1;
   for (const Face& face : faces) {
     if (face.role() != FaceRole::outlet) continue;
     const Bounds& extent = face.summary().extent;
     if (face_sign(inlet) < 0) end = std::min(end, static_cast<int>(extent.min[axis]));
     if (face_sign(inlet) > 0) begin = std::max(begin, static_cast<int>(extent.max[axis]));
   }
-  if (begin >= end || voxels.cuts.all().empty()) return 0;
+  if (begin >= end || !block.ranks.any(!voxels.cuts.all().empty())) return 0;
 
-  std::vector<Index> open(grid.cells[axis]);
-  for (Index row = 0; row < grid.rows().count(); ++row) {
-    for (Cell cell = grid.rows().start(row); cell[0] < grid.cells[0]; ++cell[0]) {
-      if (voxels.is_air(cell)) ++open[cell[axis]];
+  std::vector<Index> open(block.whole.cells[axis]);
+  for (Index row = 0; row < block.own.rows().count(); ++row) {
+    Cell cell = block.own.rows().start(row);
+    for (cell[0] = block.own.begin[0]; cell[0] < block.own.end[0]; ++cell[0]) {
+      if (voxels.is_air(cell)) ++open[block.origin[axis] + cell[axis]];
     }
   }
   for (const Cut& cut : voxels.cuts.all()) {
-    if (cut.direction == along(axis, 1)) --open[grid.cell_at(cut.offset)[axis]];
+    const Cell cell = block.grid.cell_at(cut.offset);
+    if (cut.direction == along(axis, 1) && block.own.holds(cell)) --open[block.origin[axis] + cell[axis]];
   }
+  block.ranks.add_up(std::span(open));
   return *std::min_element(open.begin() + begin, open.begin() + end);
 }
 

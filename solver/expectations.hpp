@@ -27,6 +27,7 @@ struct Expectations {
   bool starts_moving = false;
 };
 
+/// Collective.
 Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces);
 
 }  // namespace lbm

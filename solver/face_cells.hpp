@@ -1,20 +1,22 @@
 #pragma once
 
-#include "kernels/grid.hpp"
+#include "solver/ranks/block.hpp"
 
 namespace lbm {
 
-/// Calls `visit(cell)` for each cell of the layer next to a face of the domain.
+/// The block's own cells in the layer next to a face of the domain. It may have none.
+inline Box cells_at_face(const Block& block, int face) {
+  const int axis = face_axis(face);
+  Box layer = block.whole.box();
+  layer.begin[axis] = face_sign(face) > 0 ? layer.end[axis] - 1 : 0;
+  layer.end[axis] = layer.begin[axis] + 1;
+  return layer.shifted(Cell{} - block.origin).overlap(block.own);
+}
+
 template <class Visit>
-void for_cells_at_face(const Grid& grid, int face, const Visit& visit) {
-  const int a = face_axis(face);
-  const int b = (a + 1) % 3;
-  const int c = (a + 2) % 3;
-  Cell cell{};
-  cell[a] = face_sign(face) > 0 ? grid.cells[a] - 1 : 0;
-  for (cell[c] = 0; cell[c] < grid.cells[c]; ++cell[c]) {
-    for (cell[b] = 0; cell[b] < grid.cells[b]; ++cell[b]) visit(cell);
-  }
+void for_cells_at_face(const Block& block, int face, const Visit& visit) {
+  const Box layer = cells_at_face(block, face);
+  for (Index i = 0; i < layer.count(); ++i) visit(layer.cell(i));
 }
 
 /// The direction that leaves the domain straight through a face.

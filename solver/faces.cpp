@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/exact_sum.hpp"
 #include "solver/face_cells.hpp"
 #include "solver/text.hpp"
 
@@ -26,34 +27,44 @@ FaceRole role_of(const BoundaryCondition* boundary, Side side) {
 /// Each connected body of air must have an outlet, or inlets that cancel.
 void check_ways_out(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces) {
   struct Account {
+    Index body = 0;
     double net = 0;
     double gross = 0;
     bool has_outlet = false;
-    int inlet = 0;
-    Cell cell{};
+    /// The last inlet's face and the number of its last cell.
+    std::array<Index, 2> place{};
+
+    void add(const Account& other) {
+      *this = {other.body, net + other.net, gross + other.gross, has_outlet || other.has_outlet,
+               std::max(place, other.place)};
+    }
   };
+  const Block& block = voxels.block;
   std::map<Index, Account> bodies;
   for (int index = 0; index < face_count; ++index) {
     const Face& face = faces[index];
     if (face.role() != FaceRole::inlet && face.role() != FaceRole::outlet) continue;
-    for_cells_at_face(voxels.grid, index, [&](const Cell& cell) {
+    for_cells_at_face(block, index, [&](const Cell& cell) {
       if (!voxels.is_open(cell, outward(index))) return;
-      Account& body = bodies[voxels.filling_at(cell).body];
-      if (face.role() == FaceRole::outlet) {
-        body.has_outlet = true;
-      } else {
-        const double flow = face.inward_speed(cell) * setup.domain.cell_size * setup.domain.cell_size;
-        body = {body.net + flow, body.gross + std::abs(flow), body.has_outlet, index, cell};
-      }
+      const Index body = voxels.filling_at(cell).body;
+      if (face.role() == FaceRole::outlet) return bodies[body].add({.body = body, .has_outlet = true});
+      const double flow = face.inward_speed(cell) * setup.domain.cell_size * setup.domain.cell_size;
+      bodies[body].add(
+          {body, flow, std::abs(flow), false, {index, block.whole.box().number(block.to_whole(cell))}});
     });
   }
+  std::vector<Account> mine;
+  for (const auto& [number, body] : bodies) mine.push_back(body);
+  bodies.clear();
+  for (const Account& share : block.ranks.gather<Account>(mine)) bodies[share.body].add(share);
+
   for (const auto& [number, body] : bodies) {
     if (body.has_outlet || std::abs(body.net) <= 1e-6 * body.gross) continue;
     throw SetupError(
-        "boundaries." + setup.boundary_at(body.inlet)->name,
+        "boundaries." + setup.boundary_at(static_cast<int>(body.place[0]))->name,
         fmt::format("the inlets bring a net {:.4g} m3/s to the air at {}, which has no outlet, so its "
                     "pressure would run away. Add a boundary of `type: outlet`, or open a way to one.",
-                    body.net, point_text(setup.domain.centre(body.cell))));
+                    body.net, point_text(setup.domain.centre(block.whole.box().cell(body.place[1])))));
   }
 }
 
@@ -63,15 +74,17 @@ Face::Face(const Setup& setup, const Voxels& voxels, int face)
     : face_(face),
       b_((face_axis(face) + 1) % 3),
       c_((face_axis(face) + 2) % 3),
-      points_along_b_(2 * Index{setup.domain.cells[b_]} + 1),
-      role_(role_of(setup.boundary_at(face), voxels.grid.sides[face])) {
+      layer_(cells_at_face(voxels.block, face)),
+      role_(role_of(setup.boundary_at(face), voxels.block.whole.sides[face])) {
   if (role_ == FaceRole::resting_wall || role_ == FaceRole::ghost) return;
   const BoundaryCondition& boundary = *setup.boundary_at(face);
   const std::string key = "boundaries." + boundary.name;
   if (role_ == FaceRole::outlet) {
-    pressures_ = finite_values(boundary.pressure, points(setup.domain), key + ".pressure");
+    pressures_ =
+        finite_values(boundary.pressure, points(setup.domain, voxels.block.origin), key + ".pressure");
   } else {
-    velocities_ = finite_values(boundary.velocity, points(setup.domain), key + ".velocity");
+    velocities_ =
+        finite_values(boundary.velocity, points(setup.domain, voxels.block.origin), key + ".velocity");
   }
   summarize(voxels, setup.domain.cell_size);
 
@@ -94,11 +107,15 @@ Face::Face(const Setup& setup, const Voxels& voxels, int face)
 }
 
 Index Face::point(const Cell& cell, int direction) const {
-  const auto half_cells = [&](int axis) { return 2 * Index{cell[axis]} + 1 + component(direction, axis); };
-  return half_cells(c_) * points_along_b_ + half_cells(b_);
+  const auto half_cells = [&](int axis) {
+    return 2 * Index{cell[axis] - layer_.begin[axis]} + 1 + component(direction, axis);
+  };
+  return half_cells(c_) * (2 * Index{layer_.size()[b_]} + 1) + half_cells(b_);
 }
 
-std::vector<Vec3> Face::points(const Domain& domain) const {
+std::vector<Vec3> Face::points(const Domain& domain, const Cell& origin) const {
+  if (layer_.is_empty()) return {};
+  const Box layer = layer_.shifted(origin);
   // Rounding must not put a point outside the domain, where a root or a logarithm may fail.
   const auto place = [&](int axis, Index half_cells) {
     constexpr double inset = 1e-9;
@@ -108,9 +125,9 @@ std::vector<Vec3> Face::points(const Domain& domain) const {
   std::vector<Vec3> points;
   Vec3 lattice;
   lattice[a] = place(a, face_sign(face_) > 0 ? 2 * Index{domain.cells[a]} : 0);
-  for (Index j = 0; j <= 2 * Index{domain.cells[c_]}; ++j) {
+  for (Index j = 2 * Index{layer.begin[c_]}; j <= 2 * Index{layer.end[c_]}; ++j) {
     lattice[c_] = place(c_, j);
-    for (Index i = 0; i < points_along_b_; ++i) {
+    for (Index i = 2 * Index{layer.begin[b_]}; i <= 2 * Index{layer.end[b_]}; ++i) {
       lattice[b_] = place(b_, i);
       points.push_back(domain.to_world(lattice));
     }
@@ -130,22 +147,44 @@ double Face::inward_speed(const Cell& cell) const {
 
 void Face::summarize(const Voxels& voxels, double cell_size) {
   const int straight = outward(face_);
-  for_cells_at_face(voxels.grid, face_, [&](const Cell& cell) {
+  const bool is_outlet = role_ == FaceRole::outlet;
+  Summary mine;
+  // Pressures or inward speeds.
+  std::vector<double> values;
+  for_cells_at_face(voxels.block, face_, [&](const Cell& cell) {
     if (!voxels.is_open(cell, straight)) return;
-    ++summary_.open_cells;
-    summary_.extent.take_in(to_vec3(cell));
-    if (role_ == FaceRole::outlet) {
-      const double value = pressure(cell, straight);
-      summary_.mean_pressure += (value - summary_.mean_pressure) / static_cast<double>(summary_.open_cells);
-      summary_.lowest_pressure = std::min(summary_.lowest_pressure, value);
-      summary_.highest_pressure = std::max(summary_.highest_pressure, value);
-      return;
+    ++mine.open_cells;
+    mine.extent.take_in(to_vec3(voxels.block.to_whole(cell)));
+    const double value = values.emplace_back(is_outlet ? pressure(cell, straight) : inward_speed(cell));
+    if (is_outlet) {
+      mine.lowest_pressure = std::min(mine.lowest_pressure, value);
+      mine.highest_pressure = std::max(mine.highest_pressure, value);
+    } else {
+      mine.largest_speed = std::max({mine.largest_speed, length(velocity(cell, straight)), std::abs(value)});
     }
-    const double speed = inward_speed(cell);
-    summary_.largest_speed =
-        std::max({summary_.largest_speed, length(velocity(cell, straight)), std::abs(speed)});
-    summary_.net_inflow += speed * cell_size * cell_size;
   });
+  for (const Summary& share : voxels.block.ranks.each(mine)) {
+    if (share.open_cells == 0) continue;
+    summary_.open_cells += share.open_cells;
+    summary_.extent.take_in(share.extent.min);
+    summary_.extent.take_in(share.extent.max);
+    summary_.largest_speed = std::max(summary_.largest_speed, share.largest_speed);
+    summary_.lowest_pressure = std::min(summary_.lowest_pressure, share.lowest_pressure);
+    summary_.highest_pressure = std::max(summary_.highest_pressure, share.highest_pressure);
+  }
+
+  // In units of the largest, the values fit a sum that has the same bits on any number of ranks.
+  const double unit =
+      is_outlet ? std::max(-summary_.lowest_pressure, summary_.highest_pressure) : summary_.largest_speed;
+  if (unit <= 0) return;
+  ExactSum sum;
+  for (const double value : values) sum.add(value / unit);
+  const double total = voxels.block.ranks.sum(sum).value();
+  if (is_outlet) {
+    summary_.mean_pressure = total / static_cast<double>(summary_.open_cells) * unit;
+  } else {
+    summary_.net_inflow = total * unit * cell_size * cell_size;
+  }
 }
 
 std::vector<Face> make_faces(const Setup& setup, const Voxels& voxels) {

@@ -9,10 +9,11 @@ namespace lbm {
 enum class FaceRole : std::uint8_t { resting_wall, inlet, outlet, moving_wall, ghost };
 
 /// A face of the domain with its boundary's values, in SI units, at every half cell: that is where links
-/// cross it.
+/// cross it. A rank has the values next to its own cells, and the summary of the whole face.
 class Face {
  public:
-  /// Throws a SetupError for an inlet or outlet that touches no air, and for a wall that does not slide.
+  /// Collective. Throws a SetupError for an inlet or outlet that touches no air, and for a wall that does not
+  /// slide.
   Face(const Setup& setup, const Voxels& voxels, int face);
 
   FaceRole role() const { return role_; }
@@ -25,7 +26,7 @@ class Face {
   /// Over the cells whose link straight through the face is open.
   struct Summary {
     Index open_cells = 0;
-    /// In lattice coordinates.
+    /// In the whole grid's lattice coordinates.
     Bounds extent;
     double largest_speed = 0;
     /// In m3/s.
@@ -39,12 +40,12 @@ class Face {
 
  private:
   Index point(const Cell& cell, int direction) const;
-  std::vector<Vec3> points(const Domain& domain) const;
+  std::vector<Vec3> points(const Domain& domain, const Cell& origin) const;
   void summarize(const Voxels& voxels, double cell_size);
 
   int face_;
   int b_, c_;
-  Index points_along_b_;
+  Box layer_;
   FaceRole role_ = FaceRole::resting_wall;
   std::vector<Vec3> velocities_;
   std::vector<double> pressures_;

@@ -3,8 +3,6 @@
 namespace lbm {
 namespace {
 
-constexpr int steps_per_replay = 8;
-
 const Kernels& kernels_for(const Device& device, Storage storage) {
   return device.kernels()[static_cast<std::size_t>(storage)];
 }
@@ -18,6 +16,14 @@ Index source_bytes(Storage storage, bool has_sources) {
   return has_sources ? Medium::numbers_per_cell * number_bytes(storage) : 0;
 }
 
+/// Returns how many lie in the inner rows.
+Index put_inner_cells_first(std::vector<BoundaryCell>& cells, const Block& block) {
+  const auto is_inner = [&, rows = inner_rows(block)](const BoundaryCell& cell) {
+    return rows.holds(block.grid.cell_at(cell.offset));
+  };
+  return std::stable_partition(cells.begin(), cells.end(), is_inner) - cells.begin();
+}
+
 std::vector<CellGroup> mark_boundary(std::vector<CellGroup> groups, const std::vector<BoundaryCell>& cells) {
   for (std::size_t number = 0; number < cells.size(); ++number) {
     CellGroup& group = groups[cells[number].offset / CellGroup::size];
@@ -28,10 +34,6 @@ std::vector<CellGroup> mark_boundary(std::vector<CellGroup> groups, const std::v
 }
 
 }  // namespace
-
-Index Flow::staging_bytes(const Grid& grid) {
-  return round_up<Index>(std::clamp<Index>(grid.count(), Index{64} << 10, Index{32} << 20), 4096);
-}
 
 Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources) {
   const Kernels& kernels = kernels_for(device, storage);
@@ -47,138 +49,107 @@ Index Flow::boundary_bytes(const Device& device, Storage storage, const Boundary
 }
 
 Index Flow::bytes_per_update() const {
-  return 2 * kernels_.cell_bytes + source_bytes(model_.storage, model_.has_sources);
+  return 2 * launchpad_.kernels.cell_bytes + source_bytes(model_.storage, model_.has_sources);
 }
 
-Flow::Flow(Device& device, const Model& model, const Voxels& voxels, const BoundaryList& boundary)
+Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryList boundary)
     : device_(device),
-      kernels_(kernels_for(device, model.storage)),
-      queue_(device.queue()),
+      block_(voxels.block),
+      launchpad_{kernels_for(device, model.storage), device.queue()},
       model_(model),
-      grid_(voxels.grid),
-      air_cells_(static_cast<double>(voxels.air_cells)),
-      inflow_(boundary.inflow),
-      has_outlet_(std::any_of(boundary.outlets.begin(), boundary.outlets.end(),
-                              [](const Outlet& outlet) { return outlet.cell_count > 0; })),
-      buffers_{Buffer<char>(device, kernels_.field_bytes(grid_)),
-               Buffer<char>(device, kernels_.field_bytes(grid_))},
-      scratch_(device, queue_.threads * scratch_per_thread(kernels_, grid_)),
-      sources_(device, grid_.padded_count() * source_bytes(model.storage, model.has_sources)),
-      corrections_(device, std::ssize(boundary.cells) * kernels_.correction_bytes),
+      inner_boundary_cells_(put_inner_cells_first(boundary.cells, block_)),
+      buffers_{Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid)),
+               Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid))},
+      scratch_(device, launchpad_.queue.threads * scratch_per_thread(launchpad_.kernels, block_.grid)),
+      sources_(device, block_.grid.padded_count() * source_bytes(model.storage, model.has_sources)),
+      corrections_(device, std::ssize(boundary.cells) * launchpad_.kernels.correction_bytes),
       groups_(device, mark_boundary(voxels.groups, boundary.cells)),
       cells_(device, boundary.cells),
       links_(device, boundary.links),
       outlets_(device, boundary.outlets),
+      outlet_sums_(device, face_count),
       clock_(device, std::array{Clock{.ramp = smooth_ramp(0, model.ramp_steps)}}),
       field_totals_(device, 1),
       patch_totals_(device, model.patch_count),
-      device_staging_(device, staging_bytes(grid_)),
-      host_staging_(device.allocate_staging(staging_bytes(grid_))) {
-  if (model.has_sources) model_.medium.vary(sources_.data(), grid_.padded_count());
-  queue_.scratch = scratch_.data();
-  queue_.scratch_bytes_per_thread = scratch_per_thread(kernels_, grid_);
-  replay_ = device.record([this] {
-    for (int step = 0; step < steps_per_replay; ++step) launch_step(step % 2);
-  });
-}
+      device_staging_(device, staging_bytes(block_.grid)),
+      host_staging_(device.allocate_staging(staging_bytes(block_.grid))) {
+  if (model.has_sources) model_.medium.vary(sources_.data(), block_.grid.padded_count());
+  launchpad_.queue.scratch = scratch_.data();
+  launchpad_.queue.scratch_bytes_per_thread = scratch_per_thread(launchpad_.kernels, block_.grid);
 
-void Flow::launch_step(int from) const {
-  const Field before = field(from);
-  const Field after = field(1 - from);
-  const ExchangeLinks exchange{before, after, model_.medium, boundary(), clock_.data()};
-  const bool sweep_corrects = kernels_.correction_bytes > 0;
-  if (sweep_corrects) launch(exchange);
-  launch(Sweep{before, after, model_.medium, grid_.rows(), clock_.data()});
-  if (!sweep_corrects) launch(exchange);
-  launch(AdvanceClock{clock_.data(), has_outlet_ ? outlets_.data() : nullptr, model_.ramp_steps, inflow_,
-                      air_cells_});
+  const auto field = [&](int buffer) {
+    return Field{buffers_[buffer].data(), {groups_.data()}, block_.grid, corrections_.data()};
+  };
+  const bool has_outlet = std::any_of(boundary.outlets.begin(), boundary.outlets.end(),
+                                      [](const Outlet& outlet) { return outlet.cell_count > 0; });
+  const AdvanceClock advance{clock_.data(),       has_outlet ? outlets_.data() : nullptr,
+                             outlet_sums_.data(), model.ramp_steps,
+                             boundary.inflow,     static_cast<double>(voxels.air_cells)};
+  stepper_ = std::make_unique<Stepper>(
+      device, launchpad_, block_,
+      Stepper::Parts{{field(0), field(1)}, model_.medium, this->boundary(), inner_boundary_cells_, advance});
 }
 
 void Flow::advance(Index steps) {
-  const Index end = step_ + steps;
-  while (step_ < end) {
-    if (current_ == 0 && end - step_ >= steps_per_replay) {
-      replay_();
-      step_ += steps_per_replay;
-    } else {
-      launch_step(current_);
-      current_ = 1 - current_;
-      ++step_;
-    }
-  }
+  stepper_->advance(steps);
+  step_ += steps;
 }
 
 std::optional<Cell> Flow::find_fault() {
   const Clock clock = clock_.download().front();
-  if (clock.fault_mark == 0) return std::nullopt;
-  if ((step_ - clock.step) % 2 != 0) current_ = 1 - current_;
-  step_ = clock.step;
-  return grid_.cell_at(static_cast<Index>(clock.fault_mark) - 1);
+  if (!block_.ranks.any(clock.fault_mark != 0)) return std::nullopt;
+  struct Fault {
+    Index step;
+    Index cell;
+  };
+  Fault mine{std::numeric_limits<Index>::max(), 0};
+  if (clock.fault_mark != 0) {
+    if ((step_ - clock.step) % 2 != 0) stepper_->swap_fields();
+    const Cell cell = block_.grid.cell_at(static_cast<Index>(clock.fault_mark) - 1);
+    mine = {clock.step, block_.whole.box().number(block_.to_whole(cell))};
+  }
+  const std::vector<Fault> faults = block_.ranks.each(mine);
+  const Fault first = *std::min_element(faults.begin(), faults.end(), [](const Fault& a, const Fault& b) {
+    return std::pair(a.step, b.cell) < std::pair(b.step, a.cell);
+  });
+  step_ = first.step;
+  return block_.whole.box().cell(first.cell);
+}
+
+void Flow::add_stress() {
+  fill_ghosts();
+  launchpad_.launch(
+      AddStress{{stepper_->field(), model_.medium, Selection::of(block_.own)}, stepper_->spare_field()});
+  stepper_->swap_fields();
 }
 
 FieldTotals Flow::measure_field() {
   field_totals_.clear();
-  launch(MeasureField{field(current_), model_.medium, clock_.data(), field_totals_.data()});
-  return field_totals_.download().front();
+  launchpad_.launch(
+      MeasureField{stepper_->field(), model_.medium, block_.own, clock_.data(), field_totals_.data()});
+  FieldTotals totals;
+  for (const FieldTotals& some : block_.ranks.each(field_totals_.download().front())) {
+    totals.density_excess.add(some.density_excess);
+    totals.speed_squared.add(some.speed_squared);
+    totals.largest_speed_squared = std::max(totals.largest_speed_squared, some.largest_speed_squared);
+  }
+  return totals;
 }
 
 std::vector<PatchTotals<ExactSum>> Flow::measure_links() {
   patch_totals_.clear();
-  launch(MeasureLinks{field(current_), model_.medium, boundary(), clock_.data(), patch_totals_.data()});
-  return patch_totals_.download();
+  launchpad_.launch(MeasureLinks{stepper_->field(), model_.medium, boundary(), clock_.data(), block_.origin,
+                                 patch_totals_.data()});
+  std::vector<PatchTotals<ExactSum>> totals = patch_totals_.download();
+  block_.ranks.add_up(std::span(totals));
+  return totals;
 }
 
-/// Calls `work(task, on_device, on_host)` for stretches of the selection that fit the staging memory.
-template <class T, class Work>
-void Flow::in_pieces(const Selection& selection, Index values_per_cell, const Work& work) {
-  const Index most_cells = device_staging_.bytes() / Index{sizeof(T)} / values_per_cell;
-  for (Index done = 0; done < selection.count; done += most_cells) {
-    CellTask task{field(current_), model_.medium, selection};
-    task.selection.first += done;
-    task.selection.count = std::min(most_cells, selection.count - done);
-    work(task, reinterpret_cast<T*>(device_staging_.data()),
-         std::span(static_cast<T*>(host_staging_.get()), task.selection.count * values_per_cell));
-  }
-}
-
-template <class Task, class T>
-void Flow::upload(const Selection& selection, const Piece<T>& fill) {
-  in_pieces<T>(selection, 1, [&](const CellTask& task, T* on_device, std::span<T> on_host) {
-    fill(task.selection.first, on_host);
-    device_.copy(on_device, on_host.data(), static_cast<Index>(on_host.size_bytes()));
-    launch(Task{task, on_device});
-  });
-}
-
-template <class Task, class T>
-void Flow::download(const Selection& selection, Index values_per_cell, const Piece<const T>& take) {
-  in_pieces<T>(selection, values_per_cell, [&](const CellTask& task, T* on_device, std::span<T> on_host) {
-    launch(Task{task, on_device});
-    device_.copy(on_host.data(), on_device, static_cast<Index>(on_host.size_bytes()));
-    take(task.selection.first, on_host);
-  });
-}
-
-void Flow::write(const Selection& selection, const Piece<Sample>& fill) {
-  upload<WriteSamples>(selection, fill);
-}
-
-void Flow::write_sources(const Selection& selection, const Piece<Source>& fill) {
-  if (!model_.has_sources) throw std::logic_error("the flow has no room for sources");
-  upload<WriteSources>(selection, fill);
-}
-
-void Flow::add_stress() {
-  launch(AddStress{{field(current_), model_.medium, {.count = grid_.count()}}, field(1 - current_)});
-  current_ = 1 - current_;
-}
-
-void Flow::read(const Selection& selection, const Piece<const Sample>& take) {
-  download<ReadSamples, Sample>(selection, 1, take);
-}
-
-void Flow::read_populations(const Selection& selection, const Piece<const double>& take) {
-  download<ReadPopulations, double>(selection, direction_count, take);
+void Flow::restore(Index step, const std::vector<Outlet>& outlets) {
+  step_ = step;
+  const Clock clock{.step = step, .ramp = smooth_ramp(step, model_.ramp_steps)};
+  device_.copy(clock_.data(), &clock, sizeof clock);
+  device_.copy(outlets_.data(), outlets.data(), outlets_.bytes());
 }
 
 }  // namespace lbm

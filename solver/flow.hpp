@@ -1,11 +1,13 @@
 #pragma once
 
 #include "solver/boundary_list.hpp"
-#include "solver/device/buffer.hpp"
+#include "solver/stepper.hpp"
 
 namespace lbm {
 
-/// The flow on one device, in lattice units: its memory, its step, and the ways to look at it.
+/// One block's flow on its device, in lattice units: its memory, and the ways to look at it. What advances or
+/// measures it is collective and speaks of the whole grid. What reads or writes cells is the block's own
+/// affair.
 class Flow {
  public:
   struct Model {
@@ -22,66 +24,65 @@ class Flow {
   template <class T>
   using Piece = std::function<void(Index first, std::span<T>)>;
 
-  /// The device memory that a flow takes, but for its boundary.
+  /// The device memory that a flow takes, but for its boundary and its exchange.
   static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources);
   static Index boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary);
 
-  /// The air starts at rest. The device must outlive the flow.
-  Flow(Device& device, const Model& model, const Voxels& voxels, const BoundaryList& boundary);
+  /// The air starts at rest. The device and the voxels must outlive the flow.
+  Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryList boundary);
   Flow(const Flow&) = delete;
   Flow& operator=(const Flow&) = delete;
   ~Flow() = default;
 
-  /// Puts the selected cells in equilibrium with the values that `fill` gives.
-  void write(const Selection& selection, const Piece<Sample>& fill);
-  void write_sources(const Selection& selection, const Piece<Source>& fill);
+  /// Returns before a GPU has finished; everything else waits for it.
+  void advance(Index steps);
+  /// If the flow has blown up, it says where that first showed. The step goes back to that time, and so does
+  /// the block that holds the place.
+  std::optional<Cell> find_fault();
+  void fill_ghosts() { stepper_->fill_ghosts(); }
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
-  /// Returns before a GPU has finished; everything below waits for it.
-  void advance(Index steps);
-
-  /// If the flow has blown up, it goes back to the first step at which that showed, and says where.
-  std::optional<Cell> find_fault();
+  FieldTotals measure_field();
+  std::vector<PatchTotals<ExactSum>> measure_links();
 
   Index bytes_per_update() const;
   Index step() const { return step_; }
-  FieldTotals measure_field();
-  std::vector<PatchTotals<ExactSum>> measure_links();
+  const Stepper& stepper() const { return *stepper_; }
+
+  /// With the step and the cells' records, these are the whole state.
+  std::vector<Outlet> outlets() const { return outlets_.download(); }
+  void restore(Index step, const std::vector<Outlet>& outlets);
+
+  /// Puts the selected cells in equilibrium with the values that `fill` gives.
+  void write(const Selection& selection, const Piece<Sample>& fill);
+  void write_sources(const Selection& selection, const Piece<Source>& fill);
+  void write_records(const Selection& selection, const void* records);
+
   void read(const Selection& selection, const Piece<const Sample>& take);
   /// A piece holds its cells' populations direction by direction.
   void read_populations(const Selection& selection, const Piece<const double>& take);
+  void read_records(const Selection& selection, void* records);
+  /// In SI units and the flow's precision. Either array may be null.
+  void read_image(const Selection& selection, const Units& units, void* velocity, void* pressure);
 
  private:
   static Index staging_bytes(const Grid& grid);
 
-  Field field(int buffer) const {
-    return {buffers_[buffer].data(), {groups_.data()}, grid_, corrections_.data()};
-  }
-  Boundary boundary() const { return {cells_.data(), cells_.count(), links_.data(), outlets_.data()}; }
-  void launch_step(int from) const;
+  Boundary boundary() const { return {cells_.data(), 0, cells_.count(), links_.data(), outlets_.data()}; }
 
-  template <class Task>
-  void launch(const Task& task) const {
-    kernels_.launch(task, queue_);
-  }
-
-  template <class T, class Work>
-  void in_pieces(const Selection& selection, Index values_per_cell, const Work& work);
+  template <class Work>
+  void in_pieces(const Selection& selection, Index bytes_per_cell, const Work& work);
   template <class Task, class T>
   void upload(const Selection& selection, const Piece<T>& fill);
   template <class Task, class T>
   void download(const Selection& selection, Index values_per_cell, const Piece<const T>& take);
 
   Device& device_;
-  const Kernels& kernels_;
-  Queue queue_;
+  const Block& block_;
+  Launchpad launchpad_;
   Model model_;
-  Grid grid_;
-  double air_cells_;
-  double inflow_;
-  bool has_outlet_;
-
+  Index inner_boundary_cells_;
   std::array<Buffer<char>, 2> buffers_;
   Buffer<char> scratch_;
   Buffer<char> sources_;
@@ -90,15 +91,13 @@ class Flow {
   Buffer<BoundaryCell> cells_;
   Buffer<CutLink> links_;
   Buffer<Outlet> outlets_;
+  Buffer<OutletSums> outlet_sums_;
   Buffer<Clock> clock_;
   Buffer<FieldTotals> field_totals_;
   Buffer<PatchTotals<ExactSum>> patch_totals_;
   Buffer<char> device_staging_;
   Memory host_staging_;
-
-  /// Some steps from buffer 0 back to buffer 0.
-  std::function<void()> replay_;
-  int current_ = 0;
+  std::unique_ptr<Stepper> stepper_;
   Index step_ = 0;
 };
 

@@ -18,10 +18,10 @@ struct Profiles {
   std::string vector_key;
 };
 
-/// Fills consecutive cells with `convert(scalar, vector)`. Formulas need not hold inside solids, so those get
-/// the profiles' constants.
+/// Fills consecutive cells of a box with `convert(scalar, vector)`. Formulas need not hold inside solids, so
+/// those get the profiles' constants.
 template <class T, class Convert>
-Flow::Piece<T> filler(const Profiles& profiles, const Domain& domain, const Voxels& voxels,
+Flow::Piece<T> filler(const Profiles& profiles, const Domain& domain, const Voxels& voxels, const Box& box,
                       const Convert& convert) {
   const auto fill = [=, &domain, &voxels](Index first, std::span<T> values) {
     const Triple<Profile>& vector = profiles.vector;
@@ -32,10 +32,10 @@ Flow::Piece<T> filler(const Profiles& profiles, const Domain& domain, const Voxe
     std::vector<Index> items;
     std::vector<Vec3> points;
     for (Index item = 0; item < std::ssize(values); ++item) {
-      const Cell cell = Selection{.first = first}.cell(voxels.grid, item);
+      const Cell cell = box.cell(first + item);
       if (!voxels.is_air(cell)) continue;
       items.push_back(item);
-      points.push_back(domain.centre(cell));
+      points.push_back(domain.centre(voxels.block.to_whole(cell)));
     }
     const std::vector<Vec3> vectors = finite_values(vector, points, profiles.vector_key);
     const std::vector<double> scalars = finite_values(profiles.scalar, points, profiles.scalar_key);
@@ -56,9 +56,11 @@ void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const V
                  const Units& units) {
   const Profiles profiles{sources.viscosity, "sources.viscosity", sources.acceleration,
                           "sources.acceleration"};
+  // Ghosts collide too.
+  const Box stored = voxels.block.grid.box();
   flow.write_sources(
-      {.count = voxels.grid.count()},
-      filler<Source>(profiles, setup.domain, voxels, [&](double viscosity, const Vec3& acceleration) {
+      Selection::of(stored),
+      filler<Source>(profiles, setup.domain, voxels, stored, [&](double viscosity, const Vec3& acceleration) {
         return Source{(setup.fluid.kinematic_viscosity + viscosity) / units.viscosity(),
                       (1 / units.acceleration()) * (setup.domain.acceleration + acceleration)};
       }));
@@ -67,10 +69,11 @@ void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const V
 void set_initial_state(Flow& flow, const Setup& setup, const Voxels& voxels, const Units& units) {
   const Profiles profiles{setup.initial.pressure, "initial.pressure", setup.initial.velocity,
                           "initial.velocity"};
-  flow.write({.count = voxels.grid.count()},
-             filler<Sample>(profiles, setup.domain, voxels, [&](double pressure, const Vec3& velocity) {
-               return Sample{pressure / units.pressure(), (1 / units.speed()) * velocity};
-             }));
+  flow.write(Selection::of(voxels.block.own),
+             filler<Sample>(profiles, setup.domain, voxels, voxels.block.own,
+                            [&](double pressure, const Vec3& velocity) {
+                              return Sample{pressure / units.pressure(), (1 / units.speed()) * velocity};
+                            }));
   if (varies(setup.initial.velocity)) flow.add_stress();
 }
 

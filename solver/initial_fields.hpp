@@ -9,7 +9,7 @@ namespace lbm {
 void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const Voxels& voxels,
                  const Units& units);
 
-/// The sources must be set first.
+/// Collective. The sources must be set first.
 void set_initial_state(Flow& flow, const Setup& setup, const Voxels& voxels, const Units& units);
 
 }  // namespace lbm

@@ -16,11 +16,11 @@ struct Bytes {
 
 /// The need if the cells were `coarsening` times as large. It is counted in floating point, from one plane,
 /// where the grid is so large that its size in bytes could overflow.
-Bytes need(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra,
-           double coarsening) {
+Bytes need(const Device& device, Storage storage, const Setup& setup, const Block& block,
+           const ExtraMemory& extra, double coarsening) {
   Grid grid;
   for (int axis = 0; axis < 3; ++axis)
-    grid.cells[axis] = static_cast<int>(std::ceil(setup.domain.cells[axis] / coarsening));
+    grid.cells[axis] = static_cast<int>(std::ceil(block.grid.cells[axis] / coarsening));
   const Vec3 cells = to_vec3(grid.cells);
   const double count = cells[0] * cells[1] * cells[2];
   double rows = 1;
@@ -36,7 +36,8 @@ Bytes need(const Device& device, Storage storage, const Setup& setup, const Extr
 }
 
 Bytes free_memory(const Device& device) {
-  return {static_cast<double>(device.free_bytes()), static_cast<double>(free_host_bytes())};
+  return {static_cast<double>(device.free_bytes()) / device.sharing().device,
+          static_cast<double>(free_host_bytes()) / device.sharing().host};
 }
 
 /// Leaves room for a boundary that has not been counted yet, and for free memory to vary.
@@ -47,18 +48,21 @@ bool fits_easily(const Bytes& needed, const Bytes& free) {
 
 }  // namespace
 
-bool fits_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra) {
-  return fits_easily(need(device, storage, setup, extra, 1), free_memory(device));
+bool fits_memory(const Device& device, Storage storage, const Setup& setup, const Block& block,
+                 const ExtraMemory& extra) {
+  return !block.ranks.any(!fits_easily(need(device, storage, setup, block, extra, 1), free_memory(device)));
 }
 
-void require_memory(const Device& device, Storage storage, const Setup& setup, const ExtraMemory& extra) {
+void require_memory(const Device& device, Storage storage, const Setup& setup, const Block& block,
+                    const ExtraMemory& extra) {
   const Bytes free = free_memory(device);
-  const Bytes needed = need(device, storage, setup, extra, 1);
-  if (needed.device <= free.device && needed.host <= free.host) return;
+  const Bytes needed = need(device, storage, setup, block, extra, 1);
+  // No rank goes on to allocate before all have looked.
+  if (needed.device <= free.device && needed.host <= free.host) return block.ranks.agree();
 
   const Domain& domain = setup.domain;
   const auto fits = [&](double coarsening) {
-    return fits_easily(need(device, storage, setup, extra, coarsening), free);
+    return fits_easily(need(device, storage, setup, block, extra, coarsening), free);
   };
   const int longest = *std::max_element(domain.cells.begin(), domain.cells.end());
   double coarsening = 1;
@@ -66,12 +70,14 @@ void require_memory(const Device& device, Storage storage, const Setup& setup, c
   const std::string remedy = fits(coarsening) ? fmt::format("A cell_size of {:.2g} m would fit.",
                                                             two_digits_up(coarsening * domain.cell_size))
                                               : "Stop the other programs that use it.";
+  const bool is_split = block.ranks.count() > 1;
   const bool device_is_short = needed.device > free.device;
-  throw ResourceError(
-      fmt::format("{} x {} x {} cells need {} of memory {}, and {} is free. {}", domain.cells[0],
-                  domain.cells[1], domain.cells[2], bytes_text(device_is_short ? needed.device : needed.host),
-                  device_is_short ? "on the " + device.description() : "on the host for snapshots",
-                  bytes_text(device_is_short ? free.device : free.host), remedy));
+  throw ResourceError(fmt::format(
+      "{} x {} x {} cells need {} of memory {}{}, and {} is free{}. {}", domain.cells[0], domain.cells[1],
+      domain.cells[2], bytes_text(device_is_short ? needed.device : needed.host),
+      device_is_short ? "on the " + device.description() : "on the host for snapshots",
+      is_split ? fmt::format(" for each of {} ranks", block.ranks.count()) : "",
+      bytes_text(device_is_short ? free.device : free.host), is_split ? " for each" : "", remedy));
 }
 
 }  // namespace lbm

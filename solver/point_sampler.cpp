@@ -10,7 +10,8 @@ std::vector<std::vector<Neighbour>> find_neighbours(const Simulation& simulation
   const Voxels& voxels = simulation.voxels();
   std::vector<std::vector<Neighbour>> neighbours(points.size());
   parallel_for(std::ssize(points), [&](Index i) {
-    neighbours[i] = visible_neighbours(simulation.setup(), voxels.cuts, points[i],
+    if (!voxels.block.own_in_whole().holds(simulation.setup().domain.nearest_cell(points[i]))) return;
+    neighbours[i] = visible_neighbours(simulation.setup(), voxels.block, voxels.cuts, points[i],
                                        [&](const Cell& cell) { return voxels.is_air(cell); });
   });
   return neighbours;
@@ -32,24 +33,32 @@ PointSampler::PointSampler(Simulation& simulation, const std::vector<Vec3>& poin
       cells_(simulation.device(), cells_of(neighbours_)) {}
 
 std::vector<std::optional<Reading>> PointSampler::read() const {
+  if (neighbours_.empty()) return {};
+  simulation_.flow().fill_ghosts();
   std::vector<Sample> samples;
   simulation_.flow().read({.list = cells_.data(), .count = cells_.count()},
                           [&](Index /*first*/, std::span<const Sample> piece) {
                             samples.insert(samples.end(), piece.begin(), piece.end());
                           });
-  std::vector<std::optional<Reading>> readings;
+  struct Found {
+    std::size_t point;
+    Reading reading;
+  };
+  std::vector<Found> found;
   auto sample = samples.begin();
-  for (const std::vector<Neighbour>& neighbours : neighbours_) {
+  for (std::size_t point = 0; point < neighbours_.size(); ++point) {
     Sample mean{};
-    for (const Neighbour& neighbour : neighbours) {
+    for (const Neighbour& neighbour : neighbours_[point]) {
       mean.pressure += neighbour.weight * sample->pressure;
       for (int axis = 0; axis < 3; ++axis) {
         mean.velocity[axis] += neighbour.weight * neighbour.signs[axis] * sample->velocity[axis];
       }
       ++sample;
     }
-    readings.push_back(neighbours.empty() ? std::nullopt : std::optional(simulation_.to_reading(mean)));
+    if (!neighbours_[point].empty()) found.push_back({point, simulation_.to_reading(mean)});
   }
+  std::vector<std::optional<Reading>> readings(neighbours_.size());
+  for (const Found& one : simulation_.ranks().gather<Found>(found)) readings[one.point] = one.reading;
   return readings;
 }
 

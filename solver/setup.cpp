@@ -6,6 +6,15 @@
 
 namespace lbm {
 
+Cell Domain::nearest_cell(const Vec3& point) const {
+  const Vec3 place = to_lattice(point);
+  Cell cell;
+  for (int axis = 0; axis < 3; ++axis) {
+    cell[axis] = static_cast<int>(std::clamp(std::round(place[axis]), 0.0, cells[axis] - 1.0));
+  }
+  return cell;
+}
+
 const BoundaryCondition* Setup::boundary_at(int face) const {
   for (const BoundaryCondition& boundary : boundaries) {
     if (std::count(boundary.faces.begin(), boundary.faces.end(), face) > 0) return &boundary;
@@ -21,6 +30,11 @@ Grid Setup::grid() const {
     if (domain.periodic[face_axis(face)]) grid.sides[face] = Side::periodic;
   }
   return grid;
+}
+
+Block Setup::block(const Ranks& ranks) const {
+  return {ranks, grid(), Partition(domain.cells, blocks.value_or(choose_blocks(grid(), ranks.count()))),
+          ghost_depth};
 }
 
 std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,

@@ -11,6 +11,7 @@
 #include "kernels/errors.hpp"
 #include "kernels/grid.hpp"
 #include "solver/geometry/mesh.hpp"
+#include "solver/ranks/block.hpp"
 
 namespace lbm {
 
@@ -59,6 +60,7 @@ struct Domain {
   Vec3 to_lattice(const Vec3& point) const { return (1 / cell_size) * (point - min) - Vec3{0.5, 0.5, 0.5}; }
   Vec3 to_world(const Vec3& lattice) const { return min + cell_size * (lattice + Vec3{0.5, 0.5, 0.5}); }
   Vec3 centre(const Cell& cell) const { return to_world(to_vec3(cell)); }
+  Cell nearest_cell(const Vec3& point) const;
 };
 
 struct Part {
@@ -93,6 +95,12 @@ struct Timing {
   std::optional<Index> steps;
   std::optional<double> step;
   std::optional<double> ramp;
+
+  /// What an earlier part of the same run chose. It stands in for `step` and `ramp`.
+  struct Kept {
+    double time_step, ramp_steps;
+  };
+  std::optional<Kept> kept;
 };
 
 enum class Precision : std::uint8_t { single_precision, double_precision };
@@ -121,11 +129,17 @@ struct Setup {
   Precision precision = Precision::single_precision;
   Layout layout = Layout::automatic;
   std::optional<Sources> sources;
+  /// How many blocks to cut the grid into along each axis, if that is not left to the solver.
+  std::optional<Triple<int>> blocks;
+  /// The flow needs one layer of ghosts.
+  int ghost_depth = 1;
 
   /// Null for a face that no boundary names.
   const BoundaryCondition* boundary_at(int face) const;
 
   Grid grid() const;
+  /// The grid must be large enough to be cut into a block for each rank.
+  Block block(const Ranks& ranks) const;
 };
 
 /// What the solver has to tell the user about a setup that does run.

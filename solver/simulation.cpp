@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/records.hpp"
 #include "solver/initial_fields.hpp"
 #include "solver/memory_budget.hpp"
 #include "solver/storage_choice.hpp"
@@ -20,30 +21,33 @@ Exchange& Exchange::operator+=(const Exchange& other) {
   return *this;
 }
 
-Simulation::Simulation(Setup setup, Device& device, double host_bytes_per_cell)
-    : setup_(std::move(setup)),
-      device_(device),
-      storage_(choose_storage(setup_, device, host_bytes_per_cell)) {
-  require_memory(device, storage_, setup_, {.host_per_cell = host_bytes_per_cell});
-  voxels_ = std::make_unique<Voxels>(voxelize(setup_, remarks_));
+Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double host_bytes_per_cell)
+    : setup_(std::move(setup)), device_(device) {
+  const Block block = setup_.block(ranks);
+  storage_ = choose_storage(setup_, block, device, host_bytes_per_cell);
+  require_memory(device, storage_, setup_, block, {.host_per_cell = host_bytes_per_cell});
+  voxels_ = std::make_unique<Voxels>(voxelize(setup_, block, remarks_));
   const std::vector<Face> faces = make_faces(setup_, *voxels_);
   schedule_ = plan_time(setup_, *voxels_, faces, remarks_);
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
 
-  const BoundaryList boundary = list_boundary(*voxels_, faces, units_);
-  const Index boundary_bytes = Flow::boundary_bytes(device, storage_, boundary);
-  require_memory(device, storage_, setup_, {boundary_bytes, host_bytes_per_cell});
+  BoundaryList boundary = list_boundary(*voxels_, faces, units_);
+  const Index boundary_bytes =
+      Flow::boundary_bytes(device, storage_, boundary) + GhostExchange::bytes(block, record_bytes(storage_));
+  require_memory(device, storage_, setup_, block, {boundary_bytes, host_bytes_per_cell});
   const bool has_sources = setup_.sources.has_value();
-  device_bytes_ = Flow::grid_bytes(device, storage_, voxels_->grid, has_sources) + boundary_bytes;
+  device_bytes_ = ranks.sum(Flow::grid_bytes(device, storage_, block.grid, has_sources) + boundary_bytes);
 
   const Medium medium(setup_.fluid.kinematic_viscosity / units_.viscosity(),
                       (1 / units_.acceleration()) * setup_.domain.acceleration);
   const int patch_count = patch_of_part(static_cast<int>(setup_.parts.size()));
   flow_ = std::make_unique<Flow>(
       device, Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources}, *voxels_,
-      boundary);
+      std::move(boundary));
   if (setup_.sources) set_sources(*flow_, setup_, *setup_.sources, *voxels_, units_);
   set_initial_state(*flow_, setup_, *voxels_, units_);
+  // The initial state may hold another run's flow, which is large.
+  setup_.initial = {};
   device.wait();
 }
 
@@ -55,12 +59,12 @@ void Simulation::advance(Index steps) {
 void Simulation::check_health() {
   const std::optional<Cell> cell = flow_->find_fault();
   if (!cell) return;
-  throw DivergenceError(fmt::format(
-      "The flow blew up at time {:.6g} s (step {}), at {} in cell ({}, {}, {}). The air there is probably "
-      "much "
-      "faster than expected: try `time.step: {:.2g}`, a longer `time.ramp`, or smaller cells in narrow gaps.",
-      time(), step(), point_text(setup_.domain.centre(*cell)), (*cell)[0], (*cell)[1], (*cell)[2],
-      two_digits_down(schedule_.time_step / 2)));
+  throw DivergenceError(
+      fmt::format("The flow blew up at time {:.6g} s (step {}), at {} in cell ({}, {}, {}). The air there is "
+                  "probably much faster than expected: try `time.step: {:.2g}`, a longer `time.ramp`, or "
+                  "smaller cells in narrow gaps.",
+                  time(), step(), point_text(setup_.domain.centre(*cell)), (*cell)[0], (*cell)[1], (*cell)[2],
+                  two_digits_down(schedule_.time_step / 2)));
 }
 
 AirTotals Simulation::air_totals() {

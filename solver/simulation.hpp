@@ -33,12 +33,13 @@ struct Reading {
   double pressure = 0;
 };
 
-/// A setup running on a device, in SI units.
+/// A setup running on the devices of some ranks, in SI units. Making, advancing and measuring it are
+/// collective.
 class Simulation {
  public:
   /// Checks, voxelises, allocates and sets the initial state. `host_bytes_per_cell` is what the outputs will
   /// take. The device must outlive the simulation.
-  Simulation(Setup setup, Device& device, double host_bytes_per_cell = 0);
+  Simulation(Setup setup, Device& device, const Ranks& ranks = {}, double host_bytes_per_cell = 0);
 
   /// Returns when the steps are done. Throws a DivergenceError, with time and place, if the flow blew up.
   void advance(Index steps);
@@ -46,15 +47,17 @@ class Simulation {
   const Setup& setup() const { return setup_; }
   const Remarks& remarks() const { return remarks_; }
   const Voxels& voxels() const { return *voxels_; }
+  const Block& block() const { return voxels_->block; }
+  const Ranks& ranks() const { return block().ranks; }
+  double cell_count() const { return static_cast<double>(block().whole.count()); }
   const Schedule& schedule() const { return schedule_; }
   const Units& units() const { return units_; }
   Device& device() const { return device_; }
   Flow& flow() { return *flow_; }
+  const Flow& flow() const { return *flow_; }
   Storage storage() const { return storage_; }
-  /// All that it holds on the device, over all cells of the box.
-  double bytes_per_cell() const {
-    return static_cast<double>(device_bytes_) / static_cast<double>(voxels_->grid.count());
-  }
+  /// All that it holds on the devices, over all cells of the box.
+  double bytes_per_cell() const { return static_cast<double>(device_bytes_) / cell_count(); }
 
   Index step() const { return flow_->step(); }
   double time() const { return static_cast<double>(step()) * schedule_.time_step; }
@@ -71,7 +74,7 @@ class Simulation {
 
   Setup setup_;
   Device& device_;
-  Storage storage_;
+  Storage storage_{};
   Remarks remarks_;
   std::unique_ptr<Voxels> voxels_;
   Schedule schedule_{};

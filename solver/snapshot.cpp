@@ -3,41 +3,11 @@
 namespace lbm {
 namespace {
 
-template <class Real>
-void read_flow(Simulation& simulation, const SnapshotRequest& request, const Selection& selection,
-               Snapshot& snapshot) {
-  std::vector<Real> velocity(request.velocity ? 3 * selection.count : 0);
-  std::vector<Real> pressure(request.pressure ? selection.count : 0);
-  simulation.flow().read(selection, [&](Index first, std::span<const Sample> samples) {
-#pragma omp parallel for
-    for (Index i = 0; i < std::ssize(samples); ++i) {
-      const Reading reading = simulation.to_reading(samples[i]);
-      if (request.pressure) pressure[first + i] = static_cast<Real>(reading.pressure);
-      for (int axis = 0; request.velocity && axis < 3; ++axis) {
-        velocity[3 * (first + i) + axis] = static_cast<Real>(reading.velocity[axis]);
-      }
-    }
-  });
-  if (request.velocity) snapshot.arrays.push_back({"velocity", 3, std::move(velocity)});
-  if (request.pressure) snapshot.arrays.push_back({"pressure", 1, std::move(pressure)});
-  if (!request.distributions) return;
-
-  std::vector<Real> populations(direction_count * selection.count);
-  simulation.flow().read_populations(selection, [&](Index first, std::span<const double> piece) {
-    const Index cells = std::ssize(piece) / direction_count;
-    for (Index i = 0; i < std::ssize(piece); ++i) {
-      populations[i / cells * selection.count + first + i % cells] = static_cast<Real>(piece[i]);
-    }
-  });
-  snapshot.distributions = {"distributions", 1, std::move(populations)};
-}
-
-PointArray solid_array(const Voxels& voxels, const Selection& selection) {
-  std::vector<std::uint8_t> solid(selection.count);
-#pragma omp parallel for
-  for (Index i = 0; i < selection.count; ++i)
-    solid[i] = voxels.is_air(selection.cell(voxels.grid, i)) ? 0 : 1;
-  return {"solid", 1, std::move(solid)};
+Block block_of_points(const Block& cells, const SnapshotRequest& request) {
+  const Box box = request.box.value_or(cells.whole.box());
+  Grid points;
+  for (int axis = 0; axis < 3; ++axis) points.cells[axis] = ceil_div(box.size()[axis], request.stride);
+  return {cells.ranks, points, cells.partition.of_points(box, request.stride), request.overlaps ? 1 : 0};
 }
 
 }  // namespace
@@ -48,28 +18,75 @@ double SnapshotRequest::bytes_per_cell(Precision precision) const {
   return (numbers * bytes + 1) / std::pow(stride, 3);
 }
 
-Snapshot take_snapshot(Simulation& simulation, const SnapshotRequest& request) {
-  const Domain& domain = simulation.setup().domain;
-  Snapshot snapshot{.time = simulation.time(),
-                    .step = simulation.step(),
-                    .units = simulation.units(),
-                    .points = {},
-                    .origin = domain.centre({}),
-                    .spacing = request.stride * domain.cell_size,
-                    .arrays = {},
-                    .distributions = {}};
-  Selection selection{.stride = request.stride, .count = 1};
-  for (int axis = 0; axis < 3; ++axis) {
-    snapshot.points[axis] = ceil_div(domain.cells[axis], request.stride);
-    selection.count *= snapshot.points[axis];
+Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
+    : units(simulation.units()),
+      origin(simulation.setup().domain.centre(request.box.value_or(Box{}).begin)),
+      spacing(request.stride * units.length),
+      simulation_(simulation),
+      block_(block_of_points(simulation.block(), request)),
+      overlap_(block_),
+      selection_{.points = piece(),
+                 .origin = request.box.value_or(Box{}).begin - simulation.block().origin,
+                 .stride = request.stride,
+                 .count = piece().count()} {
+  const int real = number_bytes(simulation.storage());
+  if (request.velocity) arrays.push_back(make_array("velocity", 3, real));
+  if (request.pressure) arrays.push_back(make_array("pressure", 1, real));
+  if (request.distributions) distributions = make_array("distributions", direction_count, real);
+
+  const PointArray& solid = arrays.emplace_back(make_array("solid", 1, 1));
+  const Voxels& voxels = simulation.voxels();
+#pragma omp parallel for
+  for (Index i = 0; i < selection_.count; ++i) {
+    const Cell cell = selection_.cell(i);
+    static_cast<std::uint8_t*>(solid.values.get())[i] =
+        voxels.block.own.holds(cell) && voxels.is_air(cell) ? 0 : 1;
   }
-  if (simulation.setup().precision == Precision::double_precision) {
-    read_flow<double>(simulation, request, selection, snapshot);
-  } else {
-    read_flow<float>(simulation, request, selection, snapshot);
-  }
-  snapshot.arrays.push_back(solid_array(simulation.voxels(), selection));
-  return snapshot;
+  fill_overlap(solid);
+}
+
+PointArray Snapshot::make_array(const std::string& name, int components, int number_bytes) const {
+  return {name, components, number_bytes,
+          simulation_.device().allocate_staging(selection_.count * components * number_bytes)};
+}
+
+void* Snapshot::values_of(const std::string& name) const {
+  const auto found =
+      std::find_if(arrays.begin(), arrays.end(), [&](const PointArray& a) { return a.name == name; });
+  return found == arrays.end() ? nullptr : found->values.get();
+}
+
+void Snapshot::take() {
+  time = simulation_.time();
+  step = simulation_.step();
+  simulation_.flow().read_image(selection_, units, values_of("velocity"), values_of("pressure"));
+  for (const PointArray& array : arrays) fill_overlap(array);
+  if (distributions) read_distributions(*distributions);
+}
+
+void Snapshot::fill_overlap(const PointArray& array) const {
+  const Index bytes = Index{array.components} * array.number_bytes;
+  const auto place = [&](const Cell& point) {
+    return static_cast<char*>(array.values.get()) + block_.grid.box().number(point) * bytes;
+  };
+  overlap_.exchange(
+      bytes, [&](const Cell& point, void* to) { std::memcpy(to, place(point), bytes); },
+      [&](const Cell& point, const void* from) { std::memcpy(place(point), from, bytes); });
+}
+
+void Snapshot::read_distributions(const PointArray& array) const {
+  simulation_.flow().read_populations(selection_, [&](Index first, std::span<const double> some) {
+    const Index cells = std::ssize(some) / direction_count;
+    for (int i = 0; i < direction_count; ++i) {
+      const double* const from = &some[i * cells];
+      const Index to = i * selection_.count + first;
+      if (array.number_bytes == sizeof(float)) {
+        std::copy_n(from, cells, static_cast<float*>(array.values.get()) + to);
+      } else {
+        std::copy_n(from, cells, static_cast<double*>(array.values.get()) + to);
+      }
+    }
+  });
 }
 
 }  // namespace lbm

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <variant>
-
 #include "solver/simulation.hpp"
 
 namespace lbm {
@@ -10,34 +8,61 @@ struct SnapshotRequest {
   bool velocity = true;
   bool pressure = true;
   bool distributions = false;
-  /// Takes every stride-th cell along each axis, from the first.
+  /// Takes every stride-th cell along each axis, from the first of the box.
   int stride = 1;
+  /// By default the whole grid.
+  std::optional<Box> box;
+  /// Whether each rank also holds a layer of its neighbours' points.
+  bool overlaps = false;
 
-  /// The host memory that a snapshot takes, for each cell of the whole grid.
+  /// The host memory that a snapshot takes, for each cell of a block that lies in the box.
   double bytes_per_cell(Precision precision) const;
 };
 
-/// Values at the snapshot's points, x fastest, with a point's components together.
+/// Values at a rank's points, x fastest, with a point's components together.
 struct PointArray {
   std::string name;
   int components;
-  std::variant<std::vector<float>, std::vector<double>, std::vector<std::uint8_t>> values;
+  /// 1 is an unsigned byte, 4 a float and 8 a double.
+  int number_bytes;
+  Memory values;
 };
 
-/// The flow at one time, on the host, in SI units and in the run's precision.
-struct Snapshot {
-  double time;
-  Index step;
+/// One rank's share of the flow at one time, on the host, in SI units and in the run's precision.
+class Snapshot {
+ public:
+  /// Takes the memory, which all later snapshots use again. The simulation must outlive this.
+  Snapshot(Simulation& simulation, const SnapshotRequest& request);
+
+  /// Collective.
+  void take();
+
+  /// The points of the whole snapshot, and those of them that a rank holds, which may be none.
+  Triple<int> points() const { return block_.whole.cells; }
+  Box piece(int rank) const { return block_.stored_by(rank); }
+  Box piece() const { return piece(block_.ranks.rank()); }
+
+  double time = 0;
+  Index step = 0;
   Units units;
-  Triple<int> points;
   Vec3 origin;
   double spacing;
   /// Those asked for, and `solid`. Solid cells hold zeros.
   std::vector<PointArray> arrays;
   /// The populations before collision, in lattice units: 27 x Z x Y x X.
   std::optional<PointArray> distributions;
-};
 
-Snapshot take_snapshot(Simulation& simulation, const SnapshotRequest& request);
+ private:
+  PointArray make_array(const std::string& name, int components, int number_bytes) const;
+  void* values_of(const std::string& name) const;
+  void fill_overlap(const PointArray& array) const;
+  void read_distributions(const PointArray& array) const;
+
+  Simulation& simulation_;
+  /// The points, cut up as the cells are.
+  Block block_;
+  Halo overlap_;
+  Selection selection_;
+};
 
 }  // namespace lbm

@@ -15,7 +15,8 @@ bool compact_is_faster(const Triple<int>& cells, const Device& device) {
 
 }  // namespace
 
-Storage choose_storage(const Setup& setup, const Device& device, double host_bytes_per_cell) {
+Storage choose_storage(const Setup& setup, const Block& block, const Device& device,
+                       double host_bytes_per_cell) {
   if (setup.precision == Precision::double_precision) {
     if (setup.layout != Layout::compact) return Storage::distributions_double;
     throw SetupError("solver.layout",
@@ -23,9 +24,10 @@ Storage choose_storage(const Setup& setup, const Device& device, double host_byt
                      "layout `auto` or `distributions`.");
   }
   if (setup.layout == Layout::distributions) return Storage::distributions_single;
-  const bool takes_compact =
-      setup.layout == Layout::compact || compact_is_faster(setup.domain.cells, device) ||
-      !fits_memory(device, Storage::distributions_single, setup, {.host_per_cell = host_bytes_per_cell});
+  const bool takes_compact = setup.layout == Layout::compact ||
+                             compact_is_faster(setup.domain.cells, device) ||
+                             !fits_memory(device, Storage::distributions_single, setup, block,
+                                          {.host_per_cell = host_bytes_per_cell});
   return takes_compact ? Storage::compact : Storage::distributions_single;
 }
 

@@ -7,6 +7,7 @@ namespace lbm {
 
 /// The layout that the setup names, or else the faster one that fits. Throws a SetupError for a compact
 /// layout in double precision.
-Storage choose_storage(const Setup& setup, const Device& device, double host_bytes_per_cell);
+Storage choose_storage(const Setup& setup, const Block& block, const Device& device,
+                       double host_bytes_per_cell);
 
 }  // namespace lbm

@@ -56,6 +56,10 @@ std::vector<Limit> limits_of(const Setup& setup, const Expectations& expected) {
 }
 
 double choose_step(const Setup& setup, const Expectations& expected, Remarks& remarks) {
+  if (const auto& kept = setup.time.kept) {
+    remarks.notes.push_back(fmt::format("Time step: {:.6g} s, as before the checkpoint", kept->time_step));
+    return kept->time_step;
+  }
   const std::vector<Limit> limits = limits_of(setup, expected);
   const Limit& tightest = limits.front();
   const double automatic = tightest.step_for(tightest.bands.aim);
@@ -116,12 +120,16 @@ Index step_at(double time, double time_step) {
   return static_cast<Index>(std::min(never, std::ceil(steps - std::min(1e-3, 1e-9 * steps))));
 }
 
+Index last_step(const Timing& timing, double time_step) {
+  return timing.steps.value_or(step_at(timing.end.value_or(0), time_step));
+}
+
 Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
                    Remarks& remarks) {
   const Expectations expected = expect(setup, voxels, faces);
   warn_of_likely_slips(setup, faces, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
-  schedule.steps = setup.time.steps.value_or(step_at(setup.time.end.value_or(0), schedule.time_step));
+  schedule.steps = last_step(setup.time, schedule.time_step);
   if (schedule.steps > most_steps) {
     throw SetupError(
         setup.time.end ? "time.end" : "time.steps",
@@ -132,7 +140,9 @@ Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<F
 
   const bool has_motion = std::any_of(faces.begin(), faces.end(),
                                       [](const Face& face) { return face.summary().largest_speed > 0; });
-  if (setup.time.ramp) {
+  if (setup.time.kept) {
+    schedule.ramp_steps = setup.time.kept->ramp_steps;
+  } else if (setup.time.ramp) {
     schedule.ramp_steps = *setup.time.ramp / schedule.time_step;
   } else if (has_motion && !expected.starts_moving) {
     // Slow enough that the domain's lowest tone does not ring.

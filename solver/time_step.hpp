@@ -12,12 +12,13 @@ struct Schedule {
   double ramp_steps;
 };
 
-/// Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow cannot be
-/// stable.
+/// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow
+/// cannot be stable.
 Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
                    Remarks& remarks);
 
 /// The first step at or after a time, which forgives the rounding of numbers that users type.
 Index step_at(double time, double time_step);
+Index last_step(const Timing& timing, double time_step);
 
 }  // namespace lbm

@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_library(lbm_test_support STATIC support/plain_lbm.cpp support/scenes.cpp)
+# The work is done in the libraries, so the tests are compiled for a short build.
+target_compile_options(lbm_test_support PUBLIC -O1)
+target_link_libraries(lbm_test_support PUBLIC lbm_solver GTest::gmock)
+
 add_executable(lbm_tests
   io/value_test.cpp
   kernels/collision_test.cpp
@@ -8,18 +13,27 @@ add_executable(lbm_tests
   solver/accuracy_test.cpp
   solver/boundary_test.cpp
   solver/geometry_test.cpp
+  solver/partition_test.cpp
   solver/step_test.cpp
-  solver/time_step_test.cpp
-  support/plain_lbm.cpp
-  support/scenes.cpp)
-# The work is done in the libraries, so the tests are compiled for a short build.
-target_compile_options(lbm_tests PRIVATE -O1)
-target_link_libraries(lbm_tests PRIVATE lbm_io GTest::gmock GTest::gtest_main)
+  solver/time_step_test.cpp)
+target_link_libraries(lbm_tests PRIVATE lbm_io lbm_test_support GTest::gtest_main)
 gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+add_executable(lbm_rank_tests ranks/split_test.cpp)
+target_link_libraries(lbm_rank_tests PRIVATE lbm_test_support)
+# Lets Open MPI run as root, with more ranks than cores, and where there is no ssh.
+set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+                 OMPI_MCA_plm_rsh_agent=)
+foreach(ranks 2 3 4 8)
+  add_test(NAME ranks/split_test/${ranks}
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:lbm_rank_tests> --gtest_brief=1)
+  set_tests_properties(ranks/split_test/${ranks} PROPERTIES ENVIRONMENT "${mpi_settings}" TIMEOUT 300)
+endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
 find_program(LBM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(file cli/test_bad_input cli/test_results cli/test_snapshots test_structure)
+foreach(file cli/test_bad_input cli/test_checkpoints cli/test_initial_from cli/test_ranks cli/test_results cli/test_snapshots
+              test_structure)
   add_test(NAME ${file} COMMAND ${LBM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}.py)
   set_tests_properties(${file} PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)
 endforeach()

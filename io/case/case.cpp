@@ -55,10 +55,21 @@ Fluid read_fluid(const Entry& section) {
               .positive(Dimension::viscosity)};
 }
 
-InitialState read_initial(const Entry& section) {
-  section.allow({"velocity", "pressure"}, {"temperature", "scalars", "from"});
-  return {section.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, true),
-          section.get("pressure", "0").profile(Dimension::pressure, true)};
+void read_initial(const Entry& section, const std::filesystem::path& folder, Case& result) {
+  section.allow({"velocity", "pressure", "from"}, {"temperature", "scalars"});
+  const std::optional<Entry> from = section.find("from");
+  if (from) {
+    result.earlier_run = {from->file(folder), !section.find("velocity"), !section.find("pressure")};
+    // Once a run has started, it no longer matters where that one lies.
+    from->means("an earlier run");
+  }
+  if (!from || section.find("velocity")) {
+    result.setup.initial.velocity =
+        section.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, true);
+  }
+  if (!from || section.find("pressure")) {
+    result.setup.initial.pressure = section.get("pressure", "0").profile(Dimension::pressure, true);
+  }
 }
 
 Timing read_time(const Entry& section) {
@@ -110,13 +121,14 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   read_domain(root.at("domain"), result);
   check_names(root);
   read_boundaries(root.at("boundaries"), result);
-  result.setup.initial = read_initial(root.get("initial", "{}"));
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  read_initial(root.get("initial", "{}"), folder, result);
   result.setup.time = read_time(root.at("time"));
   read_probes(root.at("probes"), result);
   read_output(root.get("output", "{}"), result);
   read_solver(root.get("solver", "{}"), result);
   // Last, as a large file takes a while.
-  read_geometry(root.at("geometry"), std::filesystem::absolute(file).parent_path(), result);
+  read_geometry(root.at("geometry"), folder, result);
   return result;
 }
 

@@ -41,6 +41,15 @@ struct SnapshotOutput {
   Interval every;
   SnapshotFormat format;
   SnapshotRequest request;
+  bool compress;
+};
+
+struct CheckpointOutput {
+  Interval every;
+  /// In real time.
+  std::optional<double> every_seconds;
+  bool at_end = false;
+  int keep = 2;
 };
 
 struct Outputs {
@@ -49,6 +58,13 @@ struct Outputs {
   std::vector<Probe> probes;
   std::optional<Interval> history;
   std::optional<SnapshotOutput> snapshots;
+  CheckpointOutput checkpoints;
+};
+
+/// Where the initial state comes from, as far as the case does not give it.
+struct EarlierRun {
+  std::filesystem::path path;
+  bool gives_velocity, gives_pressure;
 };
 
 enum class DeviceChoice : std::uint8_t { automatic, gpu, cpu };
@@ -56,6 +72,7 @@ enum class DeviceChoice : std::uint8_t { automatic, gpu, cpu };
 struct Case {
   std::string name;
   Setup setup;
+  std::optional<EarlierRun> earlier_run;
   Outputs outputs;
   DeviceChoice device = DeviceChoice::automatic;
   /// What reading it changed.

@@ -20,6 +20,10 @@ struct Node {
   /// "case.yaml:12", or the --set option that it came from.
   std::string source;
   bool from_command_line = false;
+  /// Set as the case is read: whether it was filled in, and what its text stands for, if that is known
+  /// better.
+  bool is_default = false;
+  std::string meaning;
 
   /// By key, or in a list by number. Null if there is none.
   const Node* child(std::string_view name) const;

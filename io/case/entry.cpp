@@ -82,7 +82,11 @@ Entry Entry::at(std::string_view key) const {
 }
 
 Entry Entry::get(std::string_view key, const std::string& fallback) const {
-  if (!find(key)) node_->children.emplace_back(parse_value(fallback, node_->source)).key = key;
+  if (!find(key)) {
+    Node& added = node_->children.emplace_back(parse_value(fallback, node_->source));
+    added.key = key;
+    added.is_default = true;
+  }
   return at(key);
 }
 
@@ -209,6 +213,7 @@ Profile Entry::profile(Dimension dimension, bool at_start) const {
   if (formula.varies_in_space()) return {.function = evaluate};
   const double constant = evaluate(std::vector<Vec3>(1)).front();
   if (!std::isfinite(constant)) fail(fmt::format("'{}' is not a finite number. Give one.", written));
+  means(fmt::format("{:.14g}", constant));
   return {.constant = constant};
 }
 

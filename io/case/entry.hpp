@@ -37,6 +37,7 @@ class Entry {
   std::string text() const;
   /// Its place among the options.
   int choice(const Options& options, const Options& unsupported = {}) const;
+  bool flag() const { return choice({"false", "true"}) == 1; }
   Index integer(Index lowest, Index highest) const;
   /// Reads "100 steps" for the noun "step"; nothing if the text does not end in the noun.
   std::optional<Index> count_of(const std::string& noun, Index highest) const;
@@ -51,6 +52,9 @@ class Entry {
   Triple<Profile> vector_profile(Dimension dimension, bool at_start) const;
   /// Absolute, and left so in the tree. A path in the case counts from `folder`.
   std::filesystem::path file(const std::filesystem::path& folder) const;
+
+  /// Notes what the value stands for, which a resumed run compares in place of its text.
+  void means(const std::string& meaning) const { node_->meaning = meaning; }
 
  private:
   Entry child(Node& node, std::string_view name) const;

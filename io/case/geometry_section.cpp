@@ -1,22 +1,13 @@
 #include <fmt/core.h>
 
 #include "io/case/sections.hpp"
+#include "io/checksum.hpp"
 #include "io/stl_reader.hpp"
 #include "solver/boundary_list.hpp"
 #include "solver/geometry/shapes.hpp"
 
 namespace lbm {
 namespace {
-
-Mesh read_box(const Entry& entry) {
-  entry.allow({"min", "max"});
-  const Bounds box{entry.at("min").vector(Dimension::length), entry.at("max").vector(Dimension::length)};
-  const Vec3 size = box.size();
-  if (*std::min_element(size.begin(), size.end()) < 0 || std::count(size.begin(), size.end(), 0.0) > 1) {
-    entry.at("max").fail("this must lie beyond `min` on every axis; for a sheet, level with it on just one.");
-  }
-  return box_mesh(box);
-}
 
 Mesh read_sphere(const Entry& entry, double tolerance) {
   entry.allow({"center", "radius"});
@@ -39,7 +30,10 @@ Mesh read_cylinder(const Entry& entry, double tolerance) {
 Mesh read_file(const Entry& entry, const std::filesystem::path& folder) {
   const std::filesystem::path file = entry.file(folder);
   try {
-    return read_stl(file);
+    Mesh mesh = read_stl(file);
+    entry.means(fmt::format(
+        "{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) + checksum_of_bytes<Triple<int>>(mesh.faces)));
+    return mesh;
   } catch (const InputError& error) {
     entry.fail(error.what());
   }
@@ -79,7 +73,7 @@ Part read_part(const Entry& entry, const std::filesystem::path& folder, const Do
   // Curved shapes become triangles that are true to a thousandth of a cell.
   const double tolerance =
       1e-3 * domain.cell_size / std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
-  if (shape.key() == "box") part.mesh = read_box(shape);
+  if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
   if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
   if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
   if (part.from_file) part.mesh = read_file(shape, folder);
@@ -109,6 +103,16 @@ PartReport read_report(const Entry& entry) {
 }
 
 }  // namespace
+
+Bounds read_bounds(const Entry& entry) {
+  entry.allow({"min", "max"});
+  const Bounds box{entry.at("min").vector(Dimension::length), entry.at("max").vector(Dimension::length)};
+  const Vec3 size = box.size();
+  if (*std::min_element(size.begin(), size.end()) < 0 || std::count(size.begin(), size.end(), 0.0) > 1) {
+    entry.at("max").fail("this must lie beyond `min` on every axis; for a sheet, level with it on just one.");
+  }
+  return box;
+}
 
 void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result) {
   const std::vector<Entry> entries = section.members();

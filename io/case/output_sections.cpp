@@ -26,9 +26,49 @@ std::optional<Interval> read_interval(const Entry& output, const std::string& us
   return Interval{.time = every.positive(Dimension::time)};
 }
 
-std::optional<SnapshotOutput> read_snapshots(const Entry& entry) {
+/// The cells whose centres lie in a box; along an axis on which there are none, the nearest layer.
+Box read_cells(const Entry& entry, const Domain& domain) {
+  const Bounds bounds = read_bounds(entry);
+  if (!bounds.overlaps(domain.bounds()))
+    entry.fail("this lies outside the domain. Move it, or remove the key.");
+  const Vec3 low = domain.to_lattice(bounds.min);
+  const Vec3 high = domain.to_lattice(bounds.max);
+  const Cell middle = domain.nearest_cell(0.5 * (bounds.min + bounds.max));
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    constexpr double rounding = 1e-6;
+    const double most = domain.cells[axis];
+    box.begin[axis] =
+        std::min(middle[axis], static_cast<int>(std::clamp(std::ceil(low[axis] - rounding), 0.0, most)));
+    box.end[axis] = std::max(middle[axis] + 1,
+                             static_cast<int>(std::clamp(std::floor(high[axis] + rounding) + 1, 0.0, most)));
+  }
+  return box;
+}
+
+CheckpointOutput read_checkpoints(const Entry& entry) {
+  if (entry.is("none")) return {};
+  entry.allow({"every", "clock", "keep"});
+  CheckpointOutput output{.keep = static_cast<int>(entry.get("keep", "2").integer(1, 1'000'000))};
+  const Entry every = entry.get("every", "auto");
+  const Entry clock = entry.get("clock", every.is("auto") ? "wall" : "simulated");
+  const bool in_real_time = clock.choice({"simulated", "wall"}) == 1;
+  if (every.is("auto")) {
+    if (!in_real_time) clock.fail("this clock needs an `every`, such as `2 min`. Add one.");
+    output.every_seconds = 30 * 60;
+  } else if (const std::optional<Interval> interval = read_interval(entry, "end")) {
+    if (in_real_time && interval->steps)
+      every.fail("with `clock: wall` this must be a time, such as `30 min`.");
+    output.at_end = true;
+    output.every = in_real_time ? Interval{} : *interval;
+    if (in_real_time) output.every_seconds = interval->time;
+  }
+  return output;
+}
+
+std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Domain& domain) {
   if (entry.is("none")) return std::nullopt;
-  entry.allow({"every", "fields", "format", "stride"});
+  entry.allow({"every", "fields", "format", "stride", "box", "compress"});
   const std::optional<Interval> every = read_interval(entry, "end");
   SnapshotRequest request{.velocity = false, .pressure = false};
   const auto format = static_cast<SnapshotFormat>(entry.get("format", "hdf5").choice({"hdf5", "vtk"}));
@@ -43,8 +83,12 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry) {
     }
   }
   request.stride = static_cast<int>(entry.get("stride", "1").integer(1, 1'000'000));
+  if (const auto box = entry.find("box")) request.box = read_cells(*box, domain);
+  // The pieces of a .pvti file must share their borders.
+  request.overlaps = format == SnapshotFormat::vtk;
+  const bool compress = entry.get("compress", "false").flag();
   if (!every) return std::nullopt;
-  return SnapshotOutput{*every, format, request};
+  return SnapshotOutput{*every, format, request, compress};
 }
 
 }  // namespace
@@ -62,12 +106,13 @@ void read_probes(const Entry& section, Case& result) {
 }
 
 void read_output(const Entry& section, Case& result) {
-  section.allow({"history", "snapshots"}, {"planes", "surfaces", "checkpoints"});
+  section.allow({"history", "snapshots", "checkpoints"}, {"planes", "surfaces"});
   if (const Entry history = section.get("history", "{}"); !history.is("none")) {
     history.allow({"every"});
     result.outputs.history = read_interval(history, "auto");
   }
-  result.outputs.snapshots = read_snapshots(section.get("snapshots", "{}"));
+  result.outputs.snapshots = read_snapshots(section.get("snapshots", "{}"), result.setup.domain);
+  result.outputs.checkpoints = read_checkpoints(section.get("checkpoints", "{}"));
 }
 
 }  // namespace lbm

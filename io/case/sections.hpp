@@ -12,6 +12,9 @@ void read_boundaries(const Entry& section, Case& result);
 void read_probes(const Entry& section, Case& result);
 void read_output(const Entry& section, Case& result);
 
+/// `min` and `max`, which may be level on one axis.
+Bounds read_bounds(const Entry& entry);
+
 /// A point that must lie in the domain or on its faces.
 Vec3 read_point_in(const Domain& domain, const Entry& entry);
 

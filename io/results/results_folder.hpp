@@ -1,60 +1,54 @@
 #pragma once
 
-#include <cstdio>
-#include <filesystem>
-#include <functional>
-#include <memory>
-#include <set>
-#include <string>
-#include <vector>
+#include <mutex>
+
+#include "io/results/file_list.hpp"
+#include "solver/ranks/ranks.hpp"
 
 namespace lbm {
 
-/// A file that grows line by line, each of which has left the program when `append` returns.
-class GrowingFile {
- public:
-  /// Opens it for appending, and creates it if need be.
-  explicit GrowingFile(std::filesystem::path path);
-
-  void append(const std::string& text);
-  int descriptor() const;
-
- private:
-  std::filesystem::path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-};
-
-/// Throws a ResourceError that gives the system's reason, from errno.
-[[noreturn]] void fail_to_write(const std::filesystem::path& path);
-
-/// The folder of one run, locked for as long as this lives. A list in the folder records what lbm wrote, so
-/// that no other file is ever moved, removed or replaced.
+/// The folder of one run, locked for as long as this lives. No file that lbm did not write is ever moved,
+/// removed or replaced, and no reader sees half a file: each is written under another name first.
+///
+/// The first rank keeps the folder. On the others it seems empty, and only the functions that take ranks act.
+/// Two threads may publish at once.
 class ResultsFolder {
  public:
-  /// Moves earlier results to the first free `path`.N, or removes them if `overwrite` is set. `planned` are
-  /// the starts of the names that the run may write: a foreign file among them is an InputError, as is a
-  /// folder that another run holds.
-  ResultsFolder(const std::filesystem::path& path, bool overwrite, const std::vector<std::string>& planned);
+  using Writer = std::function<void(const std::filesystem::path&)>;
+
+  /// Collective. Changes no results. See FileList for `planned`.
+  ResultsFolder(const std::filesystem::path& path, const std::vector<std::string>& planned,
+                const Ranks& ranks);
 
   const std::filesystem::path& path() const { return path_; }
-  /// Where the earlier results went; empty if there were none.
-  const std::filesystem::path& moved_aside() const { return moved_aside_; }
+  std::vector<std::string> files() const;
+  /// Throws an InputError if the user has edited a file, other than `spared`, which `option` would replace.
+  void check_unedited(const std::string& option, const std::filesystem::path& spared = {}) const;
+
+  /// Removes earlier results, or moves them to the first free `path`.N, which it returns.
+  void remove_earlier();
+  std::filesystem::path move_earlier_aside();
+  void remove(const std::string& name);
+  /// Removes what a killed run had begun to write.
+  void remove_drafts() const;
 
   GrowingFile grow(const std::string& name);
-  /// `write` makes the file under another name, so that no reader sees half of it.
-  void publish(const std::string& name, const std::function<void(const std::filesystem::path&)>& write);
   void publish(const std::string& name, const std::string& text);
-  /// For a file that users may edit and run. Once they have, `overwrite` refuses to remove it.
+  /// For a file that users may edit and run.
   void publish_editable(const std::string& name, const std::string& text);
+  /// Collective: one file from all ranks, or one from each whose name is not empty. It is on the disk on
+  /// return.
+  void publish_together(const Ranks& ranks, const std::string& name, const Writer& write);
+  void publish_each(const Ranks& ranks, const std::vector<std::string>& names, const Writer& write);
 
  private:
   std::filesystem::path claim(const std::string& name);
-  void clear_away(const std::set<std::string>& earlier, bool overwrite);
+  std::filesystem::path draft_of(const std::string& name) const;
+  void write_aside(const std::string& name, const Writer& write) const;
 
   std::filesystem::path path_;
-  std::filesystem::path moved_aside_;
-  GrowingFile list_;
-  std::set<std::string> claimed_;
+  std::optional<FileList> list_;
+  std::mutex list_mutex_;
 };
 
 }  // namespace lbm

@@ -1,4 +1,4 @@
-// One snapshot as a file that ParaView opens. Both writers throw a ResourceError if the disk fails them.
+// One snapshot as files that ParaView opens. The writers throw a ResourceError if the disk fails them.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +9,14 @@ namespace lbm {
 
 inline constexpr int snapshot_format_version = 1;
 
-/// VTKHDF image data, with the case's text and the run's units under /lbm.
-void write_hdf_snapshot(const std::filesystem::path& file, const Snapshot& snapshot,
-                        const std::string& case_text);
+/// Collective. VTKHDF image data, with the case's text and the run's units under /lbm.
+void write_hdf_snapshot(const std::filesystem::path& file, const Snapshot& snapshot, const Ranks& ranks,
+                        bool compress, const std::string& case_text);
 
-/// VTK XML image data.
-void write_vti_snapshot(const std::filesystem::path& file, const Snapshot& snapshot);
+/// This rank's piece, as VTK XML image data.
+void write_vti_snapshot(const std::filesystem::path& file, const Snapshot& snapshot, bool compress);
+
+/// The text of a .pvti file that joins pieces. `names` has one for each rank, relative to that file.
+std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names);
 
 }  // namespace lbm

@@ -1,36 +1,46 @@
 #pragma once
 
+#include <future>
+
 #include "io/case/case.hpp"
 #include "io/results/results_folder.hpp"
+#include "io/results/step_files.hpp"
 
 namespace lbm {
 
-/// A run's snapshots, and the index that lets ParaView open them as one series in time.
+/// A run's snapshots, and the index that lets ParaView open them as one series in time. They are written on a
+/// thread of their own while the run goes on. All but `check` is collective.
 class SnapshotSeries {
  public:
-  SnapshotSeries(ResultsFolder& folder, SnapshotFormat format, std::string case_text)
-      : folder_(folder), format_(format), case_text_(std::move(case_text)) {}
+  /// Keeps what the folder holds up to the simulation's step, and removes what a killed run wrote after it.
+  SnapshotSeries(ResultsFolder& folder, Simulation& simulation, const SnapshotOutput& output,
+                 std::string case_text);
 
   static std::string index_name(SnapshotFormat format);
-  /// How the name of every snapshot starts.
-  static constexpr const char* file_prefix = "flow/step_";
 
-  /// A second snapshot of the same time is dropped.
-  void add(const Snapshot& snapshot);
+  /// Waits for the last snapshot and takes the next. A second one of the same step is dropped.
+  void add();
+  /// Both throw what writing threw. The first does not wait for it.
+  void check();
+  void finish();
 
  private:
-  struct Item {
-    std::string name;
-    double time;
-  };
-
-  std::string series_index() const;
-  std::string collection_index() const;
+  void write();
+  std::string write_pieces();
+  void publish_index();
 
   ResultsFolder& folder_;
-  SnapshotFormat format_;
+  Simulation& simulation_;
+  SnapshotOutput output_;
   std::string case_text_;
-  std::vector<Item> items_;
+  /// For the writing thread.
+  Ranks ranks_;
+  Snapshot snapshot_;
+  /// Only the first rank knows those from before a resume.
+  std::vector<StepFile> files_;
+  Index last_step_ = -1;
+  /// Last, as its end waits for the thread that uses all the above.
+  std::future<void> writing_;
 };
 
 }  // namespace lbm

@@ -1,5 +1,7 @@
 #include "io/results/summary.hpp"
 
+#include <fstream>
+
 #include <nlohmann/json.hpp>
 
 namespace lbm {
@@ -23,17 +25,32 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"device_name", simulation.device().description()},
       {"layout", layout_name(simulation.storage())},
       {"precision", precision_name(setup.precision)},
-      {"ranks", 1},
+      {"ranks", simulation.ranks().count()},
+      {"blocks", simulation.block().partition.blocks()},
       {"bytes_per_cell", simulation.bytes_per_cell()},
       {"mlups", record.mlups},
       {"setup_seconds", record.setup_seconds},
       {"loop_seconds", record.loop_seconds},
+      {"sweep_seconds", record.step_seconds[0]},
+      {"boundary_seconds", record.step_seconds[1]},
+      {"exchange_seconds", record.step_seconds[2]},
+      {"output_seconds", record.output_seconds},
+      {"first_step", record.first_step},
       {"warnings", record.warnings},
       {"final", final},
       {"mean", Json::object()},
       {"mean_error", Json::object()},
   };
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder) {
+  try {
+    const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file));
+    return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step")};
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace lbm

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
+
 #include "io/results/table.hpp"
 #include "solver/simulation.hpp"
 
 namespace lbm {
 
 inline constexpr int results_format_version = 1;
+inline constexpr const char* summary_file = "summary.json";
 
 /// What the simulation cannot tell of its own run.
 struct RunRecord {
@@ -13,6 +16,10 @@ struct RunRecord {
   double mlups = 0;
   double setup_seconds = 0;
   double loop_seconds = 0;
+  /// Of those, as means over the ranks.
+  PhaseTimes step_seconds{};
+  double output_seconds = 0;
+  Index first_step = 0;
   std::vector<std::string> warnings;
   /// The last row of the history that was sound.
   Row final;
@@ -20,5 +27,14 @@ struct RunRecord {
 
 /// The text of summary.json.
 std::string summary_json(const Simulation& simulation, const RunRecord& record);
+
+struct EarlierSummary {
+  std::string status;
+  Index steps;
+  double time_step;
+};
+
+/// Nothing if the results folder has none that can be read.
+std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder);
 
 }  // namespace lbm

@@ -21,6 +21,7 @@ template <class Packing>
 class Compact {
  public:
   using Real = float;
+  struct alignas(8) Record : Words<Real> {};
   static constexpr Index cell_bytes = compact_cell_bytes;
   static constexpr Index correction_bytes = sizeof(Correction);
 
@@ -43,16 +44,23 @@ class Compact {
   LBM_INLINE Cumulants<T> load(const Scattered<T>& offsets) const {
     Words<T> words;
     for (int l = 0; l < lane_count<T>; ++l) {
-      Words<Real> one;
-      Packing::get(groups_[group_of(offsets[l])], place_in_group(offsets[l]), one);
+      const Record one = record(offsets[l]);
       LBM_UNROLL
       for (int n = 0; n < word_count; ++n) set_lane(words[n], l, one[n]);
     }
     return unpack(words);
   }
 
-  LBM_INLINE void store(Index offset, const Cumulants<Real>& state) const {
-    Packing::put(pack(state), groups_[group_of(offset)], place_in_group(offset));
+  LBM_INLINE void store(Index offset, const Cumulants<Real>& state) const { restore(offset, {pack(state)}); }
+
+  LBM_INLINE Record record(Index offset) const {
+    Record words;
+    Packing::get(groups_[group_of(offset)], place_in_group(offset), words);
+    return words;
+  }
+
+  LBM_INLINE void restore(Index offset, Record words) const {
+    Packing::put(words, groups_[group_of(offset)], place_in_group(offset));
   }
 
   /// With the cumulants above third order at zero.

@@ -10,6 +10,7 @@ template <std::floating_point Number>
 class Distributions {
  public:
   using Real = Number;
+  using Record = Populations<Real>;
   static constexpr Index cell_bytes = direction_count * sizeof(Real);
   static constexpr Index correction_bytes = 0;
 
@@ -55,7 +56,12 @@ class Distributions {
   }
 
   LBM_INLINE void store(Index offset, const Cumulants<Real>& state) const {
-    const Populations<Real> f = to_populations(state);
+    restore(offset, to_populations(state));
+  }
+
+  LBM_INLINE Record record(Index offset) const { return populations(offset); }
+
+  LBM_INLINE void restore(Index offset, Record f) const {
     LBM_UNROLL
     for (int i = 0; i < direction_count; ++i) array(i)[offset] = f[i];
   }

@@ -10,6 +10,7 @@ struct AdvanceClock {
   Clock* clock;
   /// Null if no face is an outlet.
   Outlet* outlets;
+  OutletSums* sums;
   double ramp_steps;
   /// The mass that all inlets bring in a step at full speed.
   double inflow;
@@ -39,18 +40,17 @@ struct AdvanceClock {
     double outflow = 0;
     for (int face = 0; face < face_count; ++face) {
       area += static_cast<double>(outlets[face].cell_count);
-      outflow += outlets[face].speed_sum.value();
+      outflow += sums[face].speed.value();
     }
     for (int face = 0; face < face_count; ++face) {
       Outlet& outlet = outlets[face];
       if (outlet.cell_count == 0) continue;
       const double error =
-          outlet.density_sum.value() / static_cast<double>(outlet.cell_count) - outlet.set_density;
+          sums[face].density.value() / static_cast<double>(outlet.cell_count) - outlet.set_density;
       outlet.steady_speed += pull * area / air_cells * sound_speed * error;
       const double sound = (outflow - clock->ramp * inflow) / area - outlet.steady_speed;
       outlet.density = outlet.set_density + sound / sound_speed;
-      outlet.speed_sum = {};
-      outlet.density_sum = {};
+      sums[face] = {};
     }
   }
 };

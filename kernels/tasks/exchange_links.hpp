@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/tasks/link_traffic.hpp"
+#include "kernels/tasks/measure_outlets.hpp"
 
 namespace lbm {
 
@@ -12,6 +13,8 @@ struct ExchangeLinks {
   Medium medium;
   Boundary boundary;
   const Clock* clock;
+  /// Null if the outlets are measured apart.
+  OutletSums* sums;
 
   template <class Machine>
   LBM_INLINE Index items() const {
@@ -36,23 +39,16 @@ struct ExchangeLinks {
         leak += (crossing.returning - crossing.leaving) - crossing.inflow;
       }
       set_lane(change[rest_direction], l, -leak);
-      if (cell.outlet != 0) tally_outlets(cell.outlet, traffic.density_excess(l), traffic.velocity(l), tally);
+      if (cell.outlet != 0 && sums != nullptr) {
+        tally_outlets(cell.outlet, traffic.density_excess(l), traffic.velocity(l), sums, tally);
+      }
     }
     for (int l = 0; l < traffic.count(); ++l) undo_leaks<Machine>(traffic.cell(l), l, change);
-    typename Machine::View(to).correct(batch * traffic.width, traffic.offsets(), traffic.count(), change);
+    typename Machine::View(to).correct(boundary.first_cell + batch * traffic.width, traffic.offsets(),
+                                       traffic.count(), change);
   }
 
  private:
-  template <class Real, class Tally>
-  LBM_INLINE void tally_outlets(Directions outlet, Real density_excess, const Triple<Real>& velocity,
-                                Tally& tally) const {
-    for (int face = 0; face < face_count; ++face) {
-      if (!contains(outlet, along(face_axis(face), face_sign(face)))) continue;
-      tally.add(boundary.outlets[face].speed_sum, ExactSum::of(outward_speed(face, velocity)));
-      tally.add(boundary.outlets[face].density_sum, ExactSum::of(density_excess));
-    }
-  }
-
   /// Takes back what air on the far side of a surface has streamed through it.
   template <class Machine>
   LBM_INLINE void undo_leaks(const BoundaryCell& cell, int l,

@@ -32,7 +32,7 @@ class LinkTraffic {
 
   LBM_INLINE LinkTraffic(const Field& field, const Medium& medium, const Boundary& boundary,
                          const Clock& clock, Index batch)
-      : cells_(boundary.cells + batch * width),
+      : cells_(boundary.cells + boundary.first_cell + batch * width),
         links_(boundary.links),
         outlets_(boundary.outlets),
         count_(static_cast<int>(lesser<Index>(width, boundary.cell_count - batch * width))),

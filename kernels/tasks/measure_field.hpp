@@ -21,12 +21,13 @@ struct MeasureField {
 
   Field field;
   Medium medium;
+  Box box;
   Clock* clock;
   FieldTotals* totals;
 
   template <class Machine>
   LBM_INLINE Index items() const {
-    return ceil_div(field.grid.rows().count(), rows_per_item) * Machine::threads_per_row;
+    return ceil_div(box.rows().count(), rows_per_item) * Machine::threads_per_row;
   }
 
   template <class Machine>
@@ -35,28 +36,41 @@ struct MeasureField {
     constexpr int width = lane_count<Pack>;
     constexpr int team = Machine::threads_per_row;
     const typename Machine::View view(field);
-    const Index begin = item / team * rows_per_item * field.grid.pitch();
-    const Index end = lesser(begin + rows_per_item * field.grid.pitch(), field.grid.padded_count());
+    const Rows rows = box.rows();
+    const Index first_row = item / team * rows_per_item;
 
     ExactSum density_excess;
     ExactSum speed_squared;
     double largest = 0;
-    // The rows' padding is solid, and so adds nothing.
-    for (Index at = begin + item % team * width; at < end; at += team * width) {
-      const Cumulants<Pack> state = view.template load<Pack>(at);
-      clock->report_faults(at, has_blown_up(state));
-      const Triple<Pack> u = air_velocity(state, medium.local<Pack>(at));
-      const Pack squares = zero_where(field.mask.solid(at), fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
-      for (int l = 0; l < width; ++l) {
-        const double square = lane(squares, l);
-        density_excess.add(lane(state.density_excess(), l));
-        speed_squared.add(square);
-        largest = square > largest ? square : largest;
+    Cell start = rows.start(first_row);
+    for (Index row = first_row; row < lesser(first_row + rows_per_item, rows.count()); ++row) {
+      for (int x = static_cast<int>(item % team) * width; x < box.end[0]; x += team * width) {
+        const Index at = field.grid.offset(start) + x;
+        const std::uint32_t left_out = field.mask.solid(at) | lanes_outside<width>(x);
+        const Cumulants<Pack> state = view.template load<Pack>(at);
+        clock->report_faults(at, has_blown_up(state) & ~left_out);
+        const Triple<Pack> u = air_velocity(state, medium.local<Pack>(at));
+        const Pack squares = zero_where(left_out, fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])));
+        const Pack excess = zero_where(left_out, state.density_excess());
+        for (int l = 0; l < width; ++l) {
+          const double square = lane(squares, l);
+          density_excess.add(lane(excess, l));
+          speed_squared.add(square);
+          largest = square > largest ? square : largest;
+        }
       }
+      if (++start[1] == rows.y_end) start = {0, rows.y_begin, start[2] + 1};
     }
     tally.add(totals->density_excess, density_excess);
     tally.add(totals->speed_squared, speed_squared);
     atomic_max(totals->largest_speed_squared, same_bits<Word>(largest));
+  }
+
+ private:
+  template <int Width>
+  LBM_INLINE std::uint32_t lanes_outside(int x) const {
+    const auto lanes_below = [x](int end) { return end > x ? (1U << lesser(end - x, Width)) - 1 : 0U; };
+    return lanes_below(box.begin[0]) | ~lanes_below(box.end[0]);
   }
 };
 

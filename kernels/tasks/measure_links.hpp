@@ -9,7 +9,7 @@ template <class T>
 struct PatchTotals {
   /// Of the air on the surface. Populations lack their weights, so still air at ambient pressure exerts none.
   Triple<T> force;
-  /// About the centre of cell (0, 0, 0).
+  /// About the centre of the whole grid's first cell.
   Triple<T> moment;
   T inflow;
   /// Over the links that run along an axis: on a face of the domain, one for each cell.
@@ -23,6 +23,8 @@ struct MeasureLinks {
   Medium medium;
   Boundary boundary;
   const Clock* clock;
+  /// Where the field's first cell lies in the whole grid.
+  Cell origin;
   PatchTotals<ExactSum>* totals;
 
   template <class Machine>
@@ -53,7 +55,7 @@ struct MeasureLinks {
           left &= ~bit(i);
           add(i, crossings[i], traffic.density_excess(l), sum);
         }
-        hand_in(sum, field.grid.cell_at(cell.offset), totals[patch], tally);
+        hand_in(sum, origin + field.grid.cell_at(cell.offset), totals[patch], tally);
       }
     }
   }

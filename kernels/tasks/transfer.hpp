@@ -1,4 +1,4 @@
-// Cells in and out of a field, in a form that no layout or precision shows through.
+// Cells in and out of a field, one by one.
 #pragma once
 
 #include "kernels/field.hpp"
@@ -11,20 +11,22 @@ struct Sample {
   Triple<double> velocity;
 };
 
-/// A stretch of a sequence of cells: of a list, or of every `stride`-th cell of the grid, x fastest.
+/// A stretch of a sequence of cells: of a list, or of a lattice of points, x fastest.
 struct Selection {
   const Cell* list = nullptr;
+  /// Point p of these is the cell at `origin + stride p`.
+  Box points;
+  Cell origin{};
   int stride = 1;
   Index first = 0;
   Index count = 0;
 
-  LBM_INLINE Cell cell(const Grid& grid, Index item) const {
-    const Index n = first + item;
-    if (list != nullptr) return list[n];
-    const int nx = ceil_div(grid.cells[0], stride);
-    const int ny = ceil_div(grid.cells[1], stride);
-    return {static_cast<int>(n % nx) * stride, static_cast<int>(n / nx % ny) * stride,
-            static_cast<int>(n / nx / ny) * stride};
+  LBM_INLINE static Selection of(const Box& box) { return {.points = box, .count = box.count()}; }
+
+  LBM_INLINE Cell cell(Index item) const {
+    if (list != nullptr) return list[first + item];
+    const Cell point = points.cell(first + item);
+    return origin + Cell{stride * point[0], stride * point[1], stride * point[2]};
   }
 };
 
@@ -39,19 +41,66 @@ struct CellTask {
     return selection.count;
   }
 
-  LBM_INLINE Index offset(Index item) const { return field.grid.offset(selection.cell(field.grid, item)); }
+  LBM_INLINE Index offset(Index item) const { return field.grid.offset(selection.cell(item)); }
 };
 
-/// Solid cells give zeros.
+/// Solid cells give zeros, and so do places outside the grid.
+template <class Machine>
+LBM_INLINE Sample sample_at(const Field& field, const Medium& medium, const Cell& cell) {
+  const Index at = field.grid.offset(cell);
+  if (!field.grid.holds(cell) || field.mask.is_solid(at)) return {};
+  const auto state = typename Machine::View(field).load(at);
+  const auto u = air_velocity(state, medium.local<typename Machine::Real>(at));
+  return {air_pressure(state), {u[0], u[1], u[2]}};
+}
+
 struct ReadSamples : CellTask {
   Sample* samples;
 
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    samples[item] = sample_at<Machine>(field, medium, selection.cell(item));
+  }
+};
+
+/// Gives samples as a file holds them: scaled, in the flow's precision, all velocities and then all
+/// pressures.
+struct ReadImage : CellTask {
+  double speed_scale, pressure_scale;
+  void* numbers;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    const Sample sample = sample_at<Machine>(field, medium, selection.cell(item));
+    Real* const image = static_cast<Real*>(numbers);
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      image[3 * item + axis] = static_cast<Real>(speed_scale * sample.velocity[axis]);
+    image[3 * selection.count + item] = static_cast<Real>(pressure_scale * sample.pressure);
+  }
+};
+
+/// See records.hpp.
+struct ReadRecords : CellTask {
+  void* records;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using View = typename Machine::View;
+    static_cast<typename View::Record*>(records)[item] = View(field).record(offset(item));
+  }
+};
+
+struct WriteRecords : CellTask {
+  const void* records;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using View = typename Machine::View;
     const Index at = offset(item);
-    const auto state = typename Machine::View(field).load(at);
-    const auto u = air_velocity(state, medium.local<typename Machine::Real>(at));
-    samples[item] = field.mask.is_solid(at) ? Sample{} : Sample{air_pressure(state), {u[0], u[1], u[2]}};
+    if (!field.mask.is_solid(at))
+      View(field).restore(at, static_cast<const typename View::Record*>(records)[item]);
   }
 };
 
@@ -106,7 +155,7 @@ struct AddStress : CellTask {
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     using Real = typename Machine::Real;
-    const Cell cell = selection.cell(field.grid, item);
+    const Cell cell = selection.cell(item);
     const Index at = field.grid.offset(cell);
     Cumulants<Real> state = typename Machine::View(field).load(at);
     if (!field.mask.is_solid(at)) {

@@ -9,6 +9,7 @@
 #include "kernels/errors.hpp"
 #include "solver/device/device.hpp"
 #include "solver/device/host_memory.hpp"
+#include "solver/stopwatch.hpp"
 #include "solver/text.hpp"
 
 namespace lbm {
@@ -46,6 +47,18 @@ void share_bytes(Index bytes, const Work& work) {
   }
 }
 
+class CpuMarker final : public Marker {
+ public:
+  void set() override { since_set_ = {}; }
+  void wait() const override {}
+  double seconds_since(const Marker& earlier) const override {
+    return since_set_.seconds_after(static_cast<const CpuMarker&>(earlier).since_set_);
+  }
+
+ private:
+  Stopwatch since_set_;
+};
+
 class CpuDevice final : public Device {
  public:
   explicit CpuDevice(InstructionSet set) : set_(std::move(set)) {}
@@ -56,7 +69,9 @@ class CpuDevice final : public Device {
     return fmt::format("CPU ({} thread{}, {})", threads_, threads_ == 1 ? "" : "s", set_.name);
   }
 
+  std::string identity() const override { return "the CPU"; }
   Index free_bytes() const override { return free_host_bytes(); }
+  void adopt_thread() const override {}
 
   Memory allocate(Index bytes) override {
     // Huge pages spare a sweep's many streams most of their misses in the address translation cache.
@@ -76,7 +91,9 @@ class CpuDevice final : public Device {
 
   Memory allocate_staging(Index bytes) override { return allocate(bytes); }
 
-  void copy(void* to, const void* from, Index bytes) override {
+  void copy_aside(void* to, const void* from, Index bytes) override { copy_later(to, from, bytes); }
+
+  void copy_later(void* to, const void* from, Index bytes) override {
     share_bytes(bytes, [&](Index first, Index count) {
       std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, count);
     });
@@ -91,6 +108,7 @@ class CpuDevice final : public Device {
   Queue queue() const override { return {.threads = threads_}; }
   std::function<void()> record(const std::function<void()>& launches) override { return launches; }
   void wait() override {}
+  std::unique_ptr<Marker> make_marker() override { return std::make_unique<CpuMarker>(); }
 
  private:
   InstructionSet set_;

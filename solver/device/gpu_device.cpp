@@ -21,9 +21,38 @@ struct Releaser {
 using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
 using Graph = std::unique_ptr<CUgraph_st, Releaser<cudaGraphDestroy>>;
 
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return Stream(stream);
+}
+
+class GpuMarker final : public Marker {
+ public:
+  explicit GpuMarker(cudaStream_t stream) : stream_(stream) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "create an event");
+    event_.reset(event);
+  }
+
+  void set() override { check(cudaEventRecord(event_.get(), stream_), "record an event"); }
+  void wait() const override { check(cudaEventSynchronize(event_.get()), "finish its work"); }
+  double seconds_since(const Marker& earlier) const override {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, static_cast<const GpuMarker&>(earlier).event_.get(),
+                               event_.get()),
+          "time its work");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  cudaStream_t stream_;
+  std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> event_;
+};
+
 class GpuDevice final : public Device {
  public:
-  GpuDevice() {
+  explicit GpuDevice(int place_on_host) {
     int count = 0;
     const cudaError_t found = cudaGetDeviceCount(&count);
     if (found == cudaErrorInsufficientDriver) {
@@ -31,16 +60,24 @@ class GpuDevice final : public Device {
     }
     if (found == cudaErrorNoDevice) throw ResourceError("the NVIDIA driver shows none.");
     check(found, "answer");
-    check(cudaSetDevice(0), "start");
-    check(cudaGetDeviceProperties(&properties_, 0), "give its properties");
+    number_ = place_on_host % count;
+    adopt_thread();
+    check(cudaGetDeviceProperties(&properties_, number_), "give its properties");
     cuda::check_kernels_fit();
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    stream_.reset(stream);
+    stream_ = make_stream();
+    side_stream_ = make_stream();
   }
 
   bool is_gpu() const override { return true; }
   std::string description() const override { return fmt::format("GPU ({})", std::string(properties_.name)); }
+
+  std::string identity() const override {
+    // The slices of a partitioned GPU share an address on the bus, and differ in their UUIDs.
+    const auto byte = [&](int i) { return static_cast<unsigned char>(properties_.uuid.bytes[i]); };
+    return fmt::format("GPU-{:02x}{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2), byte(3));
+  }
+
+  void adopt_thread() const override { check(cudaSetDevice(number_), "start"); }
 
   Index free_bytes() const override {
     std::size_t free = 0;
@@ -65,9 +102,12 @@ class GpuDevice final : public Device {
     return {data, [](void* pointer) { Releaser<cudaFreeHost>()(pointer); }};
   }
 
-  void copy(void* to, const void* from, Index bytes) override {
-    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy memory");
-    wait();
+  void copy_later(void* to, const void* from, Index bytes) override { copy_in(stream_, to, from, bytes); }
+
+  void copy_aside(void* to, const void* from, Index bytes) override {
+    if (bytes == 0) return;
+    copy_in(side_stream_, to, from, bytes);
+    check(cudaStreamSynchronize(side_stream_.get()), "copy memory");
   }
 
   void clear(void* memory, Index bytes) override {
@@ -105,16 +145,23 @@ class GpuDevice final : public Device {
 
   void wait() override { check(cudaStreamSynchronize(stream_.get()), "finish its work"); }
 
+  std::unique_ptr<Marker> make_marker() override { return std::make_unique<GpuMarker>(stream_.get()); }
+
  private:
+  static void copy_in(const Stream& stream, void* to, const void* from, Index bytes) {
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream.get()), "copy memory");
+  }
+
+  int number_ = 0;
   cudaDeviceProp properties_{};
-  Stream stream_;
+  Stream stream_, side_stream_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_gpu() {
+std::unique_ptr<Device> open_gpu(int place_on_host) {
   try {
-    return std::make_unique<GpuDevice>();
+    return std::make_unique<GpuDevice>(place_on_host);
   } catch (const std::runtime_error& error) {
     throw ResourceError(fmt::format("No usable GPU: {}", error.what()));
   }

@@ -4,7 +4,7 @@
 
 namespace lbm {
 
-std::unique_ptr<Device> open_gpu() {
+std::unique_ptr<Device> open_gpu(int /*place_on_host*/) {
   throw ResourceError("No usable GPU: this lbm was built without the CUDA Toolkit.");
 }
 

@@ -4,6 +4,7 @@
 
 #include "solver/face_cells.hpp"
 #include "solver/geometry/disjoint_sets.hpp"
+#include "solver/geometry/region_borders.hpp"
 #include "solver/geometry/sight.hpp"
 #include "solver/parallel.hpp"
 #include "solver/text.hpp"
@@ -11,86 +12,145 @@
 namespace lbm {
 namespace {
 
-/// Takes the air out of closed shells, and out of lone cells, whose centre is on a surface or in a crack.
-std::vector<Filling> exclude_solids(const Setup& setup, const std::vector<Shells>& shells, const Cuts& cuts,
-                                    const Regions& regions) {
-  const Grid grid = setup.grid();
-  std::vector<Filling> fillings(regions.count(), {.is_air = true});
-  for (const Cut& cut : cuts.all()) {
-    const Index region = regions.region_at(grid.cell_at(cut.offset));
-    fillings[region] = {regions.cell_count(region) > 1, cut.part};
+/// The stages of filling one block's regions. Each leaves all ranks with the same verdicts.
+class Filler {
+ public:
+  Filler(const Setup& setup, const Block& block, const Cuts& cuts, const Regions& regions)
+      : setup_(setup),
+        block_(block),
+        cuts_(cuts),
+        regions_(regions),
+        borders_(block, regions),
+        fillings_(regions.count()) {}
+
+  std::vector<Filling> fill(const std::vector<Shells>& shells) {
+    exclude_lone_cells();
+    exclude_enclosed(shells);
+    number_bodies();
+    exclude_unreached();
+    return std::move(fillings_);
   }
-  for (int part = 0; part < std::ssize(shells); ++part) {
-    for (const Shell& shell : shells[part].closed) {
-      if (setup.domain.air_at && shell.encloses(*setup.domain.air_at)) continue;
-      parallel_for(regions.count(), [&](Index region) {
-        if (fillings[region].is_air && shell.encloses(setup.domain.centre(regions.first_cell(region)))) {
-          fillings[region] = {false, part};
-        }
-      });
+
+ private:
+  static constexpr Index no_part = std::numeric_limits<int>::max();
+
+  bool is_cut(const Cell& cell, int direction) const {
+    return contains(cuts_.directions_at(block_.grid.offset(cell)), direction);
+  }
+
+  /// A lone cell has its centre on a surface or in a crack.
+  void exclude_lone_cells() {
+    std::vector<Index> parts(regions_.count(), no_part);
+    for (const Cut& cut : cuts_.all()) {
+      Index& part = parts[regions_.region_at(block_.grid.cell_at(cut.offset))];
+      part = std::min<Index>(part, cut.part);
+    }
+    std::vector<Index> is_lone(regions_.count());
+    for (Index region = 0; region < regions_.count(); ++region) {
+      is_lone[region] = parts[region] != no_part && regions_.cell_count(region) == 1 ? 1 : 0;
+    }
+    borders_.spread_least(parts);
+    borders_.spread_least(is_lone);
+    for (Index region = 0; region < regions_.count(); ++region) {
+      fillings_[region] = {is_lone[region] == 0,
+                           parts[region] == no_part ? 0 : static_cast<int>(parts[region])};
     }
   }
-  return fillings;
-}
 
-DisjointSets join_across_periodic_faces(const Grid& grid, const Cuts& cuts, const Regions& regions,
-                                        const std::vector<Filling>& fillings) {
-  DisjointSets sets(regions.count());
-  for (int axis = 0; axis < 3; ++axis) {
-    const int face = face_of(axis, 1);
-    if (grid.sides[face] != Side::periodic) continue;
-    for_cells_at_face(grid, face, [&](const Cell& cell) {
-      if (contains(cuts.directions_at(grid.offset(cell)), outward(face))) return;
-      const Index here = regions.region_at(cell);
-      const Index there = regions.region_at(grid.follow(cell, outward(face)).cell);
-      if (fillings[here].is_air && fillings[there].is_air) sets.join(here, there);
+  void exclude_enclosed(const std::vector<Shells>& shells) {
+    std::vector<Index> enclosing(regions_.count(), no_part);
+    for (int part = 0; part < std::ssize(shells); ++part) {
+      for (const Shell& shell : shells[part].closed) {
+        if (setup_.domain.air_at && shell.encloses(*setup_.domain.air_at)) continue;
+        parallel_for(regions_.count(), [&](Index region) {
+          if (!fillings_[region].is_air || enclosing[region] != no_part) return;
+          if (shell.encloses(setup_.domain.centre(block_.to_whole(regions_.first_cell(region)))))
+            enclosing[region] = part;
+        });
+      }
+    }
+    borders_.spread_least(enclosing);
+    for (Index region = 0; region < regions_.count(); ++region) {
+      if (enclosing[region] != no_part) fillings_[region] = {false, static_cast<int>(enclosing[region])};
+    }
+  }
+
+  /// Joins the air across periodic faces.
+  void number_bodies() {
+    DisjointSets sets(regions_.count());
+    for (int face = 0; face < face_count; ++face) {
+      if (block_.whole.sides[face] != Side::periodic) continue;
+      for_cells_at_face(block_, face, [&](const Cell& cell) {
+        if (is_cut(cell, outward(face))) return;
+        const Index here = regions_.region_at(cell);
+        const Index there = regions_.region_at(block_.grid.follow(cell, outward(face)).cell);
+        if (fillings_[here].is_air && fillings_[there].is_air) sets.join(here, there);
+      });
+    }
+    std::vector<Index> first_cells(regions_.count(), std::numeric_limits<Index>::max());
+    for (Index region = 0; region < regions_.count(); ++region) {
+      Index& first = first_cells[representatives_.emplace_back(sets.find(region))];
+      first = std::min(first, block_.whole.box().number(block_.to_whole(regions_.first_cell(region))));
+    }
+    borders_.spread_least(first_cells, representatives_);
+    for (Index region = 0; region < regions_.count(); ++region) {
+      fillings_[region].body = first_cells[representatives_[region]];
+    }
+  }
+
+  void exclude_unreached() {
+    std::vector<Index> is_unreached(regions_.count(), 1);
+    const auto reach = [&](const Cell& cell) {
+      is_unreached[representatives_[regions_.region_at(cell)]] = 0;
+    };
+    const std::optional<Vec3>& air_at = setup_.domain.air_at;
+    if (air_at && block_.own_in_whole().holds(setup_.domain.nearest_cell(*air_at)))
+      reach(air_cell_at(*air_at));
+    bool has_inlet = false;
+    for (int face = 0; face < face_count && !air_at; ++face) {
+      const BoundaryCondition* boundary = setup_.boundary_at(face);
+      if (boundary == nullptr || boundary->type != BoundaryType::inlet) continue;
+      has_inlet = true;
+      for_cells_at_face(block_, face, [&](const Cell& cell) {
+        if (!is_cut(cell, outward(face))) reach(cell);
+      });
+    }
+    if (!air_at && !has_inlet) return;
+    borders_.spread_least(is_unreached, representatives_);
+    for (Index region = 0; region < regions_.count(); ++region) {
+      if (is_unreached[representatives_[region]] != 0) fillings_[region].is_air = false;
+    }
+  }
+
+  Cell air_cell_at(const Vec3& point) const {
+    const auto neighbours = visible_neighbours(setup_, block_, cuts_, point, [&](const Cell& cell) {
+      return fillings_[regions_.region_at(cell)].is_air;
     });
+    if (neighbours.empty()) {
+      throw SetupError("domain.air_at",
+                       fmt::format("{} lies in a space narrower than a cell. Move it into the "
+                                   "open air, or take smaller cells.",
+                                   point_text(point)));
+    }
+    const auto is_farther = [](const Neighbour& a, const Neighbour& b) { return a.weight < b.weight; };
+    return std::max_element(neighbours.begin(), neighbours.end(), is_farther)->cell;
   }
-  return sets;
-}
 
-Index region_of_air_at(const Setup& setup, const Vec3& point, const Cuts& cuts, const Regions& regions,
-                       const std::vector<Filling>& fillings) {
-  const auto neighbours = visible_neighbours(
-      setup, cuts, point, [&](const Cell& cell) { return fillings[regions.region_at(cell)].is_air; });
-  if (neighbours.empty()) {
-    throw SetupError("domain.air_at", fmt::format("{} lies in a space narrower than a cell. Move it into the "
-                                                  "open air, or take smaller cells.",
-                                                  point_text(point)));
-  }
-  const auto nearest = std::max_element(neighbours.begin(), neighbours.end(),
-                                        [](const auto& a, const auto& b) { return a.weight < b.weight; });
-  return regions.region_at(nearest->cell);
-}
+  const Setup& setup_;
+  const Block& block_;
+  const Cuts& cuts_;
+  const Regions& regions_;
+  RegionBorders borders_;
+  std::vector<Filling> fillings_;
+  /// For each region, the first in this block that is of the same body.
+  std::vector<Index> representatives_;
+};
 
 }  // namespace
 
-std::vector<Filling> fill_regions(const Setup& setup, const std::vector<Shells>& shells, const Cuts& cuts,
-                                  const Regions& regions) {
-  const Grid grid = setup.grid();
-  std::vector<Filling> fillings = exclude_solids(setup, shells, cuts, regions);
-  DisjointSets sets = join_across_periodic_faces(grid, cuts, regions, fillings);
-
-  std::vector<bool> is_source(regions.count());
-  bool has_source = false;
-  if (setup.domain.air_at) {
-    is_source[sets.find(region_of_air_at(setup, *setup.domain.air_at, cuts, regions, fillings))] = true;
-    has_source = true;
-  }
-  for (int face = 0; face < face_count && !setup.domain.air_at; ++face) {
-    const BoundaryCondition* boundary = setup.boundary_at(face);
-    if (boundary == nullptr || boundary->type != BoundaryType::inlet) continue;
-    has_source = true;
-    for_cells_at_face(grid, face, [&](const Cell& cell) {
-      if (contains(cuts.directions_at(grid.offset(cell)), outward(face))) return;
-      is_source[sets.find(regions.region_at(cell))] = true;
-    });
-  }
-  for (Index region = 0; region < regions.count(); ++region) {
-    fillings[region].body = sets.find(region);
-    if (has_source && !is_source[fillings[region].body]) fillings[region].is_air = false;
-  }
-  return fillings;
+std::vector<Filling> fill_regions(const Setup& setup, const Block& block, const std::vector<Shells>& shells,
+                                  const Cuts& cuts, const Regions& regions) {
+  return Filler(setup, block, cuts, regions).fill(shells);
 }
 
 }  // namespace lbm

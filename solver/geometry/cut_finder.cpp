@@ -69,11 +69,25 @@ std::optional<double> depth_at(const Outline& outline, double u, double v) {
   return depth;
 }
 
+/// The cells of the whole grid that, moved by `period`, are a block's or their neighbours.
+struct Window {
+  Box cells;
+  Cell period;
+
+  bool is_near(const Triangle& triangle) const {
+    Bounds bounds;
+    for (const Vec3& corner : triangle) bounds.take_in(corner);
+    return bounds.overlaps({to_vec3(cells.begin - Cell{1, 1, 1}), to_vec3(cells.end)});
+  }
+};
+
 /// The lines along one direction, which moves by +1 on `depth_axis_`.
 class LineFamily {
  public:
-  LineFamily(const Grid& grid, int direction)
-      : grid_(grid),
+  LineFamily(const Block& wider, const Block& block, const Window& window, int direction)
+      : wider_(wider),
+        block_(block),
+        window_(window),
         direction_(direction),
         depth_axis_(component(direction, 2) != 0   ? 2
                     : component(direction, 1) != 0 ? 1
@@ -101,17 +115,18 @@ class LineFamily {
   }
 
  private:
-  /// The whole numbers that touch the interval and name lines through the grid.
+  /// The whole numbers that touch the interval and name lines through the window.
   std::pair<int, int> lines_within(const Interval& interval, int axis, int slope) const {
-    const double lowest = slope > 0 ? -grid_.cells[depth_axis_] : 0;
-    const double highest = grid_.cells[axis] + (slope < 0 ? grid_.cells[depth_axis_] : 0);
+    const Box& box = window_.cells;
+    const double lowest = box.begin[axis] - slope * (slope > 0 ? box.end : box.begin)[depth_axis_];
+    const double highest = box.end[axis] - slope * (slope > 0 ? box.begin : box.end)[depth_axis_];
     return {static_cast<int>(std::clamp(std::ceil(interval.low - touching_distance), lowest, highest)),
             static_cast<int>(std::clamp(std::floor(interval.high + touching_distance) + 1, lowest, highest))};
   }
 
   /// A hit belongs to the cell that it lies in, so that only what is inside the domain counts.
   void cut_line(int u, int v, double depth, int part, std::vector<Cut>& cuts) const {
-    if (depth < -1 || depth > grid_.cells[depth_axis_]) return;
+    if (depth < -1 || depth > block_.whole.cells[depth_axis_]) return;
     const int below = static_cast<int>(std::floor(depth));
     for (const int place : {below, below + 1}) {
       Cell cell;
@@ -119,19 +134,35 @@ class LineFamily {
       cell[u_axis_] = u + u_slope_ * place;
       cell[v_axis_] = v + v_slope_ * place;
       const double distance = std::abs(depth - place);
-      if (distance > 0.5 + touching_distance || !grid_.holds(cell)) continue;
+      if (distance > 0.5 + touching_distance || !window_.cells.holds(cell)) continue;
       if (distance > touching_distance) {
-        add_from_both_ends(cuts, grid_, cell, place == below ? direction_ : opposite(direction_), distance,
-                           part);
+        add_from_both_ends(cuts, cell, place == below ? direction_ : opposite(direction_), distance, part);
         continue;
       }
       for (int direction = 0; direction < direction_count; ++direction) {
-        if (direction != rest_direction) add_from_both_ends(cuts, grid_, cell, direction, 0, part);
+        if (direction != rest_direction) add_from_both_ends(cuts, cell, direction, 0, part);
       }
     }
   }
 
-  Grid grid_;
+  /// Adds a cut, and the same one as seen from the other end of its link, where the block stores them.
+  void add_from_both_ends(std::vector<Cut>& cuts, const Cell& in_whole, int direction, double fraction,
+                          int part) const {
+    const auto add = [&](const Cell& in_wider, int towards, double distance) {
+      const Cell cell = in_wider + wider_.origin - block_.origin;
+      if (!block_.grid.holds(cell)) return;
+      cuts.push_back({block_.grid.offset(cell), static_cast<float>(distance),
+                      static_cast<std::uint16_t>(part), static_cast<std::uint8_t>(towards)});
+    };
+    const Cell cell = in_whole + window_.period - wider_.origin;
+    add(cell, direction, fraction);
+    const Arrival other = wider_.grid.follow(cell, direction);
+    if (other.survives) add(other.cell, opposite(other.direction), 1 - fraction);
+  }
+
+  const Block& wider_;
+  const Block& block_;
+  Window window_;
   int direction_;
   int depth_axis_, u_axis_, v_axis_;
   int u_slope_, v_slope_;
@@ -139,16 +170,27 @@ class LineFamily {
 
 }  // namespace
 
-std::vector<Cut> find_cuts(const Grid& grid, const Mesh& mesh, int part) {
+std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, int part) {
+  // A link of the outermost ghosts may be cut in the cell beyond them.
+  const Block wider(block.ranks, block.whole, block.partition, block.depth + 1);
+  std::vector<Window> windows;
+  for (const Cell& period : wider.periods()) {
+    const Box cells = wider.grid.box().shifted(wider.origin - period).overlap(block.whole.box());
+    if (!cells.is_empty()) windows.push_back({cells, period});
+  }
+
   constexpr Index faces_per_job = 4096;
   constexpr int families = direction_count / 2;
   const Index face_total = std::ssize(mesh.faces);
   std::vector<std::vector<Cut>> found(families * ceil_div(face_total, faces_per_job));
   parallel_for(std::ssize(found), [&](Index job) {
-    const LineFamily family(grid, rest_direction + 1 + static_cast<int>(job % families));
     const Index first = job / families * faces_per_job;
-    for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
-      family.cut(mesh.triangle(mesh.faces[face]), part, found[job]);
+    for (const Window& window : windows) {
+      const LineFamily family(wider, block, window, rest_direction + 1 + static_cast<int>(job % families));
+      for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
+        const Triangle triangle = mesh.triangle(mesh.faces[face]);
+        if (window.is_near(triangle)) family.cut(triangle, part, found[job]);
+      }
     }
   });
   std::vector<Cut> cuts;

@@ -2,6 +2,7 @@
 
 #include "solver/geometry/cuts.hpp"
 #include "solver/geometry/mesh.hpp"
+#include "solver/ranks/block.hpp"
 
 namespace lbm {
 
@@ -9,8 +10,9 @@ namespace lbm {
 /// single-precision files, and treats both sides of a body alike where it is aligned with the grid.
 inline constexpr double touching_distance = 1e-4;
 
-/// Every link that a mesh, in lattice coordinates, cuts or touches inside the domain. A cell whose centre
-/// lies on the mesh has all its links cut.
-std::vector<Cut> find_cuts(const Grid& grid, const Mesh& mesh, int part);
+/// Every link of a block's cells, ghosts too, that a mesh cuts or touches inside the domain. The mesh is in
+/// the whole grid's lattice coordinates, so that all ranks find the same. A cell whose centre lies on the
+/// mesh has all its links cut.
+std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, int part);
 
 }  // namespace lbm

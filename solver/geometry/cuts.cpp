@@ -37,15 +37,4 @@ Directions Cuts::directions_at(Index offset) const {
   return directions;
 }
 
-void add_from_both_ends(std::vector<Cut>& cuts, const Grid& grid, const Cell& cell, int direction,
-                        double fraction, int part) {
-  const auto add = [&](const Cell& from, int towards, double distance) {
-    cuts.push_back({grid.offset(from), static_cast<float>(distance), static_cast<std::uint16_t>(part),
-                    static_cast<std::uint8_t>(towards)});
-  };
-  add(cell, direction, fraction);
-  const Arrival other = grid.follow(cell, direction);
-  if (other.survives) add(other.cell, opposite(other.direction), 1 - fraction);
-}
-
 }  // namespace lbm

@@ -33,8 +33,4 @@ class Cuts {
   std::vector<Index> row_starts_;
 };
 
-/// Adds a cut to the list, and the same one as seen from the other end of its link.
-void add_from_both_ends(std::vector<Cut>& cuts, const Grid& grid, const Cell& cell, int direction,
-                        double fraction, int part);
-
 }  // namespace lbm

@@ -29,17 +29,28 @@ void join_rows(std::span<const Run> row, std::span<const Run> neighbour, const C
 
 }  // namespace
 
-Regions::Regions(const Grid& grid, const Cuts& cuts) : grid_(grid), row_starts_{0} {
+Regions::Regions(const Block& block, const Cuts& cuts) : grid_(block.grid), row_starts_{0} {
+  const Grid& grid = block.grid;
+  const auto follows_side = [&](int axis, int position) {
+    return position == 0 || (block.origin[axis] + position) % block.whole.cells[axis] == 0;
+  };
+  std::vector<int> ends_at_sides;
+  for (int x = 1; x <= grid.cells[0]; ++x) {
+    if (x == grid.cells[0] || follows_side(0, x)) ends_at_sides.push_back(x);
+  }
   const Rows rows = grid.rows();
+  std::vector<int> ends;
   for (Index row = 0; row < rows.count(); ++row) {
-    int begin = 0;
+    ends = ends_at_sides;
     for (const Cut& cut : cuts.in_row(row)) {
-      const int next = static_cast<int>(cut.offset - row * grid.pitch()) + 1;
-      if (cut.direction != along(0, 1) || next == grid.cells[0]) continue;
-      runs_.push_back({begin, next, std::ssize(runs_)});
-      begin = next;
+      if (cut.direction == along(0, 1)) ends.push_back(static_cast<int>(cut.offset - row * grid.pitch()) + 1);
     }
-    runs_.push_back({begin, grid.cells[0], std::ssize(runs_)});
+    std::sort(ends.begin(), ends.end());
+    int begin = 0;
+    for (const int end : ends) {
+      if (end > begin) runs_.push_back({begin, end, std::ssize(runs_)});
+      begin = end;
+    }
     row_starts_.push_back(std::ssize(runs_));
   }
 
@@ -47,8 +58,9 @@ Regions::Regions(const Grid& grid, const Cuts& cuts) : grid_(grid), row_starts_{
   for (Index row = 0; row < rows.count(); ++row) {
     const Cell start = rows.start(row);
     const Index offset = grid.offset(start);
-    if (start[1] > 0) join_rows(in_row(row), in_row(row - 1), cuts, offset, along(1, -1), sets);
-    if (start[2] > 0) join_rows(in_row(row), in_row(row - rows.height()), cuts, offset, along(2, -1), sets);
+    if (!follows_side(1, start[1])) join_rows(in_row(row), in_row(row - 1), cuts, offset, along(1, -1), sets);
+    if (!follows_side(2, start[2]))
+      join_rows(in_row(row), in_row(row - rows.height()), cuts, offset, along(2, -1), sets);
   }
 
   for (Index row = 0; row < rows.count(); ++row) {

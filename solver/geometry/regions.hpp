@@ -1,11 +1,13 @@
 #pragma once
 
 #include "solver/geometry/cuts.hpp"
+#include "solver/ranks/block.hpp"
 
 namespace lbm {
 
-/// The grid split into regions: sets of cells that uncut links along the axes connect without crossing a
-/// side of the domain. Rows are kept as runs, so the cost follows the surface and not the volume.
+/// A block's cells, ghosts too, split into regions: sets of cells that uncut links along the axes connect
+/// without crossing a side of the domain. Rows are kept as runs, so the cost follows the surface and not the
+/// volume.
 class Regions {
  public:
   /// Cells of one row, from `begin` up to `end`, with no cut between them.
@@ -14,7 +16,7 @@ class Regions {
     Index region;
   };
 
-  Regions(const Grid& grid, const Cuts& cuts);
+  Regions(const Block& block, const Cuts& cuts);
 
   Index count() const { return std::ssize(first_cells_); }
   Index region_at(const Cell& cell) const;

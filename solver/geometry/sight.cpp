@@ -34,14 +34,12 @@ bool is_hidden(const std::vector<Triangle>& triangles, const Vec3& point, const 
 
 }  // namespace
 
-std::vector<Neighbour> visible_neighbours(const Setup& setup, const Cuts& cuts, const Vec3& point,
-                                          const std::function<bool(const Cell&)>& is_air) {
-  const Grid grid = setup.grid();
+std::vector<Neighbour> visible_neighbours(const Setup& setup, const Block& block, const Cuts& cuts,
+                                          const Vec3& point, const std::function<bool(const Cell&)>& is_air) {
+  const Grid& grid = block.grid;
   const Vec3 place = setup.domain.to_lattice(point);
-  Cell home;
-  for (int axis = 0; axis < 3; ++axis) {
-    home[axis] = static_cast<int>(std::clamp(std::round(place[axis]), 0.0, grid.cells[axis] - 1.0));
-  }
+  const Cell nearest = setup.domain.nearest_cell(point);
+  const Cell home = nearest - block.origin;
   bool near_surface = false;
   for (int i = 0; i < direction_count; ++i) {
     near_surface = near_surface || !cuts.at(grid.offset(grid.follow(home, i).cell)).empty();
@@ -58,10 +56,10 @@ std::vector<Neighbour> visible_neighbours(const Setup& setup, const Cuts& cuts, 
       Neighbour neighbour{arrival.cell, 1, {}};
       Vec3 image;
       for (int axis = 0; axis < 3; ++axis) {
-        image[axis] = home[axis] + component(i, axis);
+        image[axis] = nearest[axis] + component(i, axis);
         neighbour.weight *= std::max(0.0, reach - std::abs(image[axis] - place[axis]));
         neighbour.signs[axis] = component(arrival.direction, axis) == component(i, axis) ? 1 : -1;
-        if (neighbour.signs[axis] < 0) image[axis] = home[axis];
+        if (neighbour.signs[axis] < 0) image[axis] = nearest[axis];
       }
       if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
           is_hidden(triangles, point, setup.domain.to_world(image), setup.domain.cell_size)) {

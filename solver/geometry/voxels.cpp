@@ -24,7 +24,7 @@ bool lies_in_named_face(const Setup& setup, const Triangle& triangle) {
   return false;
 }
 
-std::vector<Cut> cuts_of_part(const Setup& setup, int index, const Shells& shells) {
+std::vector<Cut> cuts_of_part(const Setup& setup, const Block& block, int index, const Shells& shells) {
   const Part& part = setup.parts[index];
   Mesh mesh = part.mesh;
   for (Vec3& vertex : mesh.vertices) vertex = setup.domain.to_lattice(vertex);
@@ -35,8 +35,8 @@ std::vector<Cut> cuts_of_part(const Setup& setup, int index, const Shells& shell
     std::erase_if(mesh.faces,
                   [&](const Triple<int>& face) { return lies_in_named_face(setup, mesh.triangle(face)); });
   }
-  std::vector<Cut> cuts = find_cuts(setup.grid(), mesh, index);
-  if (cuts.empty() && part.from_file && mesh.faces.size() == part.mesh.faces.size()) {
+  std::vector<Cut> cuts = find_cuts(block, mesh, index);
+  if (part.from_file && mesh.faces.size() == part.mesh.faces.size() && !block.ranks.any(!cuts.empty())) {
     const Bounds bounds = part.mesh.bounds();
     throw SetupError(
         "geometry." + part.name,
@@ -50,7 +50,8 @@ std::vector<Cut> cuts_of_part(const Setup& setup, int index, const Shells& shell
 }
 
 void mark_solids(Voxels& voxels) {
-  const Grid& grid = voxels.grid;
+  const Grid& grid = voxels.block.grid;
+  const Box& own = voxels.block.own;
   const auto mark = [&](Index begin, Index end) {
     for (Index offset = begin; offset < end; ++offset) {
       voxels.groups[offset / CellGroup::size].solid |= 1U << (offset % CellGroup::size);
@@ -59,14 +60,15 @@ void mark_solids(Voxels& voxels) {
   for (Index row = 0; row < grid.rows().count(); ++row) {
     const Index start = row * grid.pitch();
     for (const Regions::Run& run : voxels.regions.in_row(row)) {
-      if (voxels.fillings[run.region].is_air) {
-        voxels.air_cells += run.end - run.begin;
-      } else {
+      if (!voxels.fillings[run.region].is_air) {
         mark(start + run.begin, start + run.end);
+      } else if (own.rows().holds(grid.rows().start(row))) {
+        voxels.air_cells += std::max(0, std::min(run.end, own.end[0]) - std::max(run.begin, own.begin[0]));
       }
     }
     mark(start + grid.cells[0], start + grid.pitch());
   }
+  voxels.air_cells = voxels.block.ranks.sum(voxels.air_cells);
 }
 
 /// Whether open links along the axes lead to where a diagonal link does.
@@ -75,7 +77,7 @@ bool has_way_round(const Voxels& voxels, const Cell& cell, int direction) {
   for (int axis = 0; axis < 3; ++axis) {
     const int sign = component(direction, axis);
     if (sign == 0) continue;
-    const Arrival step = voxels.grid.follow(cell, along(axis, sign));
+    const Arrival step = voxels.block.grid.follow(cell, along(axis, sign));
     if ((step.cell == cell || voxels.is_open(cell, along(axis, sign))) && voxels.is_air(step.cell) &&
         has_way_round(voxels, step.cell, direction - sign * place_value(axis))) {
       return true;
@@ -86,7 +88,7 @@ bool has_way_round(const Voxels& voxels, const Cell& cell, int direction) {
 
 /// The cells of a row that have a cut or a solid cell among their neighbours.
 std::vector<bool> near_surface(const Voxels& voxels, const Cell& start) {
-  const Grid& grid = voxels.grid;
+  const Grid& grid = voxels.block.grid;
   std::vector<bool> near;
   const auto mark = [&](int x) {
     near.resize(grid.cells[0]);
@@ -104,22 +106,25 @@ std::vector<bool> near_surface(const Voxels& voxels, const Cell& start) {
 }
 
 /// Cuts half way the links that meet no triangle and yet must carry nothing: those into a solid cell, and
-/// diagonals that slip through a crack which the axes' links do not pass.
+/// diagonals that slip through a crack which the axes' links do not pass. Both ends of a link come to the
+/// same verdict.
 std::vector<Cut> close_cracks(const Voxels& voxels) {
-  const Grid& grid = voxels.grid;
-  std::vector<std::vector<Cut>> by_row(grid.rows().count());
+  const Grid& grid = voxels.block.grid;
+  std::vector<std::vector<Cut>> by_row(voxels.block.own.rows().count());
   parallel_for(std::ssize(by_row), [&](Index row) {
-    Cell cell = grid.rows().start(row);
+    Cell cell = voxels.block.own.rows().start(row);
     const std::vector<bool> near = near_surface(voxels, cell);
     for (; cell[0] < std::ssize(near); ++cell[0]) {
-      if (!near[cell[0]] || !voxels.is_air(cell)) continue;
+      if (!near[cell[0]] || !voxels.block.own.holds(cell) || !voxels.is_air(cell)) continue;
       const std::span<const Cut> own = voxels.cuts.at(grid.offset(cell));
       const Directions cut = voxels.cuts.directions_at(grid.offset(cell));
       for (int i = 0; i < direction_count; ++i) {
         const Arrival other = grid.follow(cell, i);
         if (contains(cut, i) || !other.survives || has_way_round(voxels, cell, i)) continue;
-        const int part = own.empty() ? voxels.filling_at(other.cell).part : own.front().part;
-        add_from_both_ends(by_row[row], grid, cell, i, 0.5, part);
+        const std::span<const Cut> nearest = own.empty() ? voxels.cuts.at(grid.offset(other.cell)) : own;
+        const int part = nearest.empty() ? voxels.filling_at(other.cell).part : nearest.front().part;
+        by_row[row].push_back(
+            {grid.offset(cell), 0.5, static_cast<std::uint16_t>(part), static_cast<std::uint8_t>(i)});
       }
     }
   });
@@ -128,10 +133,13 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
   return cuts;
 }
 
-void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const Cuts& cuts,
+void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const Voxels& voxels,
                     Remarks& remarks) {
   std::vector<Index> links(setup.parts.size());
-  for (const Cut& cut : cuts.all()) ++links[cut.part];
+  const Block& block = voxels.block;
+  for (const Cut& cut : voxels.cuts.all())
+    links[cut.part] += block.own.holds(block.grid.cell_at(cut.offset)) ? 1 : 0;
+  block.ranks.add_up(std::span(links));
   for (std::size_t i = 0; i < setup.parts.size(); ++i) {
     const Part& part = setup.parts[i];
     const Bounds bounds = part.mesh.bounds();
@@ -151,19 +159,19 @@ void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const
 
 }  // namespace
 
-Voxels voxelize(const Setup& setup, Remarks& remarks) {
-  const Grid grid = setup.grid();
+Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks) {
+  const Grid& grid = block.grid;
   std::vector<Cut> cuts;
   std::vector<Shells> shells;
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
     shells.push_back(find_shells(setup.parts[part].mesh));
-    const std::vector<Cut> some = cuts_of_part(setup, part, shells.back());
+    const std::vector<Cut> some = cuts_of_part(setup, block, part, shells.back());
     cuts.insert(cuts.end(), some.begin(), some.end());
   }
   Cuts found(grid, std::move(cuts));
-  Regions regions(grid, found);
-  std::vector<Filling> fillings = fill_regions(setup, shells, found, regions);
-  Voxels voxels{grid,
+  Regions regions(block, found);
+  std::vector<Filling> fillings = fill_regions(setup, block, shells, found, regions);
+  Voxels voxels{block,
                 std::vector<CellGroup>(group_count(grid)),
                 0,
                 std::move(found),
@@ -180,7 +188,7 @@ Voxels voxelize(const Setup& setup, Remarks& remarks) {
   cuts.insert(cuts.end(), voxels.cuts.all().begin(), voxels.cuts.all().end());
   std::erase_if(cuts, [&](const Cut& cut) { return voxels.mask().is_solid(cut.offset); });
   voxels.cuts = Cuts(grid, std::move(cuts));
-  describe_parts(setup, shells, voxels.cuts, remarks);
+  describe_parts(setup, shells, voxels, remarks);
   return voxels;
 }
 

@@ -2,12 +2,24 @@ import csv
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
+from xml.etree import ElementTree
 
+import h5py
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("LBM", str(ROOT / "build" / "lbm"))
+
+# Lets Open MPI run as root, with more ranks than cores, and where there is no ssh.
+os.environ.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_plm_rsh_agent="",
+)
 
 TUNNEL = """\
 fluid: {kinematic_viscosity: 2.0e-3}
@@ -26,6 +38,42 @@ time: {steps: 20, ramp: 0}
 """
 
 
+def series(results):
+    if (results / "flow.pvd").exists():
+        sets = ElementTree.parse(results / "flow.pvd").iter("DataSet")
+        return [(float(item.get("timestep")), results / item.get("file")) for item in sets]
+    files = json.loads((results / "flow.hdf.series").read_text())["files"]
+    return [(item["time"], results / item["name"]) for item in files]
+
+
+def fields(snapshot):
+    with h5py.File(snapshot) as file:
+        return {name: array[()] for name, array in file["VTKHDF/PointData"].items()}
+
+
+def assert_same_results(results, expected):
+    """To the last bit, in the history and in every snapshot."""
+    assert (results / "history.csv").read_text() == (expected / "history.csv").read_text()
+    assert (results / "flow.hdf.series").read_text() == (expected / "flow.hdf.series").read_text()
+    for _, file in series(expected):
+        np.testing.assert_equal(fields(results / "flow" / file.name), fields(file))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def children(process):
+    return [
+        int(pid)
+        for file in Path(f"/proc/{process.pid}/task").glob("*/children")
+        for pid in file.read_text().split()
+    ]
+
+
 class Lbm:
     """Runs the program in a folder of its own."""
 
@@ -33,9 +81,17 @@ class Lbm:
         self.folder = folder
         self.results = folder / "results" / "case"
 
-    def command(self, *arguments, case=TUNNEL, settings=()):
+    def command(self, *arguments, case=TUNNEL, settings=(), ranks=None):
         (self.folder / "case.yaml").write_text(case)
-        return [PROGRAM, "run", "case.yaml", *(f"--set={setting}" for setting in settings), *arguments]
+        launcher = ["mpirun", "-n", str(ranks)] if ranks else []
+        return [
+            *launcher,
+            PROGRAM,
+            "run",
+            "case.yaml",
+            *(f"--set={setting}" for setting in settings),
+            *arguments,
+        ]
 
     def call(self, command, code=0, **options):
         done = subprocess.run(
@@ -46,6 +102,20 @@ class Lbm:
 
     def run(self, *arguments, code=0, **case):
         return self.call(self.command(*arguments, **case), code)
+
+    def start(self, *arguments, **case):
+        command = self.command(*arguments, **case)
+        return subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
+
+    def reference(self, **case):
+        """The results of an uninterrupted run on one rank."""
+        self.run("--output", "reference", "--overwrite", **case)
+        return self.folder / "reference"
+
+    def checkpoints(self):
+        return sorted(self.results.glob("checkpoints/*"))
 
     def summary(self):
         return json.loads((self.results / "summary.json").read_text())

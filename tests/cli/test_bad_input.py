@@ -98,11 +98,3 @@ def test_gpu_that_is_demanded_and_absent_is_exit_code_3(lbm):
     hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
     assert "No usable GPU" in lbm.call(lbm.command(settings=["solver.device=gpu"]), 3, env=hidden).stderr
     assert "Device: CPU" in lbm.call(lbm.command(), env=hidden).stdout
-
-
-def test_more_than_one_rank_is_refused_once(lbm):
-    as_root = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    mpirun = ["mpirun", "--oversubscribe", "--mca", "plm_rsh_agent", "", "-n"]
-    assert lbm.call([*mpirun, "2", *lbm.command()], 2, env=as_root).stderr.count("one MPI rank only") == 1
-    lbm.call([*mpirun, "1", *lbm.command()], env=as_root)
-    assert lbm.summary()["ranks"] == 1

@@ -1,11 +1,9 @@
 """Snapshots are read back with VTK's own readers, and every value must lie at its place."""
 
-import json
-from xml.etree import ElementTree
-
 import h5py
 import numpy as np
 import pytest
+from conftest import series
 
 BOX = """\
 domain: {{min: [1, 2, 3], max: [{0}, {1}, {2}], cell_size: 0.5, periodic: [x, y, z]}}
@@ -18,20 +16,14 @@ def box(cells):
     return BOX.format(*(low + count / 2 for low, count in zip((1, 2, 3), cells, strict=True)))
 
 
-def series(results):
-    if (results / "flow.pvd").exists():
-        sets = ElementTree.parse(results / "flow.pvd").iter("DataSet")
-        return [(float(item.get("timestep")), results / item.get("file")) for item in sets]
-    files = json.loads((results / "flow.hdf.series").read_text())["files"]
-    return [(item["time"], results / item["name"]) for item in files]
-
-
 def read_with_vtk(path):
     from vtkmodules.util.numpy_support import vtk_to_numpy
     from vtkmodules.vtkIOHDF import vtkHDFReader
-    from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+    from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLPImageDataReader
 
-    reader = vtkHDFReader() if path.suffix == ".hdf" else vtkXMLImageDataReader()
+    reader = {".hdf": vtkHDFReader, ".vti": vtkXMLImageDataReader, ".pvti": vtkXMLPImageDataReader}[
+        path.suffix
+    ]()
     reader.SetFileName(str(path))
     reader.Update()
     image = reader.GetOutputDataObject(0)
@@ -48,9 +40,10 @@ def assert_initial_state(points, velocity, pressure, tolerance=1e-5):
 
 
 @pytest.mark.parametrize("form", ["hdf5", "vtk"])
+@pytest.mark.parametrize("ranks", [None, 4])
 @pytest.mark.parametrize("cells", [(37, 29, 23), (4, 3, 1), (5, 1, 3), (1, 4, 3), (6, 1, 1)])
-def test_vtk_finds_every_value_at_its_cell_centre(lbm, form, cells):
-    lbm.run(case=box(cells), settings=[f"output.snapshots.format={form}"])
+def test_vtk_finds_every_value_at_its_cell_centre(lbm, form, ranks, cells):
+    lbm.run(case=box(cells), ranks=ranks, settings=[f"output.snapshots.format={form}"])
     points, arrays = read_with_vtk(series(lbm.results)[0][1])
     for axis in (1, 2):
         if cells[axis] == 1:
@@ -83,10 +76,40 @@ def test_stride_and_double_precision_reach_vtk(lbm):
     assert_initial_state(points, arrays["velocity"], arrays["pressure"], 1e-13)
 
 
+@pytest.mark.parametrize("form", ["hdf5", "vtk"])
+@pytest.mark.parametrize("ranks", [None, 8])
+def test_strided_and_compressed_box_reaches_vtk(lbm, form, ranks):
+    part = "box: {min: [2, -5, 3.2], max: [15.3, 99, 7]}, stride: 3"
+    lbm.run(
+        case=box((37, 29, 23)),
+        ranks=ranks,
+        settings=[f"output.snapshots={{format: {form}, compress: true, {part}}}"],
+    )
+    points, arrays = read_with_vtk(series(lbm.results)[0][1])
+    expected = [np.arange(2.25, 15.3, 1.5), np.arange(2.25, 16.5, 1.5), [3.25, 4.75, 6.25]]
+    np.testing.assert_equal([np.unique(points[:, axis]) for axis in range(3)], expected)
+    assert_initial_state(points, arrays["velocity"], arrays["pressure"])
+    assert not arrays["solid"].any()
+
+
+@pytest.mark.parametrize("form", ["hdf5", "vtk"])
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_compressed_snapshot_is_smaller_and_the_same(lbm, form, ranks):
+    sizes, images = [], []
+    for compress in ("false", "true"):
+        snapshots = f"output.snapshots={{format: {form}, compress: {compress}}}"
+        lbm.run("--overwrite", case=box((90, 80, 70)), ranks=ranks, settings=[snapshots])
+        sizes.append(sum(file.stat().st_size for file in lbm.results.glob("flow/**/*.*")))
+        images.append(read_with_vtk(series(lbm.results)[0][1])[1])
+    assert sizes[1] < 0.7 * sizes[0] < 0.75 * 17 * 90 * 80 * 70
+    np.testing.assert_equal(*images)
+
+
 @pytest.mark.parametrize("cells", [(129, 129, 129), (37, 29, 23), (4, 3, 1)])
 @pytest.mark.parametrize("layout", ["distributions", "compact"])
 def test_distributions_add_up_to_the_fields(lbm, cells, layout):
     lbm.run(
+        ranks=3 if layout == "compact" else None,
         case=box(cells),
         settings=["output.snapshots.fields=[pressure, distributions]", f"solver.layout={layout}"],
     )

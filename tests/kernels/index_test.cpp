@@ -37,7 +37,7 @@ TEST(Index, CellOffsetsPassThirtyTwoBits) {
   const Cell last{1999, 1999, 1999};
   EXPECT_EQ(grid.offset(last), 8'000'000'000 - 1);
   EXPECT_EQ(grid.cell_at(8'000'000'000 - 1), last);
-  EXPECT_EQ((Selection{.first = 8'000'000'000 - 1}.cell(grid, 0)), last);
+  EXPECT_EQ(grid.box().cell(8'000'000'000 - 1), last);
   EXPECT_EQ(grid.follow(last, direction_of({1, 1, 1})).cell, (Cell{0, 0, 0}));
 }
 

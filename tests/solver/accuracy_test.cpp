@@ -73,8 +73,7 @@ double Accuracy::pipe_error(double radius) const {
   EXPECT_NEAR(simulation.exchanges()[patch_of_part(0)].force[0] / driving_force, 1, 1e-3);
   std::vector<Sample> expected;
   for (Index n = 0; n < scene.grid().count(); ++n) {
-    expected.push_back(
-        {0, {std::max(0.0, theory(scene.domain.centre(Selection{}.cell(scene.grid(), n)))), 0, 0}});
+    expected.push_back({0, {std::max(0.0, theory(scene.domain.centre(scene.grid().box().cell(n)))), 0, 0}});
   }
   return relative_difference(samples_of(simulation), expected);
 }

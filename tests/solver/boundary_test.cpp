@@ -148,7 +148,7 @@ TEST_P(Boundaries, RealAirStaysStableRoundBluffBodiesWithAWakeThroughTheOutlet) 
 TEST_P(Boundaries, OneNanStopsTheRunWithItsPlaceAndTime) {
   Simulation simulation = start(obstacle_course({37, 29, 23}));
   simulation.advance(11);
-  simulation.flow().write({.first = 33 + 37 * (20 + 29 * 18), .count = 1}, [](Index, std::span<Sample> one) {
+  simulation.flow().write(Selection::of({{33, 20, 18}, {34, 21, 19}}), [](Index, std::span<Sample> one) {
     one[0] = {std::nan(""), {}};
   });
   EXPECT_THAT([&] { simulation.advance(51); },

@@ -21,7 +21,7 @@ Scene box_with(const std::vector<Mesh>& meshes) {
 
 Voxels voxels_of(const Scene& scene) {
   Remarks remarks;
-  return voxelize(scene, remarks);
+  return voxelize(scene, scene.block({}), remarks);
 }
 
 Index solid_cells(const Scene& scene) { return scene.grid().count() - voxels_of(scene).air_cells; }
@@ -41,7 +41,7 @@ TEST(Geometry, CutsLieOnTheSphereAndItsInsideIsSolid) {
   for (const Cut& cut : voxels.cuts.all()) {
     const Vec3 link =
         to_vec3({component(cut.direction, 0), component(cut.direction, 1), component(cut.direction, 2)});
-    const Vec3 hit = scene.domain.centre(voxels.grid.cell_at(cut.offset)) + cut.fraction * link;
+    const Vec3 hit = scene.domain.centre(voxels.block.grid.cell_at(cut.offset)) + cut.fraction * link;
     ASSERT_NEAR(length(hit - centre), 8.2, 1.5e-3);
   }
   EXPECT_NEAR(static_cast<double>(solid_cells(scene)) / (4 * pi / 3 * std::pow(8.2, 3)), 1, 0.01);
@@ -57,7 +57,7 @@ TEST(Geometry, OverlappingDoubledAndTouchingBodiesGiveTheirUnion) {
 
 TEST(Geometry, FacesThroughCellCentresLeaveNoGapAndStayInPlace) {
   const Voxels voxels = voxels_of(box_with({box_mesh({{4.5, 4.5, 4.5}, {9.5, 9.5, 9.5}})}));
-  EXPECT_EQ(voxels.grid.count() - voxels.air_cells, 6 * 6 * 6);
+  EXPECT_EQ(voxels.block.grid.count() - voxels.air_cells, 6 * 6 * 6);
   for (const Cut& cut : voxels.cuts.all()) ASSERT_NEAR(cut.fraction, 1, 1e-6);
 }
 
@@ -86,7 +86,7 @@ TEST(Geometry, BodyAtOnePeriodicFaceBlocksTheOther) {
   Scene scene = box_with({box_mesh({{20, 4, 4}, {30, 8, 8}})});
   scene.domain.periodic = {true, false, false};
   const Voxels voxels = voxels_of(scene);
-  EXPECT_EQ(voxels.grid.count() - voxels.air_cells, 64);
+  EXPECT_EQ(voxels.block.grid.count() - voxels.air_cells, 64);
   EXPECT_FALSE(voxels.is_open({0, 5, 5}, along(0, -1)));
   EXPECT_TRUE(voxels.is_open({0, 15, 5}, along(0, -1)));
 }
@@ -94,7 +94,7 @@ TEST(Geometry, BodyAtOnePeriodicFaceBlocksTheOther) {
 TEST(Geometry, PartsThatDoNothingAreReported) {
   Scene scene = box_with({box_mesh({{1000, 0, 0}, {3000, 500, 500}})});
   Remarks remarks;
-  voxelize(scene, remarks);
+  voxelize(scene, scene.block({}), remarks);
   EXPECT_THAT(remarks.warnings, Contains(HasSubstr("part0 touches no air")));
   scene.parts[0].from_file = true;
   EXPECT_THAT([&] { voxels_of(scene); }, ThrowsMessage<SetupError>(HasSubstr("2000 x 500 x 500 m")));

@@ -22,10 +22,9 @@ Sample rough_sample(Index n) {
 }
 
 void roughen(Simulation& simulation) {
-  simulation.flow().write({.count = simulation.voxels().grid.count()},
-                          [](Index first, std::span<Sample> samples) {
-                            for (Sample& sample : samples) sample = rough_sample(first++);
-                          });
+  simulation.flow().write(Selection::of(simulation.block().own), [](Index first, std::span<Sample> samples) {
+    for (Sample& sample : samples) sample = rough_sample(first++);
+  });
 }
 
 double Step::largest_difference_from_plain(Precision precision, const Triple<int>& cells,
@@ -58,12 +57,13 @@ double Step::largest_difference_from_plain(Precision precision, const Triple<int
   }
 
   double largest = 0;
-  simulation.flow().read_populations({.count = count}, [&](Index first, std::span<const double> piece) {
-    const Index in_piece = std::ssize(piece) / direction_count;
-    for (Index i = 0; i < std::ssize(piece); ++i) {
-      largest = std::max(largest, std::abs(piece[i] - box.f[first + i % in_piece][i / in_piece]));
-    }
-  });
+  simulation.flow().read_populations(
+      Selection::of(scene.grid().box()), [&](Index first, std::span<const double> piece) {
+        const Index in_piece = std::ssize(piece) / direction_count;
+        for (Index i = 0; i < std::ssize(piece); ++i) {
+          largest = std::max(largest, std::abs(piece[i] - box.f[first + i % in_piece][i / in_piece]));
+        }
+      });
   return largest;
 }
 
@@ -168,7 +168,7 @@ TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
   const Buffer<char> scratch(device(), queue.threads * queue.scratch_bytes_per_thread);
   queue.scratch = scratch.data();
   const Field from{before.data(), {groups.data()}, grid};
-  const CellTask all{from, Medium(1e-3, {}), {.count = grid.count()}};
+  const CellTask all{from, Medium(1e-3, {}), Selection::of(grid.box())};
   std::vector<Sample> rough;
   for (Index n = 0; n < grid.count(); ++n) rough.push_back(rough_sample(n));
   const Buffer<Sample> samples(device(), rough);
@@ -193,11 +193,11 @@ LBM_TEST_ON(HugeGrid, "gpu");
 /// A pattern that repeats every five cells drifts through a periodic cube, with a bump at the corner where
 /// the first and the last cell meet.
 void drift_pattern(Simulation& simulation) {
-  const Grid& grid = simulation.voxels().grid;
-  simulation.flow().write({.count = grid.count()}, [&](Index first, std::span<Sample> samples) {
+  const Grid& grid = simulation.block().grid;
+  simulation.flow().write(Selection::of(grid.box()), [&](Index first, std::span<Sample> samples) {
 #pragma omp parallel for
     for (Index item = 0; item < std::ssize(samples); ++item) {
-      const Cell cell = Selection{.first = first}.cell(grid, item);
+      const Cell cell = grid.box().cell(first + item);
       samples[item] = rough_sample(cell[0] % 5 + cell[1] % 5 * 5 + cell[2] % 5 * 25);
       if (first + item == grid.count() - 1) samples[item].pressure = 0.03;
     }
@@ -221,12 +221,12 @@ void HugeGrid::expect_right_to_the_last_cell(int side) const {
   if (bytes > static_cast<double>(device().free_bytes())) GTEST_SKIP() << "This GPU has too little memory.";
   Simulation huge = start(cube(side));
   drift_pattern(huge);
-  const Grid& grid = huge.voxels().grid;
+  const Grid& grid = huge.block().grid;
   Index right = 0;
-  huge.flow().read({.count = grid.count()}, [&](Index first, std::span<const Sample> samples) {
+  huge.flow().read(Selection::of(grid.box()), [&](Index first, std::span<const Sample> samples) {
 #pragma omp parallel for reduction(+ : right)
     for (Index item = 0; item < std::ssize(samples); ++item) {
-      const Cell cell = Selection{.first = first}.cell(grid, item);
+      const Cell cell = grid.box().cell(first + item);
       const Sample& expected = twins[twin(cell[0]) + 45 * (twin(cell[1]) + 45 * twin(cell[2]))];
       right +=
           samples[item].velocity == expected.velocity && samples[item].pressure == expected.pressure ? 1 : 0;

@@ -18,7 +18,7 @@ Scene tunnel() {
 }
 
 Schedule plan(const Scene& scene, Remarks& remarks) {
-  const Voxels voxels = voxelize(scene, remarks);
+  const Voxels voxels = voxelize(scene, scene.block({}), remarks);
   return plan_time(scene, voxels, make_faces(scene, voxels), remarks);
 }
 

@@ -13,10 +13,10 @@ void OnDevice::SetUp() {
   }
 }
 
-Simulation OnDevice::start(Scene scene) const {
+Simulation OnDevice::start(Scene scene, const Ranks& ranks) const {
   scene.layout = is_compact() ? Layout::compact : Layout::distributions;
   if (is_compact()) scene.precision = Precision::single_precision;
-  return {std::move(scene), device()};
+  return {std::move(scene), device(), ranks};
 }
 
 std::vector<std::string> in_both_layouts(const std::vector<std::string>& devices) {
@@ -64,10 +64,9 @@ Scene obstacle_course(const Triple<int>& cells) {
 
 std::vector<Sample> samples_of(Simulation& simulation) {
   std::vector<Sample> samples;
-  simulation.flow().read({.count = simulation.voxels().grid.count()},
-                         [&](Index, std::span<const Sample> piece) {
-                           samples.insert(samples.end(), piece.begin(), piece.end());
-                         });
+  simulation.flow().read(Selection::of(simulation.block().own), [&](Index, std::span<const Sample> piece) {
+    samples.insert(samples.end(), piece.begin(), piece.end());
+  });
   return samples;
 }
 

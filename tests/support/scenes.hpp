@@ -22,7 +22,7 @@ class OnDevice : public testing::TestWithParam<std::string> {
   bool is_compact() const { return GetParam().ends_with("compact"); }
 
   /// With the test's device and layout; the compact one has single precision only.
-  Simulation start(Scene scene) const;
+  Simulation start(Scene scene, const Ranks& ranks = {}) const;
 
  private:
   std::unique_ptr<Device> device_;

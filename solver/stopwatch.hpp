@@ -6,8 +6,10 @@ namespace lbm {
 
 class Stopwatch {
  public:
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  double seconds() const { return Stopwatch().seconds_after(*this); }
+  /// How much later this one was started.
+  double seconds_after(const Stopwatch& earlier) const {
+    return std::chrono::duration<double>(start_ - earlier.start_).count();
   }
 
  private:

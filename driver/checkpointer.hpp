@@ -1,0 +1,40 @@
+#pragma once
+
+#include "driver/cadence.hpp"
+#include "driver/log.hpp"
+#include "driver/opening.hpp"
+#include "solver/stopwatch.hpp"
+
+namespace lbm {
+
+/// Decides when a run saves itself and when it must stop, alike on all ranks: its functions are collective.
+class Checkpointer {
+ public:
+  /// All arguments must outlive this.
+  Checkpointer(Simulation& simulation, Opening& opening, const CheckpointOutput& output, Log& log,
+               std::optional<double> wall_time, const Stopwatch& since_start);
+
+  /// Empty, or the signal or the limit that ends the run now.
+  std::string reason_to_stop() const;
+  bool is_due() const;
+  const Cadence& cadence() const { return cadence_; }
+
+  /// `flush` first brings the run's other files to the disk, which must be no older than a checkpoint.
+  void write(const std::function<void()>& flush);
+
+ private:
+  Simulation& simulation_;
+  Opening& opening_;
+  const CheckpointOutput& output_;
+  Log& log_;
+  std::optional<double> wall_time_;
+  const Stopwatch& since_start_;
+  Cadence cadence_;
+  Index first_step_;
+  Stopwatch since_last_;
+  /// What the slowest one took; before the first, a cautious guess.
+  double seconds_to_write_;
+  bool has_written_ = false;
+};
+
+}  // namespace lbm

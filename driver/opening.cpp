@@ -1,0 +1,116 @@
+#include "driver/opening.hpp"
+
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "driver/observers.hpp"
+#include "io/results/summary.hpp"
+
+namespace lbm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* case_file = "case.yaml";
+
+std::string text_of(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  return {std::istreambuf_iterator(stream), {}};
+}
+
+/// Each rank has read the case and its files for itself.
+void check_same_on_all_ranks(const Settings& settings, const Ranks& ranks) {
+  std::string meanings;
+  for (const auto& [path, setting] : settings) meanings += fmt::format("{}={}\n", path, setting.meaning);
+  if (ranks.first_text(meanings) == meanings) return;
+  throw InputError(
+      fmt::format("Rank {} has read another case or other geometry than rank 0. Put the files where all "
+                  "machines see the same ones.",
+                  ranks.rank()));
+}
+
+}  // namespace
+
+Opening::Opening(const RunOptions& options, const Case& definition, Ranks ranks)
+    : options_(options),
+      definition_(definition),
+      ranks_(std::move(ranks)),
+      path_(options.output.empty() ? "results/" + definition.name : options.output),
+      settings_(flow_settings(definition.document)),
+      case_text_(ranks_.first_text(to_yaml(definition.document))) {
+  check_same_on_all_ranks(settings_, ranks_);
+  if (!options.resume || !ranks_.any(ranks_.is_first() && fs::is_directory(path_))) return;
+  lock();
+  look_back();
+}
+
+void Opening::lock() {
+  std::vector<std::string> planned = observer_files(definition_.outputs);
+  planned.insert(planned.end(), {case_file, log_file, summary_file});
+  // Checkpoints that the user has put there are for resuming.
+  if (!options_.resume) planned.emplace_back(checkpoint_prefix);
+  folder_ = std::make_unique<ResultsFolder>(path_, planned, ranks_);
+  checkpoints_ = std::make_unique<CheckpointSeries>(*folder_, ranks_);
+}
+
+void Opening::look_back() {
+  const Timing& time = definition_.setup.time;
+  std::optional<Index> passed;
+  if (!checkpoints_->is_empty()) {
+    const CheckpointRecord record = checkpoints_->newest_record();
+    if (const std::vector<std::string> changed = changes(record.settings, settings_); !changed.empty()) {
+      throw InputError(
+          fmt::format("Cannot resume from the checkpoint of step {} in {}, as the case has changed: {}. Undo "
+                      "that, or leave out --resume. `initial.from` starts a new run from this flow.",
+                      record.step, folder_->path().string(), fmt::join(changed, "; ")));
+    }
+    timing_ = record.timing;
+    if (record.step > last_step(time, record.timing.time_step)) passed = record.step;
+  }
+  if (ranks_.is_first()) {
+    const bool is_same_run = timing_ || text_of(folder_->path() / case_file) == case_text_;
+    const std::optional<EarlierSummary> summary = read_summary(folder_->path());
+    if (is_same_run && summary && summary->status == "finished" &&
+        summary->steps >= last_step(time, summary->time_step)) {
+      passed = summary->steps;
+    }
+    repeats_unfinished_run_ = is_same_run && !summary;
+  }
+  completion_ =
+      ranks_.first_text(passed ? fmt::format("Nothing is left to do: the run in {} has reached step {}.",
+                                             folder_->path().string(), *passed)
+                               : "");
+}
+
+void Opening::take_over(Simulation& simulation, Remarks& remarks) {
+  if (!folder_) lock();
+  if (timing_) {
+    folder_->check_unedited("--resume", options_.case_file);
+    checkpoints_->restore_newest(simulation);
+    for (const std::string& complaint : checkpoints_->complaints())
+      remarks.warnings.push_back(complaint + " Going back to an earlier one.");
+    remarks.notes.push_back(fmt::format("Resuming from the checkpoint at {:.6g} s (step {})",
+                                        simulation.time(), simulation.step()));
+    const std::vector<std::string> own = folder_->files();
+    if (std::count(own.begin(), own.end(), summary_file) > 0) folder_->remove(summary_file);
+  } else {
+    start_afresh(remarks);
+  }
+  folder_->remove_drafts();
+  folder_->publish_editable(case_file, case_text_);
+}
+
+void Opening::start_afresh(Remarks& remarks) {
+  if (options_.resume)
+    remarks.notes.emplace_back("There is no checkpoint to resume from, so the run starts at the beginning");
+  if (options_.overwrite) folder_->check_unedited("--overwrite");
+  if (options_.overwrite || repeats_unfinished_run_) {
+    folder_->remove_earlier();
+  } else if (const fs::path aside = folder_->move_earlier_aside(); !aside.empty()) {
+    remarks.notes.push_back("Earlier results moved to " + aside.string());
+  }
+  checkpoints_ = std::make_unique<CheckpointSeries>(*folder_, ranks_);
+}
+
+}  // namespace lbm

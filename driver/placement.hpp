@@ -1,0 +1,19 @@
+// Which cores and which GPU each rank takes. All of this is collective.
+#pragma once
+
+#include "io/case/case.hpp"
+#include "solver/device/device.hpp"
+
+namespace lbm {
+
+/// Narrows the ranks to as many as the grid has blocks for, and returns whether this one is among them.
+bool keep_useful_ranks(const Grid& grid, Ranks& ranks, Remarks& remarks);
+
+/// With `automatic`, a GPU if each rank finds one; else a note says why not. Unless OMP_NUM_THREADS is set,
+/// ranks that may run on the same cores divide them.
+std::unique_ptr<Device> open_device(DeviceChoice choice, const Ranks& ranks, Remarks& remarks);
+
+/// A line for the log on how the grid is split and how its borders travel; nothing on one rank.
+std::optional<std::string> describe_split(const Simulation& simulation);
+
+}  // namespace lbm

@@ -1,0 +1,126 @@
+#include "driver/run.hpp"
+
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "driver/history.hpp"
+#include "driver/progress.hpp"
+#include "io/results/snapshot_series.hpp"
+
+namespace lbm {
+
+Run::Run(Simulation& simulation, const Outputs& outputs, Opening& opening, Log& log,
+         std::optional<double> wall_time, const Stopwatch& since_start)
+    : simulation_(simulation),
+      outputs_(outputs),
+      folder_(opening.folder()),
+      log_(log),
+      observers_(make_observers(simulation, outputs, opening.case_text(), folder_, log, record_.final)),
+      checkpointer_(simulation, opening, outputs.checkpoints, log, wall_time, since_start) {
+  record_.first_step = simulation.step();
+  record_.setup_seconds = since_start.seconds();
+  log.note(fmt::format("Set-up took {}; running {} steps", duration_text(record_.setup_seconds),
+                       simulation.schedule().steps - simulation.step()));
+}
+
+bool Run::complete() {
+  std::string interruption;
+  try {
+    interruption = loop();
+    note_times();
+    if (interruption.empty()) {
+      for (const Observer& observer : observers_) observer.act();
+    } else {
+      record_.final = History(simulation_, outputs_).measure();
+    }
+    if (!interruption.empty() || outputs_.checkpoints.at_end) checkpointer_.write([&] { flush(); });
+    flush();
+  } catch (const DivergenceError&) {
+    note_times();
+    summarize("diverged");
+    for (const Observer& observer : observers_) {
+      if (observer.shows_faults) observer.act();
+    }
+    flush();
+    throw;
+  }
+
+  summarize(interruption.empty() ? "finished" : "stopped");
+  const auto percent = [&](double seconds) {
+    return record_.loop_seconds > 0 ? 100 * seconds / record_.loop_seconds : 0;
+  };
+  const auto [sweep, boundaries, exchange] = record_.step_seconds;
+  log_.note(fmt::format("Time: {:.1f}% sweep, {:.1f}% boundaries, {:.1f}% exchange, {:.1f}% output",
+                        percent(sweep), percent(boundaries), percent(exchange),
+                        percent(record_.output_seconds)));
+  log_.note(fmt::format("{} at {:.6g} s, in {} at {:.1f} MLUPS. Results: {}",
+                        interruption.empty() ? "Finished" : "Stopped by " + interruption, simulation_.time(),
+                        duration_text(record_.loop_seconds), record_.mlups, folder_.path().string()));
+  if (!interruption.empty()) {
+    log_.note(fmt::format("Step {} has a checkpoint. To go on, run the same command with --resume.",
+                          simulation_.step()));
+  } else if (const auto& snapshots = outputs_.snapshots) {
+    log_.note("Open in ParaView: " +
+              (folder_.path() / SnapshotSeries::index_name(snapshots->format)).string());
+  }
+  return interruption.empty();
+}
+
+std::string Run::loop() {
+  looping_ = {};
+  Progress progress(log_, simulation_);
+  const Index end = simulation_.schedule().steps;
+  while (simulation_.step() < end) {
+    observe();
+    if (std::string reason = checkpointer_.reason_to_stop(); !reason.empty()) return reason;
+    const Index step = simulation_.step();
+    Index stop = std::min(
+        {end, step + progress.steps_until_update(), checkpointer_.cadence().first_at_or_after(step + 1)});
+    for (const Observer& observer : observers_)
+      stop = std::min(stop, observer.cadence.first_at_or_after(step + 1));
+    simulation_.advance(stop - step);
+    progress.update();
+  }
+  return "";
+}
+
+void Run::observe() {
+  const Stopwatch observing;
+  for (const Observer& observer : observers_) {
+    if (observer.check) observer.check();
+    if (observer.cadence.first_at_or_after(simulation_.step()) == simulation_.step()) observer.act();
+  }
+  if (checkpointer_.is_due()) checkpointer_.write([&] { flush(); });
+  record_.output_seconds += observing.seconds();
+}
+
+void Run::flush() const {
+  for (const Observer& observer : observers_) {
+    if (observer.flush) observer.flush();
+  }
+}
+
+void Run::note_times() {
+  if (record_.loop_seconds > 0) return;
+  const Ranks& ranks = simulation_.ranks();
+  const auto mean = [&](double mine) {
+    const std::vector<double> all = ranks.each(mine);
+    return std::accumulate(all.begin(), all.end(), 0.0) / ranks.count();
+  };
+  record_.loop_seconds = mean(looping_.seconds());
+  record_.output_seconds = mean(record_.output_seconds);
+  record_.step_seconds = simulation_.flow().stepper().timer().shares();
+  for (double& share : record_.step_seconds)
+    share = mean(share) * (record_.loop_seconds - record_.output_seconds);
+}
+
+void Run::summarize(const std::string& status) {
+  record_.status = status;
+  record_.mlups = mlups(simulation_.cell_count(),
+                        static_cast<double>(simulation_.step() - record_.first_step), record_.loop_seconds);
+  record_.warnings = log_.warnings();
+  folder_.publish(summary_file, summary_json(simulation_, record_));
+}
+
+}  // namespace lbm

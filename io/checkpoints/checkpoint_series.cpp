@@ -1,0 +1,64 @@
+#include "io/checkpoints/checkpoint_series.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace lbm {
+namespace {
+
+std::string name_of(Index step) { return step_file_name(checkpoint_prefix, step, checkpoint_ending); }
+
+}  // namespace
+
+CheckpointSeries::CheckpointSeries(ResultsFolder& folder, const Ranks& ranks)
+    : folder_(folder), ranks_(ranks) {
+  if (ranks.is_first()) {
+    for (const StepFile& file : find_step_files(folder.path(), checkpoint_prefix, {checkpoint_ending})) {
+      if (file.name == name_of(file.step)) steps_.push_back(file.step);
+    }
+  }
+  steps_ = ranks.gather<Index>(steps_);
+}
+
+CheckpointRecord CheckpointSeries::newest_that(const std::function<void(CheckpointFile&)>& read) {
+  for (; !steps_.empty(); steps_.pop_back()) {
+    const std::filesystem::path path = folder_.path() / name_of(steps_.back());
+    CheckpointFile file(path, ranks_);
+    read(file);
+    if (file.damage().empty()) return file.record();
+    complaints_.push_back(fmt::format("{} {}.", path.string(), file.damage()));
+    damaged_steps_.push_back(steps_.back());
+  }
+  throw InputError(
+      fmt::format("No checkpoint is sound. {} Put back a copy, or leave out --resume to start again.",
+                  fmt::join(complaints_, " ")));
+}
+
+CheckpointRecord CheckpointSeries::newest_record() {
+  return newest_that([](CheckpointFile& /*file*/) {});
+}
+
+void CheckpointSeries::restore_newest(Simulation& simulation) {
+  newest_that([&](CheckpointFile& file) { file.restore(simulation); });
+}
+
+std::string CheckpointSeries::write(Simulation& simulation, const Settings& settings,
+                                    const std::string& case_text, int keep) {
+  const Index step = simulation.step();
+  if (!steps_.empty() && steps_.back() == step) return name_of(step);
+  folder_.publish_together(ranks_, name_of(step), [&](const std::filesystem::path& file) {
+    write_checkpoint(file, simulation, settings, case_text);
+  });
+  steps_.push_back(step);
+
+  std::vector<Index> spent = std::exchange(damaged_steps_, {});
+  for (; std::ssize(steps_) > keep; steps_.erase(steps_.begin())) spent.push_back(steps_.front());
+  const std::vector<std::string> own = folder_.files();
+  for (const Index old : spent) {
+    if (old != step && std::count(own.begin(), own.end(), name_of(old)) > 0) folder_.remove(name_of(old));
+  }
+  return name_of(step);
+}
+
+}  // namespace lbm

@@ -1,0 +1,63 @@
+#include <vtkDataArray.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkPointData.h>
+#include <vtkSmartPointer.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkXMLImageDataReader.h>
+#include <vtkXMLPImageDataReader.h>
+
+#include "io/earlier_run/flow_image.hpp"
+#include "io/vtk_errors.hpp"
+
+namespace lbm {
+namespace {
+
+/// The reader may give more points than it was asked for.
+template <class T>
+void copy_held(vtkImageData* from, vtkDataArray* array, const Box& held, std::vector<T>& to) {
+  if (array == nullptr) return to.clear();
+  const int components = static_cast<int>(std::ssize(to) / held.count());
+  if (array->GetNumberOfComponents() != components)
+    throw InputError("an array has the wrong number of components");
+  for (Index i = 0; i < held.count(); ++i) {
+    const vtkIdType point = from->ComputePointId(held.cell(i).data());
+    for (int c = 0; c < components; ++c)
+      to[components * i + c] = static_cast<T>(array->GetComponent(point, c));
+  }
+}
+
+}  // namespace
+
+std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const Bounds& region) {
+  vtkSmartPointer<vtkXMLReader> reader = vtkSmartPointer<vtkXMLImageDataReader>::New();
+  if (file.extension() == ".pvti") reader = vtkSmartPointer<vtkXMLPImageDataReader>::New();
+  const VtkErrors errors(reader);
+  reader->SetFileName(file.c_str());
+  reader->UpdateInformation();
+  if (!errors.first().empty()) throw InputError(errors.first());
+
+  vtkInformation* const information = reader->GetOutputInformation(0);
+  FlowImage image{.domain = {.cell_size = *information->Get(vtkDataObject::SPACING())}};
+  for (int axis = 0; axis < 3; ++axis) {
+    image.domain.min[axis] = information->Get(vtkDataObject::ORIGIN(), axis) - image.domain.cell_size / 2;
+    image.domain.cells[axis] =
+        information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), 2 * axis + 1) + 1;
+  }
+  image.hold(region);
+  const Box& held = image.held;
+  const std::array extent{held.begin[0],   held.end[0] - 1, held.begin[1],
+                          held.end[1] - 1, held.begin[2],   held.end[2] - 1};
+  const bool is_read = reader->UpdateExtent(extent.data()) != 0;
+  if (!is_read || !errors.first().empty()) throw InputError(errors.first());
+
+  auto* const points = vtkImageData::SafeDownCast(reader->GetOutputAsDataSet());
+  vtkPointData* const data = points->GetPointData();
+  if (data->GetArray("velocity") == nullptr || data->GetArray("solid") == nullptr) return std::nullopt;
+  copy_held(points, data->GetArray("velocity"), held, image.velocity);
+  copy_held(points, data->GetArray("pressure"), held, image.pressure);
+  copy_held(points, data->GetArray("solid"), held, image.solid);
+  return image;
+}
+
+}  // namespace lbm

@@ -1,0 +1,62 @@
+#include "io/results/history_file.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace lbm {
+namespace {
+
+/// The step is the second field. A line that has none comes last.
+double step_of(const std::string& line) {
+  const std::size_t comma = line.find(',');
+  return comma == std::string::npos ? std::numeric_limits<double>::infinity()
+                                    : std::strtod(&line[comma + 1], nullptr);
+}
+
+}  // namespace
+
+HistoryFile::HistoryFile(ResultsFolder& folder, Index first_step)
+    : folder_(folder), file_(folder.grow(name)) {
+  if (folder.files().empty()) return;
+  std::ifstream earlier(folder.path() / name, std::ios::binary);
+  std::size_t kept = 0;
+  // A last line with no break is torn.
+  for (std::string line; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
+    if (kept > 0 && step_of(line) >= static_cast<double>(first_step)) break;
+    if (kept > 0) continue;
+    std::istringstream header(line);
+    for (std::string column; std::getline(header, column, ',');) columns_.push_back({column, {}});
+  }
+  std::filesystem::resize_file(folder.path() / name, kept);
+}
+
+void HistoryFile::add(const Row& row) {
+  if (places_.empty()) take_in_columns(row);
+  for (std::size_t i = 0; i < row.size(); ++i) columns_[places_[i]].value = row[i].value;
+  file_.append(csv_line(columns_));
+}
+
+void HistoryFile::take_in_columns(const Row& row) {
+  const std::size_t earlier_count = columns_.size();
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < earlier_count; ++i) places[columns_[i].name] = i;
+  for (const Column& column : row) {
+    const auto [place, is_new] = places.emplace(column.name, columns_.size());
+    if (is_new) columns_.push_back(column);
+    places_.push_back(place->second);
+  }
+  if (earlier_count == 0) return file_.append(csv_header(columns_));
+  if (columns_.size() == earlier_count) return;
+
+  std::ifstream earlier(folder_.path() / name, std::ios::binary);
+  std::string line;
+  std::getline(earlier, line);
+  std::string text = csv_header(columns_);
+  while (std::getline(earlier, line)) text.append(line).append(columns_.size() - earlier_count, ',') += '\n';
+  folder_.publish(name, text);
+  file_ = folder_.grow(name);
+}
+
+}  // namespace lbm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/results/results_folder.hpp"
+#include "io/results/table.hpp"
+
+namespace lbm {
+
+/// history.csv, which a resumed run takes up where its checkpoint was written.
+class HistoryFile {
+ public:
+  static constexpr const char* name = "history.csv";
+
+  /// Keeps the whole rows from before a step.
+  HistoryFile(ResultsFolder& folder, Index first_step);
+
+  /// Columns that only earlier or only later rows have stay empty in the others.
+  void add(const Row& row);
+  void sync() const { file_.sync(); }
+
+ private:
+  void take_in_columns(const Row& row);
+
+  ResultsFolder& folder_;
+  GrowingFile file_;
+  Row columns_;
+  /// For each column of the rows that are added, its place in the file.
+  std::vector<std::size_t> places_;
+};
+
+}  // namespace lbm

@@ -1,0 +1,90 @@
+#include "solver/ranks/ghost_exchange.hpp"
+
+#include "solver/ranks/mpi_library.hpp"
+
+namespace lbm {
+namespace {
+
+constexpr std::array kinds{Halo::row_ends, Halo::rim};
+
+GhostExchange::Route choose_route(const Device& device, const Ranks& ranks) {
+  using Route = GhostExchange::Route;
+  if (!device.is_gpu()) return Route::host_memory;
+  return ranks.any(!mpi_reaches_gpu_memory()) ? Route::gpu_staged : Route::gpu_direct;
+}
+
+CellTask on_list(const Field& field, const Buffer<Cell>& cells) {
+  return {field, {}, {.list = cells.data(), .count = cells.count()}};
+}
+
+}  // namespace
+
+Index GhostExchange::bytes(const Block& block, Index cell_bytes) {
+  if (block.ranks.count() == 1) return 0;
+  return 2 * (block.grid.count() - block.own.count()) * (cell_bytes + Index{sizeof(Cell)});
+}
+
+GhostExchange::Parcel::Parcel(GhostExchange& owner, const Ranks& ranks, Halo::Kind kind)
+    : sent(owner.device_, owner.halo_.sent(kind)),
+      received(owner.device_, owner.halo_.received(kind)),
+      outgoing(owner.device_, sent.count() * owner.launchpad_.kernels.cell_bytes),
+      incoming(owner.device_, received.count() * owner.launchpad_.kernels.cell_bytes),
+      staged_outgoing(
+          owner.device_.allocate_staging(owner.route_ == Route::gpu_staged ? outgoing.bytes() : 0)),
+      staged_incoming(
+          owner.device_.allocate_staging(owner.route_ == Route::gpu_staged ? incoming.bytes() : 0)),
+      messages(ranks) {}
+
+GhostExchange::GhostExchange(Device& device, const Launchpad& launchpad, const Block& block)
+    : device_(device),
+      launchpad_(launchpad),
+      halo_(block),
+      route_(choose_route(device, block.ranks)),
+      parcels_{Parcel(*this, block.ranks, Halo::row_ends), Parcel(*this, block.ranks, Halo::rim)},
+      packed_(device.make_marker()) {}
+
+void GhostExchange::pack(const Field& field) {
+  for (const Parcel& parcel : parcels_) {
+    launchpad_.launch(ReadRecords{on_list(field, parcel.sent), parcel.outgoing.data()});
+  }
+  packed_->set();
+}
+
+void GhostExchange::post() {
+  // This also means that the last exchange has been unpacked, so that its memory is free again.
+  packed_->wait();
+  for (const Halo::Kind kind : kinds) {
+    Parcel& parcel = parcels_[kind];
+    const bool is_staged = route_ == Route::gpu_staged;
+    if (is_staged)
+      device_.copy_aside(parcel.staged_outgoing.get(), parcel.outgoing.data(), parcel.outgoing.bytes());
+    halo_.post(kind, is_staged ? parcel.staged_outgoing.get() : parcel.outgoing.data(),
+               is_staged ? parcel.staged_incoming.get() : parcel.incoming.data(),
+               launchpad_.kernels.cell_bytes, parcel.messages);
+  }
+}
+
+void GhostExchange::nudge() { parcels_[Halo::rim].messages.nudge(); }
+
+void GhostExchange::receive(Halo::Kind kind) {
+  Parcel& parcel = parcels_[kind];
+  parcel.messages.wait();
+  if (route_ == Route::gpu_staged) {
+    device_.copy_aside(parcel.incoming.data(), parcel.staged_incoming.get(), parcel.incoming.bytes());
+  }
+}
+
+void GhostExchange::unpack(Halo::Kind kind, const Field& field) {
+  launchpad_.launch(WriteRecords{on_list(field, parcels_[kind].received), parcels_[kind].incoming.data()});
+}
+
+void GhostExchange::fill(const Field& field) {
+  pack(field);
+  post();
+  for (const Halo::Kind kind : kinds) {
+    receive(kind);
+    unpack(kind, field);
+  }
+}
+
+}  // namespace lbm

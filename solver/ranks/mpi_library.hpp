@@ -1,0 +1,30 @@
+#pragma once
+
+#include "solver/ranks/ranks.hpp"
+
+namespace lbm {
+
+/// Keeps MPI running, if a launcher such as mpirun started this process. Otherwise MPI is left alone:
+/// starting it is slow there, and fails on machines with no ssh. All copies of its ranks must end before it
+/// does.
+class MpiLibrary {
+ public:
+  MpiLibrary();
+  MpiLibrary(const MpiLibrary&) = delete;
+  MpiLibrary& operator=(const MpiLibrary&) = delete;
+  ~MpiLibrary();
+
+  Ranks ranks() const { return is_running_ ? Ranks::world() : Ranks(); }
+
+ private:
+  bool is_running_;
+};
+
+/// Whether several threads may call MPI at once. This and the next need MPI to be running.
+bool mpi_serves_threads();
+
+/// Whether MPI takes pointers into a GPU's memory. LBM_CUDA_AWARE_MPI=0 or 1 overrides what it says of
+/// itself.
+bool mpi_reaches_gpu_memory();
+
+}  // namespace lbm

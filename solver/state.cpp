@@ -1,0 +1,72 @@
+#include "solver/state.hpp"
+
+#include "kernels/records.hpp"
+
+namespace lbm {
+namespace {
+
+/// In the order of Storage.
+constexpr std::array<std::string_view, 3> forms{"distributions_single", "distributions_double", "compact"};
+
+Storage storage_of(const std::string& form) {
+  return static_cast<Storage>(std::find(forms.begin(), forms.end(), form) - forms.begin());
+}
+
+std::vector<char> converted(Storage from, Storage to, const void* records, Index count) {
+  std::vector<char> result(count * record_bytes(to));
+#pragma omp parallel for
+  for (Index i = 0; i < count; ++i) {
+    encode_record(to, decode_record(from, static_cast<const char*>(records) + i * record_bytes(from)),
+                  &result[i * record_bytes(to)]);
+  }
+  return result;
+}
+
+}  // namespace
+
+Index bytes_of_form(const std::string& form) {
+  return std::count(forms.begin(), forms.end(), form) > 0 ? record_bytes(storage_of(form)) : 0;
+}
+
+std::vector<CellState> cell_states(Simulation& simulation) {
+  const Storage storage = simulation.storage();
+  const auto select = [&](const Box& box) {
+    return Selection::of(box.shifted(Cell{} - simulation.block().origin));
+  };
+  const auto save = [=, &simulation](const Box& box, void* bytes) {
+    simulation.flow().read_records(select(box), bytes);
+  };
+  const auto load = [=, &simulation](const Box& box, const std::string& form, const void* bytes) {
+    if (storage_of(form) == storage) return simulation.flow().write_records(select(box), bytes);
+    simulation.flow().write_records(select(box),
+                                    converted(storage_of(form), storage, bytes, box.count()).data());
+  };
+  return {
+      {flow_state, std::string(forms[static_cast<std::size_t>(storage)]), record_bytes(storage), save, load}};
+}
+
+std::optional<Sample> sample_of(const std::string& form, const void* bytes) {
+  const Cumulants<double> state = decode_record(storage_of(form), bytes);
+  if (std::all_of(state.begin(), state.end(), [](double value) { return value == 0; })) return std::nullopt;
+  return Sample{air_pressure(state), {state.velocity(0), state.velocity(1), state.velocity(2)}};
+}
+
+StateValues state_values(Simulation& simulation) {
+  StateValues values;
+  for (const Outlet& outlet : simulation.flow().outlets()) {
+    values["outlet_density"].push_back(outlet.density);
+    values["outlet_steady_speed"].push_back(outlet.steady_speed);
+  }
+  return values;
+}
+
+void restore_values(Simulation& simulation, Index step, const StateValues& values) {
+  std::vector<Outlet> outlets = simulation.flow().outlets();
+  for (std::size_t i = 0; i < outlets.size(); ++i) {
+    outlets[i].density = values.at("outlet_density").at(i);
+    outlets[i].steady_speed = values.at("outlet_steady_speed").at(i);
+  }
+  simulation.flow().restore(step, outlets);
+}
+
+}  // namespace lbm

@@ -1,0 +1,37 @@
+// All that later steps depend on besides the setup, in a form that no device or rank count shows through.
+// Whatever gains state adds it here, and checkpoints then hold it.
+#pragma once
+
+#include <map>
+
+#include "solver/simulation.hpp"
+
+namespace lbm {
+
+/// Some bytes for each cell. Boxes are in the whole grid's coordinates, and lie in the rank's own.
+struct CellState {
+  std::string name;
+  /// Names the meaning of the bytes, for later releases too.
+  std::string form;
+  Index cell_bytes;
+  std::function<void(const Box&, void* bytes)> save;
+  /// Takes any form that `bytes_of_form` knows.
+  std::function<void(const Box&, const std::string& form, const void* bytes)> load;
+};
+
+std::vector<CellState> cell_states(Simulation& simulation);
+
+/// Zero for a form that this release does not know.
+Index bytes_of_form(const std::string& form);
+
+/// What a cell of the state named `flow_state` shows, in lattice units; nothing for a solid one.
+inline constexpr const char* flow_state = "flow";
+std::optional<Sample> sample_of(const std::string& form, const void* bytes);
+
+/// The rest of the state. It is the same on all ranks.
+using StateValues = std::map<std::string, std::vector<double>>;
+
+StateValues state_values(Simulation& simulation);
+void restore_values(Simulation& simulation, Index step, const StateValues& values);
+
+}  // namespace lbm

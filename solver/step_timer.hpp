@@ -1,0 +1,55 @@
+#pragma once
+
+#include "solver/device/device.hpp"
+#include "solver/stopwatch.hpp"
+
+namespace lbm {
+
+enum class Phase : std::uint8_t { sweep, boundaries, exchange };
+/// Seconds, or shares of one, by phase.
+using PhaseTimes = std::array<double, 3>;
+
+/// Times the parts of some steps on their device, without making the host wait for it.
+class StepTimer {
+ public:
+  struct Span {
+    const char* name;
+    Phase phase;
+    /// Seconds from `start`.
+    double begin, end;
+  };
+
+  explicit StepTimer(Device& device) : device_(device) {}
+
+  /// Whether it has been long enough since the last `start` for timing to cost nothing.
+  bool is_due() const;
+  /// The device should be idle, so that its clock and the host's start together.
+  void start();
+  /// Ends a part of the device's work. Outside `start` and `stop` this does nothing, nor do the next two.
+  void lap(const char* name, Phase phase);
+  double host_seconds() const { return is_running_ ? since_start_.seconds() : 0; }
+  /// Notes that messages were under way from `begin` until now.
+  void note_messages(double begin);
+  void stop() { is_running_ = false; }
+
+  /// Of the last steps that were timed. These wait for the device.
+  std::vector<Span> timeline() const;
+  /// Over all steps that were timed.
+  PhaseTimes shares() const;
+
+ private:
+  void mark();
+  std::vector<Span> device_spans() const;
+  PhaseTimes seconds() const;
+
+  Device& device_;
+  bool is_running_ = false;
+  Stopwatch since_start_;
+  /// One more is in use than there are laps.
+  std::vector<std::unique_ptr<Marker>> markers_;
+  std::vector<Span> laps_;
+  std::vector<Span> messages_;
+  PhaseTimes earlier_seconds_{};
+};
+
+}  // namespace lbm
