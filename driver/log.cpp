@@ -5,6 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "solver/ranks/mpi_library.hpp"
+
 namespace lbm {
 namespace {
 
@@ -33,7 +35,8 @@ void Log::warn(const std::string& line) {
 void Log::record(const std::string& line) { file_.append(line + "\n"); }
 
 int Log::terminal_width() const {
-  if (quiet_ || isatty(STDOUT_FILENO) == 0) return 0;
+  // mpirun poses as a terminal, wherever its own output goes.
+  if (quiet_ || has_launcher() || isatty(STDOUT_FILENO) == 0) return 0;
   winsize size{};
   constexpr int usual_width = 80;
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : usual_width;

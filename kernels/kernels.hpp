@@ -13,6 +13,7 @@
 #include <tuple>
 
 #include "kernels/tasks/advance_clock.hpp"
+#include "kernels/tasks/copy_words.hpp"
 #include "kernels/tasks/exchange_links.hpp"
 #include "kernels/tasks/measure_field.hpp"
 #include "kernels/tasks/measure_links.hpp"
@@ -81,8 +82,8 @@ struct KernelTable {
   }
 };
 
-using Kernels =
-    KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, MeasureOutlets, ReadSamples,
-                ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples, WriteSources, AddStress>;
+using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, MeasureOutlets,
+                            ReadSamples, ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples,
+                            WriteSources, AddStress, CopyWords>;
 
 }  // namespace lbm

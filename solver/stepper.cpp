@@ -91,7 +91,7 @@ void Stepper::launch_with_exchange() {
   OutletSums* const sums = parts_.advance.outlets != nullptr ? parts_.advance.sums : nullptr;
   if (sums != nullptr) {
     launchpad_.launch(MeasureOutlets{field(), parts_.medium, parts_.boundary, sums});
-    device_.copy_later(shared_sums_.get(), sums, sums_bytes);
+    launchpad_.launch(CopyWords{shared_sums_.get(), sums, sums_bytes});
   }
   ghosts_->pack(field());
   timer_.lap("pack", Phase::exchange);
@@ -113,7 +113,7 @@ void Stepper::launch_with_exchange() {
   sum_messages_.wait();
   timer_.note_messages(posted);
   ghosts_->unpack(Halo::rim, field());
-  if (sums != nullptr) device_.copy_later(sums, shared_sums_.get(), sums_bytes);
+  if (sums != nullptr) launchpad_.launch(CopyWords{sums, shared_sums_.get(), sums_bytes});
   timer_.lap("wait and unpack", Phase::exchange);
   launch_zone(outer_);
 }

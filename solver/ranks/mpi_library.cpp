@@ -11,12 +11,6 @@
 namespace lbm {
 namespace {
 
-bool has_launcher() {
-  constexpr std::array signs{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
-  return std::any_of(signs.begin(), signs.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
 /// Open MPI 4 claims CUDA support even while this switch turns it off, and then crashes on a device pointer.
 bool cuda_is_switched_off() {
   int granted = 0;
@@ -37,6 +31,12 @@ bool cuda_is_switched_off() {
 }
 
 }  // namespace
+
+bool has_launcher() {
+  constexpr std::array signs{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
+  return std::any_of(signs.begin(), signs.end(),
+                     [](const char* name) { return std::getenv(name) != nullptr; });
+}
 
 MpiLibrary::MpiLibrary() : is_running_(has_launcher()) {
   int granted = 0;

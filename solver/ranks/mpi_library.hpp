@@ -4,7 +4,10 @@
 
 namespace lbm {
 
-/// Keeps MPI running, if a launcher such as mpirun started this process. Otherwise MPI is left alone:
+/// Whether a program such as mpirun started this process.
+bool has_launcher();
+
+/// Keeps MPI running, if there is a launcher. Otherwise MPI is left alone:
 /// starting it is slow there, and fails on machines with no ssh. All copies of its ranks must end before it
 /// does.
 class MpiLibrary {

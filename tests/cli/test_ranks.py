@@ -33,7 +33,7 @@ def test_log_gives_the_ranks_places_and_how_the_time_split(lbm):
     log = lbm.run(ranks=2, settings=["solver.device=cpu", "time.steps=200"]).stdout
     assert "Ranks 0, 1: the CPU on " in log
     assert "Exchange: 1 x 2 x 1 blocks" in log
-    assert "% exchange" in log
+    assert "% exchange" in log and "\x1b" not in log
     summary = lbm.summary()
     parts = [summary[f"{part}_seconds"] for part in ("sweep", "boundary", "exchange", "output")]
     assert min(parts) > 0

@@ -139,8 +139,9 @@ TEST_P(Split, ScatteredShapesGiveTheSameBits) {
   const auto point = [&] {
     return 0.5 * to_vec3({int(random() % 28) - 2, int(random() % 24) - 2, int(random() % 20) - 2});
   };
-  for (int round = 0; round < 3; ++round) {
-    Scene scene = stirred({12, 10, 8}, {round == 0, round != 2, round == 1});
+  for (int round = 0; round < 4; ++round) {
+    Scene scene = stirred({12, 10, 8}, {round % 2 == 0, round % 3 != 2, round % 5 != 1});
+    scene.parts = {{"ball", sphere_mesh(point(), 3, 0.1)}};
     for (int shape = 0; shape < 3; ++shape) {
       const Vec3 corner = point();
       scene.parts.push_back({"box", box_mesh({corner, corner + Vec3{3, 2.5, 1.0 * shape}})});
