@@ -32,7 +32,8 @@ Setup vortex(int cells, const BenchOptions& options) {
           .layout = options.layout,
           .sources = options.general
                          ? std::optional(Sources{wave(0, 1e-4), {wave(0, 1e-2), wave(1, -1e-2), {}}})
-                         : std::nullopt};
+                         : std::nullopt,
+          .blocks = options.blocks};
 }
 
 /// The median time for one repeat of `work(repeats)`, over five rounds of about 0.3 s after warming up.
@@ -90,6 +91,14 @@ void run_bench(const BenchOptions& options, Ranks& ranks) {
   Remarks remarks;
   const std::unique_ptr<Device> device = open_device(options.device, ranks, remarks);
   const int cells = options.cells.value_or(device->is_gpu() ? 450 : 160);
+  if (const auto& blocks = options.blocks) {
+    const Box all{{}, *blocks};
+    if (all.overlap({{}, {cells, cells, cells}}) != all || all.count() != ranks.count()) {
+      throw InputError(
+          fmt::format("--blocks needs three counts of up to {} whose product is the number of ranks, {}.",
+                      cells, ranks.count()));
+    }
+  }
   if (!keep_useful_ranks(vortex(cells, options).grid(), ranks, remarks)) return;
 
   auto simulation = std::make_unique<Simulation>(vortex(cells, options), *device, ranks);

@@ -7,6 +7,8 @@ namespace lbm {
 struct BenchOptions {
   /// Along each side. By default 450 on a GPU and 160 on a CPU.
   std::optional<int> cells;
+  /// Along each axis. By default, those that a run would take.
+  std::optional<Triple<int>> blocks;
   DeviceChoice device = DeviceChoice::automatic;
   Precision precision = Precision::single_precision;
   Layout layout = Layout::automatic;

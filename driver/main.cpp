@@ -46,6 +46,8 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   CLI::App& bench = *app.add_subcommand("bench", "Time the solver's step beside this machine's copy rate");
   bench.add_option("--cells", options.cells, "Cells along each side (default: 450 on a GPU, 160 on a CPU)")
       ->check(CLI::Range(4, 100'000));
+  bench.add_option("--blocks", options.blocks, "How many ranks share each axis (default: as in a run)")
+      ->check(CLI::PositiveNumber);
   add_choice(bench, "--device", options.device, {"auto", "gpu", "cpu"}, "Where to run");
   add_choice(bench, "--layout", options.layout, {"auto", "distributions", "compact"},
              "How the flow is stored");

@@ -25,7 +25,11 @@ __device__ __forceinline__ Word sum_over(const groups::coalesced_group& peers, W
 /// The threads of a warp that add to the same sum do so with one atomic.
 __device__ __noinline__ void add_by_warp(ExactSum& target, ExactSum sum) {
   if (sum.coarse == 0 && sum.fine == 0) return;
-  const auto peers = groups::labeled_partition(groups::coalesced_threads(), reinterpret_cast<Word>(&target));
+  // Threads that have drifted apart may meet here from different calls. If each call has one target,
+  // ptxas 13.0 takes the label to be the same for all, and mixes their sums. It cannot know that threadIdx.y
+  // is zero.
+  const Word label = reinterpret_cast<Word>(&target) + threadIdx.y;
+  const auto peers = groups::labeled_partition(groups::coalesced_threads(), label);
   sum = {sum_over(peers, sum.coarse), sum_over(peers, sum.fine)};
   if (peers.thread_rank() == 0) target.add_atomically(sum);
 }

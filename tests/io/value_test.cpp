@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "io/case/entry.hpp"
+#include "io/case/wall_time.hpp"
 
 namespace lbm {
 namespace {
@@ -63,6 +64,16 @@ TEST(Document, ExpandsMergesAndThenAppliesOverridesInOrder) {
             "a:\n  q: [1, 7]\nb:\n  p: 5\n  q: [1, 2]\n  r:\n    s:\n      u: 2\nc:\n  every: 2 s\n");
   EXPECT_THROW(apply_override(root, "a.q.2=1"), InputError);
   EXPECT_THROW(apply_override(root, "a.q"), InputError);
+}
+
+TEST(WallTime, TakesUnitsAndSlurmsForms) {
+  const std::vector<std::pair<std::string, double>> times{
+      {"4h", 14400},       {"90 min", 5400}, {"45", 45},         {"1e-1", 0.1},         {"30:05", 1805},
+      {"04:00:00", 14400}, {"2-01", 176400}, {"1-00:30", 88200}, {"1-12:00:01", 129601}};
+  for (const auto& [text, seconds] : times) EXPECT_DOUBLE_EQ(parse_wall_time(text), seconds) << text;
+  for (const char* text : {"", "0", "-5", "4 m", "00:00", "1:2:3:4", "1::2", "1:2-3", "1-", "a:b"}) {
+    EXPECT_THROW(parse_wall_time(text), InputError) << text;
+  }
 }
 
 }  // namespace

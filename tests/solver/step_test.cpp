@@ -143,6 +143,22 @@ TEST_P(Step, AgreesWithTheBaselineOnGridsOfEveryShape) {
   }
 }
 
+// Rows of just over a warp, and a last group of few rows, let a GPU's threads drift apart.
+TEST_P(Step, TotalsAreTheSumsOverTheCells) {
+  for (const Triple<int>& cells : {Triple<int>{37, 3, 1}, {37, 29, 23}, {37, 14, 23}, {69, 9, 2}}) {
+    Simulation simulation = start(lattice_box(cells, 1e-2));
+    roughen(simulation);
+    double energy = 0;
+    double mass = 0;
+    for (const Sample& sample : samples_of(simulation)) {
+      energy += dot(sample.velocity, sample.velocity) / 2 / simulation.cell_count();
+      mass += 1 + 3 * sample.pressure;
+    }
+    EXPECT_NEAR(simulation.air_totals().kinetic_energy / energy, 1, 1e-6);
+    EXPECT_NEAR(simulation.air_totals().mass, mass, 1e-4);
+  }
+}
+
 TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
   Simulation at_once = start(obstacle_course({21, 13, 11}));
   Simulation bit_by_bit = start(obstacle_course({21, 13, 11}));
