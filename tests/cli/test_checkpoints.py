@@ -93,9 +93,11 @@ def test_signal_stops_at_a_checkpoint(lbm, number, ranks):
     with lbm.start(ranks=ranks, settings=ENDLESS) as run:
         try:
             wait_until((lbm.results / "flow/step_000000050.hdf").exists)
+            # One rank is enough. mpirun itself does not always pass SIGUSR1 on.
+            os.kill(children(run)[-1] if ranks and number == signal.SIGUSR1 else run.pid, number)
+            assert run.wait(60) == 75, run.stderr.read()
         finally:
-            run.send_signal(number)
-        assert run.wait(60) == 75, run.stderr.read()
+            run.terminate()
     summary = lbm.summary()
     assert (summary["status"], summary["final"]["step"]) == ("stopped", summary["steps"])
     rest = [*OUTPUTS, f"time.steps={summary['steps'] + 33}"]
