@@ -34,7 +34,7 @@ if(NOT HDF5_IS_PARALLEL)
 endif()
 
 # Not IOHDF: it would bring a second, serial HDF5 into the program.
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
 
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -6,11 +6,6 @@
 #include "driver/signals.hpp"
 
 namespace lbm {
-namespace {
-
-constexpr double slow_disk_bytes_per_second = 200e6;
-
-}  // namespace
 
 Checkpointer::Checkpointer(Simulation& simulation, Opening& opening, const CheckpointOutput& output, Log& log,
                            std::optional<double> wall_time, const Stopwatch& since_start)
@@ -26,14 +21,15 @@ Checkpointer::Checkpointer(Simulation& simulation, Opening& opening, const Check
           std::min(static_cast<double>(checkpoint_bytes(simulation)) / slow_disk_bytes_per_second,
                    wall_time.value_or(0) / 8)) {}
 
-std::string Checkpointer::reason_to_stop() const {
+std::string Checkpointer::reason_to_stop(double seconds_to_flush) const {
   if (const int signal = stop_signal(); simulation_.ranks().any(signal != 0)) {
     return simulation_.ranks().first_text(signal != 0 ? signal_name(signal) : "");
   }
   // Each job gets some way, so that a chain of them ends.
   if (!wall_time_ || simulation_.step() == first_step_) return "";
   // For the steps that are handed out at once, for starting and ending, and for a disk that is busy.
-  const double margin = std::min(0.25 * *wall_time_, 1 + 0.005 * *wall_time_) + 2 * seconds_to_write_;
+  const double margin = std::min(0.25 * *wall_time_, 1 + 0.005 * *wall_time_) + 2 * seconds_to_write_ +
+                        std::min(2 * seconds_to_flush, 0.6 * *wall_time_);
   return simulation_.ranks().any(since_start_.seconds() + margin >= *wall_time_) ? "the wall time" : "";
 }
 

@@ -14,8 +14,9 @@ class Checkpointer {
   Checkpointer(Simulation& simulation, Opening& opening, const CheckpointOutput& output, Log& log,
                std::optional<double> wall_time, const Stopwatch& since_start);
 
-  /// Empty, or the signal or the limit that ends the run now.
-  std::string reason_to_stop() const;
+  /// Empty, or the signal or the limit that ends the run now. A snapshot may be under way, and another about
+  /// to begin.
+  std::string reason_to_stop(double seconds_to_flush) const;
   bool is_due() const;
   const Cadence& cadence() const { return cadence_; }
 

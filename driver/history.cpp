@@ -55,7 +55,7 @@ void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const 
   const Setup& setup = simulation_.setup();
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
     const std::string& name = setup.parts[part].name;
-    const Exchange& exchange = exchanges[patch_of_part(part)];
+    const Exchange& exchange = exchanges[surface_of_part(part)];
     const PartReport& report = outputs_.parts[part];
     add_loads(row, name, exchange, report.moment_centre);
     if (!report.coefficients) continue;
@@ -72,11 +72,15 @@ void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const 
 }
 
 void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges) const {
-  for (const BoundaryCondition& boundary : simulation_.setup().boundaries) {
-    Exchange total;
-    for (const int face : boundary.faces) total += exchanges[face];
+  const Setup& setup = simulation_.setup();
+  for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
+    const BoundaryCondition& boundary = setup.boundaries[index];
+    const Exchange& total = exchanges[setup.surface_count() + index];
     if (boundary.type == BoundaryType::wall) {
-      add_loads(row, boundary.name, total, {});
+      const int part =
+          boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
+      if (part >= 0 && setup.parts[part].name == boundary.name) continue;
+      add_loads(row, boundary.name, total, part >= 0 ? outputs_.parts[part].moment_centre : Vec3{});
     } else if (boundary.type != BoundaryType::slip) {
       row.push_back({boundary.name + ".flow_rate", total.flow_rate});
       row.push_back({boundary.name + ".pressure", total.mean_pressure()});

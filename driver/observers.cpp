@@ -35,7 +35,7 @@ Observer history_observer(Simulation& simulation, const Outputs& outputs, Result
     if (!every.time && !every.steps) {
       every.steps = std::max<Index>(1, (simulation.schedule().steps + usual_rows / 2) / usual_rows);
     }
-    file = std::make_shared<HistoryFile>(folder, simulation.step());
+    file = std::make_shared<HistoryFile>(folder);
   }
   const auto history = std::make_shared<History>(simulation, outputs);
   return {Cadence(every, simulation.schedule().time_step),
@@ -52,8 +52,12 @@ Observer history_observer(Simulation& simulation, const Outputs& outputs, Result
 Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const std::string& case_text,
                            ResultsFolder& folder) {
   const auto series = std::make_shared<SnapshotSeries>(folder, simulation, output, case_text);
-  return {Cadence(output.every, simulation.schedule().time_step), [series] { series->add(); },
-          [series] { series->finish(); }, [series] { series->check(); }, true};
+  return {Cadence(output.every, simulation.schedule().time_step),
+          [series] { series->add(); },
+          [series] { series->finish(); },
+          [series] { series->check(); },
+          [series] { return series->seconds_to_write(); },
+          true};
 }
 
 Observer line_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder) {

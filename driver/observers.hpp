@@ -16,6 +16,8 @@ struct Observer {
   /// Both may be empty. The first returns when all that it has written is on the disk. The second throws if
   /// writing in the background has failed.
   std::function<void()> flush, check;
+  /// May be empty. How long `flush` may have to wait.
+  std::function<double()> seconds_to_flush;
   /// Whether it also acts on a flow that has blown up.
   bool shows_faults = false;
 };

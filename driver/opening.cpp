@@ -5,6 +5,9 @@
 #include <fmt/format.h>
 
 #include "driver/observers.hpp"
+#include "io/checksum.hpp"
+#include "io/results/file_series.hpp"
+#include "io/results/history_file.hpp"
 #include "io/results/summary.hpp"
 
 namespace lbm {
@@ -19,15 +22,19 @@ std::string text_of(const fs::path& file) {
   return {std::istreambuf_iterator(stream), {}};
 }
 
-/// Each rank has read the case and its files for itself.
-void check_same_on_all_ranks(const Settings& settings, const Ranks& ranks) {
+/// The checksum tells apart two cases of one text whose geometry files differ.
+std::string text_to_save(const Node& document, const Settings& settings, const Ranks& ranks) {
   std::string meanings;
   for (const auto& [path, setting] : settings) meanings += fmt::format("{}={}\n", path, setting.meaning);
-  if (ranks.first_text(meanings) == meanings) return;
-  throw InputError(
-      fmt::format("Rank {} has read another case or other geometry than rank 0. Put the files where all "
-                  "machines see the same ones.",
-                  ranks.rank()));
+  // Each rank has read the case and its files for itself.
+  if (ranks.first_text(meanings) != meanings) {
+    throw InputError(
+        fmt::format("Rank {} has read another case or other geometry than rank 0. Put the files where all "
+                    "machines see the same ones.",
+                    ranks.rank()));
+  }
+  return ranks.first_text(fmt::format("{}# Checksum of the flow's settings and geometry: {:016x}\n",
+                                      to_yaml(document), checksum_of_text(meanings)));
 }
 
 }  // namespace
@@ -38,8 +45,7 @@ Opening::Opening(const RunOptions& options, const Case& definition, Ranks ranks)
       ranks_(std::move(ranks)),
       path_(options.output.empty() ? "results/" + definition.name : options.output),
       settings_(flow_settings(definition.document)),
-      case_text_(ranks_.first_text(to_yaml(definition.document))) {
-  check_same_on_all_ranks(settings_, ranks_);
+      case_text_(text_to_save(definition.document, settings_, ranks_)) {
   if (!options.resume || !ranks_.any(ranks_.is_first() && fs::is_directory(path_))) return;
   lock();
   look_back();
@@ -92,8 +98,9 @@ void Opening::take_over(Simulation& simulation, Remarks& remarks) {
       remarks.warnings.push_back(complaint + " Going back to an earlier one.");
     remarks.notes.push_back(fmt::format("Resuming from the checkpoint at {:.6g} s (step {})",
                                         simulation.time(), simulation.step()));
-    const std::vector<std::string> own = folder_->files();
-    if (std::count(own.begin(), own.end(), summary_file) > 0) folder_->remove(summary_file);
+    folder_->remove(summary_file);
+    HistoryFile::rewind(*folder_, simulation.step());
+    FileSeries::rewind_all(*folder_, simulation.step(), simulation.units().time);
   } else {
     start_afresh(remarks);
   }

@@ -72,8 +72,11 @@ std::string Run::loop() {
   Progress progress(log_, simulation_);
   const Index end = simulation_.schedule().steps;
   while (simulation_.step() < end) {
+    double seconds_to_flush = 0;
+    for (const Observer& observer : observers_)
+      seconds_to_flush += observer.seconds_to_flush ? observer.seconds_to_flush() : 0;
+    if (std::string reason = checkpointer_.reason_to_stop(seconds_to_flush); !reason.empty()) return reason;
     observe();
-    if (std::string reason = checkpointer_.reason_to_stop(); !reason.empty()) return reason;
     const Index step = simulation_.step();
     Index stop = std::min(
         {end, step + progress.steps_until_update(), checkpointer_.cadence().first_at_or_after(step + 1)});

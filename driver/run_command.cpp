@@ -11,7 +11,12 @@
 namespace lbm {
 namespace {
 
-/// Takes the case's setup, and gives the solver's complaints their place in the file.
+/// Gives a complaint of the solver its place in the file.
+InputError placed(const SetupError& error, const Node& document) {
+  return InputError{fmt::format("{}: {}: {}", source_of(document, error.key()), error.key(), error.what())};
+}
+
+/// Takes the case's setup.
 std::unique_ptr<Simulation> start_simulation(Case& definition, const Opening& opening, Device& device,
                                              const Ranks& ranks, Remarks& remarks) {
   Setup& setup = definition.setup;
@@ -23,8 +28,7 @@ std::unique_ptr<Simulation> start_simulation(Case& definition, const Opening& op
       start_from(*definition.earlier_run, ranks, setup, remarks);
     return std::make_unique<Simulation>(std::move(setup), device, ranks, host_bytes);
   } catch (const SetupError& error) {
-    throw InputError(
-        fmt::format("{}: {}: {}", source_of(definition.document, error.key()), error.key(), error.what()));
+    throw placed(error, definition.document);
   }
 }
 
@@ -71,7 +75,11 @@ bool run_case(const RunOptions& options, Ranks& ranks, const Stopwatch& since_st
     tell(remarks, log);
     introduce(*simulation, log);
     tell(on_folder, log);
-    return Run(*simulation, definition.outputs, opening, log, options.wall_time, since_start).complete();
+    try {
+      return Run(*simulation, definition.outputs, opening, log, options.wall_time, since_start).complete();
+    } catch (const SetupError& error) {
+      throw placed(error, definition.document);
+    }
   } catch (const std::exception& error) {
     try {
       log.record(fmt::format("Error: {}", error.what()));

@@ -19,7 +19,13 @@ add_library(lbm_io STATIC
   earlier_run/hdf_image.cpp
   earlier_run/vtk_image.cpp
   hdf5/hdf5_node.cpp
+  meshes/mesh_builder.cpp
+  meshes/mesh_formats.cpp
+  meshes/obj.cpp
+  meshes/ply.cpp
+  meshes/stl.cpp
   results/file_list.cpp
+  results/file_series.cpp
   results/hdf_snapshot.cpp
   results/history_file.cpp
   results/results_folder.cpp
@@ -28,9 +34,10 @@ add_library(lbm_io STATIC
   results/summary.cpp
   results/table.cpp
   results/vti_snapshot.cpp
-  stl_reader.cpp)
+  scanner.cpp
+  text_table.cpp)
 target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lbm_io
   PUBLIC lbm_solver
   PRIVATE HDF5::HDF5 MPI::MPI_CXX nlohmann_json::nlohmann_json PkgConfig::muparser yaml-cpp::yaml-cpp
-          VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML)
+          VTK::CommonCore VTK::CommonDataModel VTK::IOXML)

@@ -10,6 +10,8 @@
 
 namespace lbm {
 
+inline constexpr double slow_disk_bytes_per_second = 200e6;
+
 /// Gives the system's reason, from errno.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path);
 

@@ -12,12 +12,20 @@ struct alignas(8) CutLink {
   static constexpr float fraction_unit = 0x1p-15F;
 
   /// At a wall or an inlet, 6 w_i c_i . u at full speed: the mass that its motion takes out of the air in a
-  /// step. At an outlet, the set density here less its mean over the face.
+  /// step. At an outlet, the set density here less its mean.
   float drive;
   /// The distance from the cell's centre to the surface, in fraction_units of the link's length.
   std::uint16_t cut_fraction;
-  /// The surface. The first six are the faces of the domain.
   std::uint16_t patch;
+
+  /// A link to an outlet needs no fraction. It holds there the outlet's number, and the face of its cell that
+  /// is nearest to the way out.
+  static constexpr int most_outlets = 8192;
+  LBM_INLINE void make_outlet(int outlet, int face) {
+    cut_fraction = static_cast<std::uint16_t>(8 * outlet + face);
+  }
+  LBM_INLINE int outlet() const { return cut_fraction / 8; }
+  LBM_INLINE int outlet_face() const { return cut_fraction % 8; }
 };
 
 struct alignas(16) BoundaryCell {
@@ -32,10 +40,14 @@ struct alignas(16) BoundaryCell {
   Directions leaking;
 };
 
-/// A face through which air may leave, and the state of the control that holds its pressure.
+/// A patch of set pressure, and the state of the control that holds it.
 struct Outlet {
-  /// Zero if the face is no outlet.
+  /// Its links along the axes: on a face, one for each cell.
   Index cell_count = 0;
+  /// Whether still air lies outside, which loses pressure as it speeds up to enter.
+  bool is_opening = false;
+  /// The column of the signals that holds its set density; zero if that is steady.
+  int signal = 0;
   /// Densities less one: the one to hold, and the one given to entering populations in this step.
   double set_density = 0;
   double density = 0;
@@ -54,7 +66,6 @@ struct Boundary {
   const BoundaryCell* cells;
   Index first_cell, cell_count;
   const CutLink* links;
-  /// One for each face.
   const Outlet* outlets;
 };
 
@@ -73,14 +84,21 @@ LBM_INLINE T outward_speed(int face, const Triple<T>& velocity) {
   return T(face_sign(face)) * (axis == 0 ? velocity[0] : axis == 1 ? velocity[1] : velocity[2]);
 }
 
+/// The density that air at an opening has lost to its dynamic pressure.
+template <class T>
+LBM_INLINE T entry_loss(T outward) {
+  return outward < 0 ? T(1.5) * outward * outward : T(0);
+}
+
 /// The population that enters from an outlet: equilibrium at the outlet's density and the cell's velocity.
 /// Air that flows back in comes at a lowered pressure, and the steeper it comes the more it is straightened;
 /// otherwise backflow feeds itself. A stream that grazes the outlet is left alone.
 template <class T>
-LBM_INLINE T enter_from_outlet(int direction, int face, T density_excess, Triple<T> velocity) {
+LBM_INLINE T enter_from_outlet(int direction, int face, bool is_opening, T density_excess,
+                               Triple<T> velocity) {
   const T speed = outward_speed(face, velocity);
   if (speed < 0) {
-    density_excess = fma(T(-3) * speed, speed, density_excess);
+    density_excess = fma(T(is_opening ? -1 : -2), entry_loss(speed), density_excess);
     const T squared = fma(velocity[0], velocity[0], fma(velocity[1], velocity[1], velocity[2] * velocity[2]));
     constexpr T steepest_sine = 0.25;
     const T kept = T(1) - lesser(T(1), speed * speed * reciprocal(steepest_sine * steepest_sine * squared));

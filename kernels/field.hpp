@@ -12,6 +12,11 @@ struct alignas(8) CellGroup {
   std::uint16_t boundary = 0;
   /// The place of the first of its boundary cells in the list of all of them.
   std::uint32_t first_boundary = 0;
+
+  /// In that list, of the first boundary cell at or after a place in the group.
+  LBM_INLINE std::uint32_t boundary_number(int place) const {
+    return first_boundary + count_bits(boundary & ((1U << place) - 1));
+  }
 };
 
 LBM_INLINE Index group_count(const Grid& grid) { return grid.padded_count() / CellGroup::size; }

@@ -82,8 +82,8 @@ struct KernelTable {
   }
 };
 
-using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, MeasureLinks, MeasureField, MeasureOutlets,
-                            ReadSamples, ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples,
-                            WriteSources, AddStress, CopyWords>;
+using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureField,
+                            MeasureOutlets, ReadSamples, ReadImage, ReadRecords, WriteRecords,
+                            ReadPopulations, WriteSamples, WriteSources, AddStress, CopyWords>;
 
 }  // namespace lbm

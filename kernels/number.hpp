@@ -46,6 +46,14 @@ LBM_INLINE constexpr T round_up(T value, T multiple) {
   return ceil_div(value, multiple) * multiple;
 }
 
+LBM_INLINE int count_bits(std::uint32_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 /// std::bit_cast, which CUDA lacks.
 template <class To, class From>
 LBM_INLINE To same_bits(const From& from) {

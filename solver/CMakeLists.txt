@@ -1,21 +1,30 @@
 add_library(lbm_solver STATIC
-  boundary_list.cpp
+  boundaries/boundary_list.cpp
+  boundaries/drive.cpp
+  boundaries/drives.cpp
+  boundaries/link_list.cpp
+  boundaries/patch_area.cpp
+  boundaries/patches.cpp
+  boundaries/timetable.cpp
   device/cpu_device.cpp
   device/host_memory.cpp
-  device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp
   expectations.cpp
-  faces.cpp
   flow.cpp
   flow_transfer.cpp
   geometry/air.cpp
   geometry/cut_finder.cpp
   geometry/cuts.cpp
+  geometry/facets.cpp
+  geometry/geometry_report.cpp
+  geometry/holes.cpp
   geometry/mesh.cpp
   geometry/region_borders.cpp
   geometry/regions.cpp
   geometry/shapes.cpp
-  geometry/shells.cpp
   geometry/sight.cpp
+  geometry/surface.cpp
+  geometry/topology.cpp
+  geometry/triangle_tree.cpp
   geometry/voxels.cpp
   initial_fields.cpp
   memory_budget.cpp
@@ -36,5 +45,6 @@ add_library(lbm_solver STATIC
   stepper.cpp
   storage_choice.cpp
   text.cpp
-  time_step.cpp)
+  time_step.cpp
+  device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp)
 target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

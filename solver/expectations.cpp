@@ -1,28 +1,46 @@
 #include "solver/expectations.hpp"
 
-#include <fmt/core.h>
-
-#include "solver/face_cells.hpp"
+#include <numeric>
+#include <set>
 
 namespace lbm {
 namespace {
 
-bool is_wall(const Face& face) {
-  return face.role() == FaceRole::resting_wall || face.role() == FaceRole::moving_wall;
+/// A drive, and the most that it asks.
+struct Driver {
+  const Drive& drive;
+  Drive::Term most;
+
+  /// Negative unless it lies on one face and nothing else.
+  int only_face() const {
+    const BoundaryCondition& boundary = drive.boundary();
+    return boundary.faces.size() == 1 && boundary.parts.empty() ? boundary.faces.front() : -1;
+  }
+};
+
+Role role_at(const Setup& setup, int face) {
+  const BoundaryCondition* boundary = setup.boundary_at(face);
+  return boundary == nullptr ? Role::resting_wall : role_of(*boundary);
+}
+
+bool is_wall(const Setup& setup, int face) {
+  const Role role = role_at(setup, face);
+  return setup.grid().sides[face] == Side::closed &&
+         (role == Role::resting_wall || role == Role::moving_wall);
 }
 
 /// The width of the plane channel that the walls across an axis form; one wall makes half a channel.
-double channel_width(const Setup& setup, const std::vector<Face>& faces, int axis) {
-  const int walls = (is_wall(faces[face_of(axis, -1)]) ? 1 : 0) + (is_wall(faces[face_of(axis, 1)]) ? 1 : 0);
+double channel_width(const Setup& setup, int axis) {
+  const int walls = (is_wall(setup, face_of(axis, -1)) ? 1 : 0) + (is_wall(setup, face_of(axis, 1)) ? 1 : 0);
   return walls == 0 ? Bounds::far : 2 * setup.domain.size()[axis] / walls;
 }
 
 /// The peak speed that a force per unit mass drives along an axis: laminar or turbulent, whichever is slower.
-double driven_speed(const Setup& setup, const std::vector<Face>& faces, int axis, double acceleration) {
+double driven_speed(const Setup& setup, int axis, double acceleration) {
   double width = Bounds::far;
   double widest = 0;
   for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
-    width = std::min(width, channel_width(setup, faces, across));
+    width = std::min(width, channel_width(setup, across));
     widest = std::max(widest, setup.domain.size()[across]);
   }
   // Parts hold the air back too, but as little as an array of small bodies may.
@@ -59,9 +77,10 @@ void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations
   expected.starts_moving = speed > 0;
 }
 
-void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Expectations& expected) {
-  const auto is_outlet = [](const Face& face) { return face.role() == FaceRole::outlet; };
-  const bool has_outlet = std::any_of(faces.begin(), faces.end(), is_outlet);
+void expect_acceleration(const Setup& setup, Expectations& expected) {
+  const bool has_outlet =
+      std::any_of(setup.boundaries.begin(), setup.boundaries.end(),
+                  [](const BoundaryCondition& boundary) { return role_of(boundary) == Role::pressure; });
   for (int axis = 0; axis < 3; ++axis) {
     const double acceleration = std::abs(setup.domain.acceleration[axis]);
     if (acceleration == 0) continue;
@@ -71,7 +90,7 @@ void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Exp
       if (has_outlet) expected.speed.raise(std::sqrt(2 * head), "the acceleration");
       continue;
     }
-    double speed = driven_speed(setup, faces, axis, acceleration);
+    double speed = driven_speed(setup, axis, acceleration);
     if (!std::isfinite(speed)) {
       // Nothing holds the air back. With a count of steps, their length sets the speed that it reaches.
       constexpr double lattice_speed = 0.05;
@@ -85,15 +104,15 @@ void expect_acceleration(const Setup& setup, const std::vector<Face>& faces, Exp
 }
 
 /// The fewest open links through any plane that lies between an inlet and all outlets; 0 if there is none.
-Index narrowest_section(const Voxels& voxels, const std::vector<Face>& faces, int inlet) {
+Index narrowest_section(const Voxels& voxels, const std::vector<Driver>& drivers, int inlet) {
   const Block& block = voxels.block;
   const int axis = face_axis(inlet);
   // Plane i lies between the layers i and i + 1.
   int begin = 0;
   int end = block.whole.cells[axis] - 1;
-  for (const Face& face : faces) {
-    if (face.role() != FaceRole::outlet) continue;
-    const Bounds& extent = face.summary().extent;
+  for (const auto& [drive, most] : drivers) {
+    if (drive.role() != Role::pressure && (drive.role() != Role::velocity || most.total >= 0)) continue;
+    const Bounds& extent = drive.extent();
     if (face_sign(inlet) < 0) end = std::min(end, static_cast<int>(extent.min[axis]));
     if (face_sign(inlet) > 0) begin = std::max(begin, static_cast<int>(extent.max[axis]));
   }
@@ -114,48 +133,55 @@ Index narrowest_section(const Voxels& voxels, const std::vector<Face>& faces, in
   return *std::min_element(open.begin() + begin, open.begin() + end);
 }
 
-void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
+void expect_through_flow(const Setup& setup, const Voxels& voxels, const std::vector<Driver>& drivers,
                          Expectations& expected) {
   const double cell_area = setup.domain.cell_size * setup.domain.cell_size;
-  double inflow = 0;
-  Index outlet_cells = 0;
-  for (const Face& face : faces) {
-    if (face.role() == FaceRole::inlet) inflow += face.summary().net_inflow;
-    if (face.role() == FaceRole::outlet) outlet_cells += face.summary().open_cells;
-  }
   const auto speed_through = [&](double flow, Index cells) {
     return std::abs(flow) / (static_cast<double>(cells) * cell_area);
   };
+  // Sorted, so that the order of the case's keys cannot change their sum.
+  std::multiset<double> flows;
+  Index outlet_cells = 0;
+  for (const auto& [drive, most] : drivers) {
+    if (drive.role() == Role::velocity) flows.insert(most.total);
+    if (drive.role() == Role::pressure) outlet_cells += drive.open_cells();
+  }
+  const double inflow = std::accumulate(flows.begin(), flows.end(), 0.0);
   if (outlet_cells > 0)
     expected.squeezed_speed.raise(speed_through(inflow, outlet_cells), "the outlets' size");
 
-  for (int index = 0; index < face_count; ++index) {
-    if (faces[index].role() != FaceRole::inlet) continue;
-    const Face::Summary& inlet = faces[index].summary();
-    const int axis = face_axis(index);
-    if (const Index section = narrowest_section(voxels, faces, index); section > 0) {
-      expected.squeezed_speed.raise(speed_through(inlet.net_inflow, section), "the narrowest cross-section");
+  for (const Driver& inlet : drivers) {
+    const int face = inlet.only_face();
+    if (inlet.drive.role() != Role::velocity || face < 0) continue;
+    const int axis = face_axis(face);
+    if (const Index section = narrowest_section(voxels, drivers, face); section > 0) {
+      expected.squeezed_speed.raise(speed_through(inlet.most.total, section), "the narrowest cross-section");
+      const double blocked = 1 - static_cast<double>(section) / static_cast<double>(inlet.drive.open_cells());
+      if (!inlet.drive.boundary().within && !setup.domain.air_at)
+        expected.blockage = std::max(expected.blockage, blocked);
     }
+    if (inlet.drive.boundary().within) continue;
     double friction = 0;
-    for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
-      friction += 12 / std::pow(channel_width(setup, faces, across), 2);
-    }
+    for (const int across : {(axis + 1) % 3, (axis + 2) % 3})
+      friction += 12 / std::pow(channel_width(setup, across), 2);
     expected.pressure.raise(setup.fluid.density * setup.fluid.kinematic_viscosity * friction *
-                                speed_through(inlet.net_inflow, inlet.open_cells) * setup.domain.size()[axis],
+                                speed_through(inlet.most.total, inlet.drive.open_cells()) *
+                                setup.domain.size()[axis],
                             "friction along the duct");
   }
 }
 
 /// Between two static pressures at the ends of a duct, only friction limits the speed.
-void expect_pressure_drive(const Setup& setup, const std::vector<Face>& faces, double difference,
-                           Expectations& expected) {
+void expect_pressure_drive(const Setup& setup, double difference, Expectations& expected) {
   double speed = std::sqrt(2 * difference / setup.fluid.density);
   for (int axis = 0; axis < 3; ++axis) {
-    if (faces[face_of(axis, -1)].role() != FaceRole::outlet ||
-        faces[face_of(axis, 1)].role() != FaceRole::outlet)
-      continue;
+    const auto is_outlet = [&](int sign) {
+      const BoundaryCondition* boundary = setup.boundary_at(face_of(axis, sign));
+      return boundary != nullptr && boundary->type == BoundaryType::outlet && !boundary->flow_rate;
+    };
+    if (!is_outlet(-1) || !is_outlet(1)) continue;
     const double driven =
-        driven_speed(setup, faces, axis, difference / (setup.fluid.density * setup.domain.size()[axis]));
+        driven_speed(setup, axis, difference / (setup.fluid.density * setup.domain.size()[axis]));
     if (std::isfinite(driven)) speed = std::max(speed, driven);
   }
   expected.squeezed_speed.raise(speed, "the outlets' pressures");
@@ -163,25 +189,29 @@ void expect_pressure_drive(const Setup& setup, const std::vector<Face>& faces, d
 
 }  // namespace
 
-Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces) {
+Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
+                    double horizon) {
   Expectations expected;
+  std::vector<Driver> drivers;
   double lowest = Bounds::far;
   double highest = -Bounds::far;
-  for (int index = 0; index < face_count; ++index) {
-    const BoundaryCondition* boundary = setup.boundary_at(index);
-    if (boundary == nullptr) continue;
-    const Face::Summary& summary = faces[index].summary();
-    expected.speed.raise(summary.largest_speed, "boundary " + boundary->name);
-    if (faces[index].role() != FaceRole::outlet) continue;
-    lowest = std::min(lowest, summary.lowest_pressure);
-    highest = std::max(highest, summary.highest_pressure);
-    expected.pressure.raise(std::max(highest, 0.0) - std::min(lowest, 0.0), "boundary " + boundary->name);
+  for (const Drive& drive : drives) {
+    const Drive::Term& most = drivers.emplace_back(Driver{drive, extremes(drive, horizon)}).most;
+    const BoundaryCondition& boundary = drive.boundary();
+    expected.speed.raise(most.largest_speed, "boundary " + boundary.name);
+    expected.has_moving_boundary = expected.has_moving_boundary || most.largest_speed > 0;
+    if (boundary.type == BoundaryType::inlet && most.total < 0 && !drive.varies_in_time())
+      expected.drawing_inlets.push_back(boundary.name);
+    if (drive.role() != Role::pressure) continue;
+    lowest = std::min(lowest, most.lowest_pressure);
+    highest = std::max(highest, most.highest_pressure);
+    expected.pressure.raise(std::max(highest, 0.0) - std::min(lowest, 0.0), "boundary " + boundary.name);
   }
-  if (highest > lowest) expect_pressure_drive(setup, faces, highest - lowest, expected);
+  if (highest > lowest) expect_pressure_drive(setup, highest - lowest, expected);
   expected.pressure_is_offset = highest == lowest && highest != 0;
   expect_initial_state(setup, voxels, expected);
-  expect_acceleration(setup, faces, expected);
-  expect_through_flow(setup, voxels, faces, expected);
+  expect_acceleration(setup, expected);
+  expect_through_flow(setup, voxels, drivers, expected);
   return expected;
 }
 

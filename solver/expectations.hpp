@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/faces.hpp"
+#include "solver/boundaries/drives.hpp"
 
 namespace lbm {
 
@@ -25,9 +25,15 @@ struct Expectations {
   /// Whether all outlets have one and the same pressure, other than ambient.
   bool pressure_is_offset = false;
   bool starts_moving = false;
+  bool has_moving_boundary = false;
+  /// The greatest share of a whole face's inflow that parts stand in the way of.
+  double blockage = 0;
+  /// The inlets whose velocity points out of the air.
+  std::vector<std::string> drawing_inlets;
 };
 
-/// Collective.
-Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces);
+/// Collective. For the time from 0 to `horizon`.
+Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
+                    double horizon);
 
 }  // namespace lbm

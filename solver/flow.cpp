@@ -45,7 +45,7 @@ Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, 
 Index Flow::boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary) {
   return std::ssize(boundary.cells) *
              (Index{sizeof(BoundaryCell)} + kernels_for(device, storage).correction_bytes) +
-         std::ssize(boundary.links) * Index{sizeof(CutLink)};
+         std::ssize(boundary.links) * Index{sizeof(CutLink)} + Timetable::bytes(boundary.varying);
 }
 
 Index Flow::bytes_per_update() const {
@@ -66,9 +66,10 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
       groups_(device, mark_boundary(voxels.groups, boundary.cells)),
       cells_(device, boundary.cells),
       links_(device, boundary.links),
-      outlets_(device, boundary.outlets),
-      outlet_sums_(device, face_count),
-      clock_(device, std::array{Clock{.ramp = smooth_ramp(0, model.ramp_steps)}}),
+      timetable_(device, std::move(boundary.varying)),
+      outlets_(device, std::ssize(boundary.outlets)),
+      outlet_sums_(device, outlets_.count()),
+      clock_(device, 1),
       field_totals_(device, 1),
       patch_totals_(device, model.patch_count),
       device_staging_(device, staging_bytes(block_.grid)),
@@ -80,19 +81,31 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
   const auto field = [&](int buffer) {
     return Field{buffers_[buffer].data(), {groups_.data()}, block_.grid, corrections_.data()};
   };
-  const bool has_outlet = std::any_of(boundary.outlets.begin(), boundary.outlets.end(),
-                                      [](const Outlet& outlet) { return outlet.cell_count > 0; });
-  const AdvanceClock advance{clock_.data(),       has_outlet ? outlets_.data() : nullptr,
-                             outlet_sums_.data(), model.ramp_steps,
-                             boundary.inflow,     static_cast<double>(voxels.air_cells)};
-  stepper_ = std::make_unique<Stepper>(
-      device, launchpad_, block_,
-      Stepper::Parts{{field(0), field(1)}, model_.medium, this->boundary(), inner_boundary_cells_, advance});
+  const AdvanceClock advance{clock_.data(),
+                             outlets_.data(),
+                             static_cast<int>(outlets_.count()),
+                             outlet_sums_.data(),
+                             timetable_.signals(),
+                             model.ramp_steps,
+                             boundary.inflow,
+                             static_cast<double>(voxels.air_cells)};
+  stepper_ = std::make_unique<Stepper>(device, launchpad_, block_,
+                                       Stepper::Parts{{field(0), field(1)},
+                                                      model_.medium,
+                                                      this->boundary(),
+                                                      inner_boundary_cells_,
+                                                      advance,
+                                                      timetable_.tasks(links_.data(), clock_.data())});
+  timetable_.connect(boundary.outlets);
+  restore(0, boundary.outlets);
 }
 
 void Flow::advance(Index steps) {
-  stepper_->advance(steps);
-  step_ += steps;
+  for (const Index end = step_ + steps; step_ < end;) {
+    const Index ready = timetable_.prepare(step_, end - step_);
+    stepper_->advance(ready);
+    step_ += ready;
+  }
 }
 
 std::optional<Cell> Flow::find_fault() {
@@ -150,6 +163,8 @@ void Flow::restore(Index step, const std::vector<Outlet>& outlets) {
   const Clock clock{.step = step, .ramp = smooth_ramp(step, model_.ramp_steps)};
   device_.copy(clock_.data(), &clock, sizeof clock);
   device_.copy(outlets_.data(), outlets.data(), outlets_.bytes());
+  timetable_.prepare(step, 1);
+  stepper_->update_drives();
 }
 
 }  // namespace lbm

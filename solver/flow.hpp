@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/boundary_list.hpp"
+#include "solver/boundaries/timetable.hpp"
 #include "solver/stepper.hpp"
 
 namespace lbm {
@@ -90,6 +90,7 @@ class Flow {
   Buffer<CellGroup> groups_;
   Buffer<BoundaryCell> cells_;
   Buffer<CutLink> links_;
+  Timetable timetable_;
   Buffer<Outlet> outlets_;
   Buffer<OutletSums> outlet_sums_;
   Buffer<Clock> clock_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <vector>
 
 #include "kernels/number.hpp"
 
@@ -25,6 +26,14 @@ void parallel_for(Index count, const Body& body) {
     }
   }
   if (error) std::rethrow_exception(error);
+}
+
+/// What such calls have found, in their order.
+template <class T>
+std::vector<T> joined(const std::vector<std::vector<T>>& pieces) {
+  std::vector<T> all;
+  for (const std::vector<T>& piece : pieces) all.insert(all.end(), piece.begin(), piece.end());
+  return all;
 }
 
 }  // namespace lbm

@@ -11,8 +11,7 @@ std::vector<std::vector<Neighbour>> find_neighbours(const Simulation& simulation
   std::vector<std::vector<Neighbour>> neighbours(points.size());
   parallel_for(std::ssize(points), [&](Index i) {
     if (!voxels.block.own_in_whole().holds(simulation.setup().domain.nearest_cell(points[i]))) return;
-    neighbours[i] = visible_neighbours(simulation.setup(), voxels.block, voxels.cuts, points[i],
-                                       [&](const Cell& cell) { return voxels.is_air(cell); });
+    neighbours[i] = visible_air(simulation.setup(), voxels, points[i]);
   });
   return neighbours;
 }

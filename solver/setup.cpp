@@ -5,6 +5,22 @@
 #include "solver/text.hpp"
 
 namespace lbm {
+namespace {
+
+std::vector<double> all_finite(std::vector<double> values, const std::string& key,
+                               const std::function<std::string(std::size_t)>& place_of) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i])) continue;
+    throw SetupError(
+        key,
+        fmt::format("the formula has no finite value at {}. Guard it there, for instance with max(...) or "
+                    "`a < b ? c : d`.",
+                    place_of(i)));
+  }
+  return values;
+}
+
+}  // namespace
 
 Cell Domain::nearest_cell(const Vec3& point) const {
   const Vec3 place = to_lattice(point);
@@ -15,9 +31,14 @@ Cell Domain::nearest_cell(const Vec3& point) const {
   return cell;
 }
 
+std::string Setup::surface_name(int surface) const {
+  return surface < face_count ? std::string(face_names[surface]) : parts[surface - face_count].name;
+}
+
 const BoundaryCondition* Setup::boundary_at(int face) const {
   for (const BoundaryCondition& boundary : boundaries) {
-    if (std::count(boundary.faces.begin(), boundary.faces.end(), face) > 0) return &boundary;
+    if (!boundary.within && std::count(boundary.faces.begin(), boundary.faces.end(), face) > 0)
+      return &boundary;
   }
   return nullptr;
 }
@@ -38,15 +59,16 @@ Block Setup::block(const Ranks& ranks) const {
 }
 
 std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
+                                  const std::string& key, double time) {
+  return all_finite(profile.at(points, time), key, [&](std::size_t i) {
+    return point_text(points[i]) + (profile.varies_in_time() ? fmt::format(" and t = {:.6g} s", time) : "");
+  });
+}
+
+std::vector<double> finite_course(const Profile& profile, std::span<const double> times,
                                   const std::string& key) {
-  std::vector<double> values = profile.at(points);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (std::isfinite(values[i])) continue;
-    throw SetupError(key, fmt::format("the formula has no finite value at {}. Guard it there, for instance "
-                                      "with max(...) or `a < b ? c : d`.",
-                                      point_text(points[i])));
-  }
-  return values;
+  return all_finite(profile.course(times), key,
+                    [&](std::size_t i) { return fmt::format("t = {:.6g} s", times[i]); });
 }
 
 std::vector<Vec3> finite_values(const Triple<Profile>& profile, std::span<const Vec3> points,

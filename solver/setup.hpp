@@ -10,7 +10,7 @@
 
 #include "kernels/errors.hpp"
 #include "kernels/grid.hpp"
-#include "solver/geometry/mesh.hpp"
+#include "solver/geometry/holes.hpp"
 #include "solver/ranks/block.hpp"
 
 namespace lbm {
@@ -25,14 +25,22 @@ class SetupError : public InputError {
   std::string key_;
 };
 
-/// A quantity that may vary from place to place.
+/// A quantity that may vary from place to place, or in time.
 struct Profile {
   double constant = 0;
-  /// If set, it replaces the constant: it gives a value for each point, and any thread may call it.
+  /// If one is set, it replaces the constant. Any thread may call them. The first gives a value for each
+  /// point, the second for each time, and the third for each point at one time.
   std::function<std::vector<double>(std::span<const Vec3>)> function;
+  std::function<std::vector<double>(std::span<const double>)> course;
+  std::function<std::vector<double>(std::span<const Vec3>, double)> moving;
 
-  std::vector<double> at(std::span<const Vec3> points) const {
-    return function ? function(points) : std::vector<double>(points.size(), constant);
+  bool varies_in_space() const { return function || moving; }
+  bool varies_in_time() const { return course || moving; }
+  bool is_constant() const { return !varies_in_space() && !varies_in_time(); }
+
+  std::vector<double> at(std::span<const Vec3> points, double time = 0) const {
+    if (varies_in_space()) return function ? function(points) : moving(points, time);
+    return std::vector<double>(points.size(), course ? course({&time, 1}).front() : constant);
   }
 };
 
@@ -68,9 +76,32 @@ struct Part {
   Mesh mesh;
   /// A file may be in another unit than its reader thought; a shape cannot.
   bool from_file = false;
+  Holes holes = Holes::automatic;
+  /// How coarsely its file stores the corners.
+  double rounding = 0;
 };
 
-enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip };
+enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip, opening };
+
+/// Surfaces number the six faces first, and then the parts.
+inline int surface_of_part(int part) { return face_count + part; }
+inline constexpr int most_patches = 0xffff;
+
+struct PartPlace {
+  int part;
+  /// Empty for all of it.
+  std::string solid;
+
+  bool operator==(const PartPlace&) const = default;
+};
+
+struct Rotation {
+  Vec3 centre, axis;
+  /// In rad/s, anticlockwise as seen from the axis's tip. It does not vary in space.
+  Profile speed;
+
+  Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
+};
 
 struct BoundaryCondition {
   std::string name;
@@ -78,8 +109,18 @@ struct BoundaryCondition {
   std::vector<int> faces;
   /// Of a wall or an inlet.
   Triple<Profile> velocity{};
-  /// Of an outlet.
+  /// Of an outlet or an opening.
   Profile pressure{};
+  std::vector<PartPlace> parts;
+  /// Only so much of those faces and parts.
+  std::optional<Mesh> within;
+  /// In place of a velocity or a pressure: the air that enters an inlet or leaves an outlet. It does not vary
+  /// in space.
+  std::optional<Profile> flow_rate;
+  /// Of that air. It also picks the side of a sheet.
+  std::optional<Vec3> direction;
+  /// In place of a wall's velocity.
+  std::optional<Rotation> rotation;
 };
 
 struct InitialState {
@@ -122,7 +163,7 @@ struct Setup {
   Fluid fluid;
   Domain domain;
   std::vector<Part> parts;
-  /// No two share a face, and none lies on a periodic one. The other faces are resting walls.
+  /// None lies on a periodic face, or shares one that slips. What they leave is a resting wall.
   std::vector<BoundaryCondition> boundaries;
   InitialState initial;
   Timing time;
@@ -134,7 +175,9 @@ struct Setup {
   /// The flow needs one layer of ghosts.
   int ghost_depth = 1;
 
-  /// Null for a face that no boundary names.
+  int surface_count() const { return surface_of_part(static_cast<int>(parts.size())); }
+  std::string surface_name(int surface) const;
+  /// Null unless a boundary is on all of the face.
   const BoundaryCondition* boundary_at(int face) const;
 
   Grid grid() const;
@@ -150,6 +193,8 @@ struct Remarks {
 
 /// The profile's values. Throws a SetupError for `key` where one is not a finite number.
 std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
+                                  const std::string& key, double time = 0);
+std::vector<double> finite_course(const Profile& profile, std::span<const double> times,
                                   const std::string& key);
 std::vector<Vec3> finite_values(const Triple<Profile>& profile, std::span<const Vec3> points,
                                 const std::string& key);

@@ -11,15 +11,19 @@
 #include "solver/text.hpp"
 
 namespace lbm {
+namespace {
 
-Exchange& Exchange::operator+=(const Exchange& other) {
-  force = force + other.force;
-  moment = moment + other.moment;
-  flow_rate += other.flow_rate;
-  pressure_integral += other.pressure_integral;
-  area += other.area;
-  return *this;
+void add_to(PatchTotals<ExactSum>& sum, const PatchTotals<ExactSum>& more) {
+  for (int axis = 0; axis < 3; ++axis) {
+    sum.force[axis].add(more.force[axis]);
+    sum.moment[axis].add(more.moment[axis]);
+  }
+  sum.inflow.add(more.inflow);
+  sum.density_excess.add(more.density_excess);
+  sum.axis_links.add(more.axis_links);
 }
+
+}  // namespace
 
 Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double host_bytes_per_cell)
     : setup_(std::move(setup)), device_(device) {
@@ -27,11 +31,15 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
   storage_ = choose_storage(setup_, block, device, host_bytes_per_cell);
   require_memory(device, storage_, setup_, block, {.host_per_cell = host_bytes_per_cell});
   voxels_ = std::make_unique<Voxels>(voxelize(setup_, block, remarks_));
-  const std::vector<Face> faces = make_faces(setup_, *voxels_);
-  schedule_ = plan_time(setup_, *voxels_, faces, remarks_);
+  LinkList links = list_links(*voxels_);
+  std::vector<Drive> drives = make_drives(setup_, *voxels_, links, remarks_);
+  schedule_ = plan_time(setup_, *voxels_, drives, remarks_);
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
 
-  BoundaryList boundary = list_boundary(*voxels_, faces, units_);
+  BoundaryList boundary =
+      list_boundary(setup_, *voxels_, std::move(links), std::move(drives), units_,
+                    setup_.time.end.value_or(static_cast<double>(schedule_.steps) * units_.time));
+  outlet_names_ = boundary.outlet_names;
   const Index boundary_bytes =
       Flow::boundary_bytes(device, storage_, boundary) + GhostExchange::bytes(block, record_bytes(storage_));
   require_memory(device, storage_, setup_, block, {boundary_bytes, host_bytes_per_cell});
@@ -40,7 +48,7 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
 
   const Medium medium(setup_.fluid.kinematic_viscosity / units_.viscosity(),
                       (1 / units_.acceleration()) * setup_.domain.acceleration);
-  const int patch_count = patch_of_part(static_cast<int>(setup_.parts.size()));
+  const int patch_count = voxels_->patches().count();
   flow_ = std::make_unique<Flow>(
       device, Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources}, *voxels_,
       std::move(boundary));
@@ -81,8 +89,17 @@ std::vector<Exchange> Simulation::exchanges() {
     return Vec3{sums[0].value(), sums[1].value(), sums[2].value()};
   };
   const double cell_area = units_.length * units_.length;
+  // Summed in fixed point, so that the order of the case's keys cannot show.
+  const Patches& patches = voxels_->patches();
+  const std::vector<PatchTotals<ExactSum>> by_patch = flow_->measure_links();
+  std::vector<PatchTotals<ExactSum>> sums(setup_.surface_count() + setup_.boundaries.size());
+  for (int patch = 0; patch < patches.count(); ++patch) {
+    add_to(sums[patches[patch].surface], by_patch[patch]);
+    if (patches[patch].boundary != Patches::no_boundary)
+      add_to(sums[setup_.surface_count() + patches[patch].boundary], by_patch[patch]);
+  }
   std::vector<Exchange> exchanges;
-  for (const PatchTotals<ExactSum>& totals : flow_->measure_links()) {
+  for (const PatchTotals<ExactSum>& totals : sums) {
     const Vec3 force = units_.force() * vector(totals.force);
     exchanges.push_back({
         .force = force,

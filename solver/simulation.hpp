@@ -19,11 +19,10 @@ struct Exchange {
   Vec3 moment{};
   /// Mass flow over the fluid's density, into the domain.
   double flow_rate = 0;
-  /// Times the area of a face, so that it adds up over faces.
+  /// Over the sides of the cells that they cover, and the area of those.
   double pressure_integral = 0;
   double area = 0;
 
-  Exchange& operator+=(const Exchange& other);
   Vec3 moment_about(const Vec3& centre) const { return moment - cross(centre, force); }
   double mean_pressure() const { return pressure_integral / area; }
 };
@@ -40,6 +39,9 @@ class Simulation {
   /// Checks, voxelises, allocates and sets the initial state. `host_bytes_per_cell` is what the outputs will
   /// take. The device must outlive the simulation.
   Simulation(Setup setup, Device& device, const Ranks& ranks = {}, double host_bytes_per_cell = 0);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation() = default;
 
   /// Returns when the steps are done. Throws a DivergenceError, with time and place, if the flow blew up.
   void advance(Index steps);
@@ -55,6 +57,7 @@ class Simulation {
   Device& device() const { return device_; }
   Flow& flow() { return *flow_; }
   const Flow& flow() const { return *flow_; }
+  const std::vector<std::string>& outlet_names() const { return outlet_names_; }
   Storage storage() const { return storage_; }
   /// All that it holds on the devices, over all cells of the box.
   double bytes_per_cell() const { return static_cast<double>(device_bytes_) / cell_count(); }
@@ -65,7 +68,7 @@ class Simulation {
 
   /// Throws like `advance`.
   AirTotals air_totals();
-  /// One for each patch.
+  /// One for each surface, with all its patches, and then one for each boundary.
   std::vector<Exchange> exchanges();
   Reading to_reading(const Sample& sample) const;
 
@@ -79,6 +82,7 @@ class Simulation {
   std::unique_ptr<Voxels> voxels_;
   Schedule schedule_{};
   Units units_;
+  std::vector<std::string> outlet_names_;
   Index device_bytes_ = 0;
   std::unique_ptr<Flow> flow_;
 };

@@ -53,9 +53,10 @@ std::optional<Sample> sample_of(const std::string& form, const void* bytes) {
 
 StateValues state_values(Simulation& simulation) {
   StateValues values;
-  for (const Outlet& outlet : simulation.flow().outlets()) {
-    values["outlet_density"].push_back(outlet.density);
-    values["outlet_steady_speed"].push_back(outlet.steady_speed);
+  const std::vector<Outlet> outlets = simulation.flow().outlets();
+  for (std::size_t i = 0; i < outlets.size(); ++i) {
+    values["outlet " + simulation.outlet_names()[i]] = {outlets[i].set_density, outlets[i].density,
+                                                        outlets[i].steady_speed};
   }
   return values;
 }
@@ -63,8 +64,10 @@ StateValues state_values(Simulation& simulation) {
 void restore_values(Simulation& simulation, Index step, const StateValues& values) {
   std::vector<Outlet> outlets = simulation.flow().outlets();
   for (std::size_t i = 0; i < outlets.size(); ++i) {
-    outlets[i].density = values.at("outlet_density").at(i);
-    outlets[i].steady_speed = values.at("outlet_steady_speed").at(i);
+    const std::vector<double>& stored = values.at("outlet " + simulation.outlet_names()[i]);
+    outlets[i].set_density = stored.at(0);
+    outlets[i].density = stored.at(1);
+    outlets[i].steady_speed = stored.at(2);
   }
   simulation.flow().restore(step, outlets);
 }

@@ -4,7 +4,6 @@ namespace lbm {
 namespace {
 
 constexpr int steps_per_replay = 8;
-constexpr Index sums_bytes = face_count * sizeof(OutletSums);
 
 /// The rows of `outer` that are not in `inner`, which lies within it.
 std::vector<Rows> rows_between(const Rows& inner, const Rows& outer) {
@@ -47,7 +46,7 @@ Stepper::Stepper(Device& device, const Launchpad& launchpad, const Block& block,
       inner_{"sweep", {block.own.rows()}, stretch(parts.boundary, 0, parts.inner_boundary_cells)},
       outer_{
           "outer sweep", {}, stretch(parts.boundary, parts.inner_boundary_cells, parts.boundary.cell_count)},
-      shared_sums_(device.allocate_staging(sums_bytes)),
+      shared_sums_(device.allocate_staging(sums_bytes())),
       sum_messages_(block.ranks),
       timer_(device) {
   if (ranks_.count() == 1) {
@@ -83,15 +82,16 @@ void Stepper::launch_step() {
   ghosts_ ? launch_with_exchange() : launch_zone(inner_);
   if (!sweep_gathers()) launch_links(parts_.boundary);
   launchpad_.launch(parts_.advance);
+  update_drives();
   timer_.lap("clock", Phase::boundaries);
   swap_fields();
 }
 
 void Stepper::launch_with_exchange() {
-  OutletSums* const sums = parts_.advance.outlets != nullptr ? parts_.advance.sums : nullptr;
+  OutletSums* const sums = parts_.advance.outlet_count > 0 ? parts_.advance.sums : nullptr;
   if (sums != nullptr) {
     launchpad_.launch(MeasureOutlets{field(), parts_.medium, parts_.boundary, sums});
-    launchpad_.launch(CopyWords{shared_sums_.get(), sums, sums_bytes});
+    launchpad_.launch(CopyWords{shared_sums_.get(), sums, sums_bytes()});
   }
   ghosts_->pack(field());
   timer_.lap("pack", Phase::exchange);
@@ -101,7 +101,7 @@ void Stepper::launch_with_exchange() {
   if (runs_ahead) launch_zone(inner_);
   ghosts_->post();
   const double posted = timer_.host_seconds();
-  if (sums != nullptr) sum_messages_.add_up(shared_sums_.get(), sums_bytes);
+  if (sums != nullptr) sum_messages_.add_up(shared_sums_.get(), sums_bytes());
   if (!runs_ahead) {
     ghosts_->receive(Halo::row_ends);
     ghosts_->unpack(Halo::row_ends, field());
@@ -113,7 +113,7 @@ void Stepper::launch_with_exchange() {
   sum_messages_.wait();
   timer_.note_messages(posted);
   ghosts_->unpack(Halo::rim, field());
-  if (sums != nullptr) launchpad_.launch(CopyWords{sums, shared_sums_.get(), sums_bytes});
+  if (sums != nullptr) launchpad_.launch(CopyWords{sums, shared_sums_.get(), sums_bytes()});
   timer_.lap("wait and unpack", Phase::exchange);
   launch_zone(outer_);
 }
@@ -132,6 +132,10 @@ void Stepper::launch_links(const Boundary& boundary) {
   launchpad_.launch(ExchangeLinks{field(), spare_field(), parts_.medium, boundary, parts_.advance.clock,
                                   ghosts_ ? nullptr : parts_.advance.sums});
   timer_.lap("links", Phase::boundaries);
+}
+
+void Stepper::update_drives() {
+  for (const UpdateDrives& update : parts_.updates) launchpad_.launch(update);
 }
 
 void Stepper::fill_ghosts() {

@@ -18,6 +18,7 @@ class Stepper {
     Boundary boundary;
     Index inner_boundary_cells;
     AdvanceClock advance;
+    std::vector<UpdateDrives> updates;
   };
 
   Stepper(Device& device, const Launchpad& launchpad, const Block& block, const Parts& parts);
@@ -33,6 +34,7 @@ class Stepper {
   /// Returns before a GPU has finished.
   void advance(Index steps);
   void fill_ghosts();
+  void update_drives();
 
   const StepTimer& timer() const { return timer_; }
   /// Null on one rank.
@@ -48,6 +50,8 @@ class Stepper {
   /// A sweep that applies the boundary's corrections itself gathers into the rows that it is given. The other
   /// kind pushes out of them, and is corrected afterwards.
   bool sweep_gathers() const { return launchpad_.kernels.correction_bytes > 0; }
+
+  Index sums_bytes() const { return parts_.advance.outlet_count * Index{sizeof(OutletSums)}; }
 
   void launch_step();
   void launch_with_exchange();

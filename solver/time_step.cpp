@@ -88,8 +88,7 @@ double choose_step(const Setup& setup, const Expectations& expected, Remarks& re
   return step;
 }
 
-void warn_of_likely_slips(const Setup& setup, const std::vector<Face>& faces, const Expectations& expected,
-                          Remarks& remarks) {
+void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Remarks& remarks) {
   constexpr double fastest_incompressible = 110;
   if (expected.speed.value > fastest_incompressible) {
     remarks.warnings.push_back(
@@ -102,13 +101,38 @@ void warn_of_likely_slips(const Setup& setup, const std::vector<Face>& faces, co
         "The {} shorten the time step and do not change the flow. Pressure is relative to ambient: use 0.",
         tightest.reason));
   }
-  for (const BoundaryCondition& boundary : setup.boundaries) {
-    const auto draws = [&](int face) { return faces[face].summary().net_inflow < 0; };
-    if (boundary.type == BoundaryType::inlet &&
-        std::all_of(boundary.faces.begin(), boundary.faces.end(), draws)) {
-      remarks.notes.push_back(
-          fmt::format("Inlet {}: its velocity points out of the domain, so it draws air", boundary.name));
-    }
+  for (const std::string& name : expected.drawing_inlets) {
+    remarks.notes.push_back(
+        fmt::format("Inlet {}: its velocity points out of the air, so it draws air", name));
+  }
+  constexpr double most_blockage = 0.1;
+  if (expected.blockage > most_blockage) {
+    remarks.warnings.push_back(fmt::format(
+        "The blockage is high: parts fill {:.0f}% of the cross-section. Unless the real flow is as "
+        "confined, forces come out too large; widen the domain.",
+        100 * expected.blockage));
+  }
+}
+
+/// Boundaries that vary in time set the step, and with a count of steps the step sets how long they act.
+Expectations expect_whole_run(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives) {
+  const Timing& time = setup.time;
+  const auto steps = static_cast<double>(time.steps.value_or(0));
+  const std::optional<double> step = time.kept ? time.kept->time_step : time.step;
+  if (time.end || step) return expect(setup, voxels, drives, time.end.value_or(steps * step.value_or(0)));
+  const auto horizon_for = [&](const Expectations& expected) {
+    const Limit tightest = limits_of(setup, expected).front();
+    return steps * tightest.step_for(tightest.bands.aim);
+  };
+  Expectations expected = expect(setup, voxels, drives, 0);
+  if (std::none_of(drives.begin(), drives.end(), [](const Drive& drive) { return drive.varies_in_time(); }))
+    return expected;
+  for (double horizon = horizon_for(expected);;
+       horizon = std::max(horizon / 4, std::sqrt(horizon * horizon_for(expected)))) {
+    Expectations shorter = expect(setup, voxels, drives, horizon);
+    if (horizon_for(shorter) > 1.001 * horizon) return expected;
+    expected = std::move(shorter);
+    if (horizon_for(expected) >= 0.8 * horizon) return expected;
   }
 }
 
@@ -124,10 +148,10 @@ Index last_step(const Timing& timing, double time_step) {
   return timing.steps.value_or(step_at(timing.end.value_or(0), time_step));
 }
 
-Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
+Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
                    Remarks& remarks) {
-  const Expectations expected = expect(setup, voxels, faces);
-  warn_of_likely_slips(setup, faces, expected, remarks);
+  const Expectations expected = expect_whole_run(setup, voxels, drives);
+  warn_of_likely_slips(setup, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
   schedule.steps = last_step(setup.time, schedule.time_step);
   if (schedule.steps > most_steps) {
@@ -138,8 +162,7 @@ Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<F
                     schedule.time_step));
   }
 
-  const bool has_motion = std::any_of(faces.begin(), faces.end(),
-                                      [](const Face& face) { return face.summary().largest_speed > 0; });
+  const bool has_motion = expected.has_moving_boundary;
   if (setup.time.kept) {
     schedule.ramp_steps = setup.time.kept->ramp_steps;
   } else if (setup.time.ramp) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/faces.hpp"
+#include "solver/boundaries/drive.hpp"
 
 namespace lbm {
 
@@ -14,7 +14,7 @@ struct Schedule {
 
 /// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow
 /// cannot be stable.
-Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Face>& faces,
+Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
                    Remarks& remarks);
 
 /// The first step at or after a time, which forgives the rounding of numbers that users type.

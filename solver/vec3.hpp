@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/number.hpp"
+#include "kernels/lattice.hpp"
 
 namespace lbm {
 
@@ -21,8 +21,17 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
+/// Of unit length, as the other must be.
+inline Vec3 perpendicular_to(const Vec3& a) {
+  return normalized(cross(a, std::abs(a[0]) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+}
 inline Vec3 to_vec3(const Triple<int>& a) {
   return {static_cast<double>(a[0]), static_cast<double>(a[1]), static_cast<double>(a[2])};
+}
+
+/// A lattice direction's step.
+inline Vec3 link_vector(int direction) {
+  return to_vec3({component(direction, 0), component(direction, 1), component(direction, 2)});
 }
 
 /// A box along the axes; empty until it has taken in a point.
@@ -39,6 +48,17 @@ struct Bounds {
     }
   }
 
+  void take_in(const Bounds& other) {
+    for (int axis = 0; axis < 3; ++axis) {
+      min[axis] = std::min(min[axis], other.min[axis]);
+      max[axis] = std::max(max[axis], other.max[axis]);
+    }
+  }
+  Bounds grown(double by) const { return {min - Vec3{by, by, by}, max + Vec3{by, by, by}}; }
+  Vec3 nearest_to(const Vec3& point) const {
+    return {std::clamp(point[0], min[0], max[0]), std::clamp(point[1], min[1], max[1]),
+            std::clamp(point[2], min[2], max[2])};
+  }
   Vec3 size() const { return max - min; }
 
   bool overlaps(const Bounds& other) const {

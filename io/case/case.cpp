@@ -29,7 +29,9 @@ void check_names(const Entry& root) {
         entry.fail("that is the name of a face or a field. Pick another.");
       }
       const auto [earlier, is_new] = sections.emplace(name, section);
-      if (!is_new) entry.fail(fmt::format("that name is taken, under `{}`. Pick another.", earlier->second));
+      // A wall may be named for its part, which the boundaries' reader checks.
+      if (!is_new && section != "boundaries")
+        entry.fail(fmt::format("that name is taken, under `{}`. Pick another.", earlier->second));
     }
   }
 }
@@ -60,15 +62,16 @@ void read_initial(const Entry& section, const std::filesystem::path& folder, Cas
   const std::optional<Entry> from = section.find("from");
   if (from) {
     result.earlier_run = {from->file(folder), !section.find("velocity"), !section.find("pressure")};
-    // Once a run has started, it no longer matters where that one lies.
-    from->means("an earlier run");
+    // Once a run has started, the two may move.
+    from->means((result.earlier_run->path / "").parent_path().filename());
   }
   if (!from || section.find("velocity")) {
     result.setup.initial.velocity =
-        section.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, true);
+        section.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, Entry::Time::start);
   }
   if (!from || section.find("pressure")) {
-    result.setup.initial.pressure = section.get("pressure", "0").profile(Dimension::pressure, true);
+    result.setup.initial.pressure =
+        section.get("pressure", "0").profile(Dimension::pressure, Entry::Time::start);
   }
 }
 
@@ -120,8 +123,10 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.setup.fluid = read_fluid(root.get("fluid", "{}"));
   read_domain(root.at("domain"), result);
   check_names(root);
-  read_boundaries(root.at("boundaries"), result);
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  Options parts;
+  for (const Entry& part : root.at("geometry").members()) parts.emplace_back(part.key());
+  read_boundaries(root.at("boundaries"), parts, folder, result);
   read_initial(root.get("initial", "{}"), folder, result);
   result.setup.time = read_time(root.at("time"));
   read_probes(root.at("probes"), result);

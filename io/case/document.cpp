@@ -144,14 +144,7 @@ const Node* Node::child(std::string_view name) const {
 Node* Node::child(std::string_view name) { return const_cast<Node*>(std::as_const(*this).child(name)); }
 
 Node load_document(const std::filesystem::path& file) {
-  std::ifstream stream = open_input(file);
-  constexpr std::streamsize most_bytes = 1 << 20;
-  std::string text(most_bytes + 1, '\0');
-  text.resize(stream.read(text.data(), most_bytes + 1).gcount());
-  if (std::ssize(text) > most_bytes) {
-    throw InputError(
-        fmt::format("{} is over 1 MB, too large for a case. Name the YAML file.", file.string()));
-  }
+  const std::string text = read_input(file, 1, "Name the YAML file of a case.");
   return TreeBuilder([&](int line) { return fmt::format("{}:{}", file.string(), line); }).parse(text + "\n");
 }
 

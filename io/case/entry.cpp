@@ -150,9 +150,9 @@ std::optional<Index> Entry::count_of(const std::string& noun, Index highest) con
 }
 
 double Entry::number(Dimension dimension) const {
-  const Profile value = profile(dimension, false);
-  if (value.function)
-    fail(fmt::format("this cannot vary from place to place. Give {}.", describe(dimension)));
+  const Profile value = profile(dimension, Time::running);
+  if (!value.is_constant())
+    fail(fmt::format("this cannot vary from place to place or in time. Give {}.", describe(dimension)));
   return value.constant;
 }
 
@@ -185,7 +185,13 @@ Vec3 Entry::vector(Dimension dimension) const {
   return {x.number(dimension), y.number(dimension), z.number(dimension)};
 }
 
-Profile Entry::profile(Dimension dimension, bool at_start) const {
+Vec3 Entry::direction() const {
+  const Vec3 value = vector(Dimension::none);
+  if (!std::isnormal(length(value))) fail("this has no direction. Give one, such as [0, 0, 1].");
+  return value;
+}
+
+Profile Entry::profile(Dimension dimension, Time time) const {
   const std::string written = text();
   Quantity quantity;
   try {
@@ -200,26 +206,27 @@ Profile Entry::profile(Dimension dimension, bool at_start) const {
       fail(fmt::format("cannot read '{}': {}. Give {}.", written, error.what(), describe(dimension)));
     }
   }();
-  if (formula.varies_in_time() && !at_start) {
-    fail(
-        "this version of lbm cannot vary this in time. Remove `t`; `time.ramp` starts inlets and walls "
-        "smoothly.");
-  }
-  const auto evaluate = [formula, unit = quantity.unit](std::span<const Vec3> points) {
-    std::vector<double> values = formula.at(points, 0);
+  const auto in_si = [unit = quantity.unit](std::vector<double> values) {
     for (double& value : values) value = unit.factor * value + unit.offset;
     return values;
   };
-  if (formula.varies_in_space()) return {.function = evaluate};
-  const double constant = evaluate(std::vector<Vec3>(1)).front();
+  const bool varies_in_time = formula.varies_in_time() && time == Time::running;
+  if (formula.varies_in_space() && varies_in_time) {
+    return {.moving = [=](std::span<const Vec3> points, double t) { return in_si(formula.at(points, t)); }};
+  }
+  if (formula.varies_in_space())
+    return {.function = [=](std::span<const Vec3> points) { return in_si(formula.at(points, 0)); }};
+  if (varies_in_time)
+    return {.course = [=](std::span<const double> times) { return in_si(formula.at_times(times)); }};
+  const double constant = in_si(formula.at(std::vector<Vec3>(1), 0)).front();
   if (!std::isfinite(constant)) fail(fmt::format("'{}' is not a finite number. Give one.", written));
   means(fmt::format("{:.14g}", constant));
   return {.constant = constant};
 }
 
-Triple<Profile> Entry::vector_profile(Dimension dimension, bool at_start) const {
+Triple<Profile> Entry::vector_profile(Dimension dimension, Time time) const {
   const auto [x, y, z] = components();
-  return {x.profile(dimension, at_start), y.profile(dimension, at_start), z.profile(dimension, at_start)};
+  return {x.profile(dimension, time), y.profile(dimension, time), z.profile(dimension, time)};
 }
 
 std::filesystem::path Entry::file(const std::filesystem::path& folder) const {

@@ -47,9 +47,15 @@ class Entry {
   double not_negative(Dimension dimension) const;
   Vec3 vector(Dimension dimension) const;
   Triple<Entry> components() const;
-  /// A number or a formula. With `at_start`, t is 0; without, a formula in t is refused.
-  Profile profile(Dimension dimension, bool at_start) const;
-  Triple<Profile> vector_profile(Dimension dimension, bool at_start) const;
+  /// A plain vector that is not zero.
+  Vec3 direction() const;
+
+  /// What `t` means in a formula.
+  enum class Time : std::uint8_t { running, start };
+  /// A number or a formula.
+  Profile profile(Dimension dimension, Time time) const;
+  Triple<Profile> vector_profile(Dimension dimension, Time time) const;
+
   /// Absolute, and left so in the tree. A path in the case counts from `folder`.
   std::filesystem::path file(const std::filesystem::path& folder) const;
 

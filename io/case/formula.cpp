@@ -77,4 +77,14 @@ std::vector<double> Formula::at(std::span<const Vec3> points, double time) const
   return values;
 }
 
+std::vector<double> Formula::at_times(std::span<const double> times) const {
+  Evaluator evaluator(text_);
+  std::vector<double> values;
+  for (const double time : times) {
+    evaluator.time = time;
+    values.push_back(evaluator.parser.Eval());
+  }
+  return values;
+}
+
 }  // namespace lbm

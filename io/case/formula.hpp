@@ -19,6 +19,7 @@ class Formula {
 
   /// Any number of threads may call this at once.
   std::vector<double> at(std::span<const Vec3> points, double time) const;
+  std::vector<double> at_times(std::span<const double> times) const;
 
  private:
   std::string text_;

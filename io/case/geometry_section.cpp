@@ -2,8 +2,7 @@
 
 #include "io/case/sections.hpp"
 #include "io/checksum.hpp"
-#include "io/stl_reader.hpp"
-#include "solver/boundary_list.hpp"
+#include "io/meshes/mesh_formats.hpp"
 #include "solver/geometry/shapes.hpp"
 
 namespace lbm {
@@ -30,9 +29,10 @@ Mesh read_cylinder(const Entry& entry, double tolerance) {
 Mesh read_file(const Entry& entry, const std::filesystem::path& folder) {
   const std::filesystem::path file = entry.file(folder);
   try {
-    Mesh mesh = read_stl(file);
-    entry.means(fmt::format(
-        "{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) + checksum_of_bytes<Triple<int>>(mesh.faces)));
+    Mesh mesh = read_mesh(file);
+    entry.means(fmt::format("{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) +
+                                           checksum_of_bytes<Triple<int>>(mesh.faces) +
+                                           checksum_of_bytes<int>(mesh.solids)));
     return mesh;
   } catch (const InputError& error) {
     entry.fail(error.what());
@@ -56,38 +56,23 @@ Vec3 read_scale(const Entry& entry) {
 
 void apply_rotation(const Entry& entry, Mesh& mesh) {
   entry.allow({"axis", "angle", "about"});
-  const Vec3 axis = entry.at("axis").vector(Dimension::none);
-  if (length(axis) == 0) entry.at("axis").fail("this has no direction. Give one, such as [0, 0, 1].");
+  const Vec3 axis = entry.at("axis").direction();
   const double angle = entry.at("angle").number(Dimension::angle);
   mesh.rotate(axis, angle, entry.get("about", "[0, 0, 0]").vector(Dimension::length));
 }
 
-Part read_part(const Entry& entry, const std::filesystem::path& folder, const Domain& domain) {
-  const Entry shape = entry.one_of({"box", "sphere", "cylinder", "file"});
-  Part part{.name = entry.key(), .from_file = shape.key() == "file"};
-  if (const auto unit = entry.find("unit"); unit && !part.from_file) {
-    unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
+/// Zero, unless its corners look as if they had been floats. Whole numbers may be exact.
+double rounding_of(const Mesh& mesh) {
+  double largest = 0;
+  bool is_whole = true;
+  for (const Vec3& vertex : mesh.vertices) {
+    for (const double value : vertex) {
+      if (static_cast<float>(value) != value) return 0;
+      largest = std::max(largest, std::abs(value));
+      is_whole = is_whole && value == std::round(value);
+    }
   }
-  const double unit = part.from_file ? read_unit(entry.get("unit", "m")) : 1;
-  const Vec3 scale = unit * read_scale(entry.get("scale", "1"));
-  // Curved shapes become triangles that are true to a thousandth of a cell.
-  const double tolerance =
-      1e-3 * domain.cell_size / std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
-  if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
-  if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
-  if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
-  if (part.from_file) part.mesh = read_file(shape, folder);
-
-  part.mesh.scale(scale);
-  if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, part.mesh);
-  part.mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
-  // Farther out, a double no longer places a surface within a cell.
-  constexpr double most_cells = 1e10;
-  for (const Vec3& vertex : part.mesh.vertices) {
-    if (length(domain.to_lattice(vertex)) < most_cells) continue;
-    entry.fail("this part reaches more than 1e10 cells from the domain. Check its size, `unit` and `scale`.");
-  }
-  return part;
+  return is_whole ? 0 : std::ldexp(1.0, std::ilogb(largest) - 23);
 }
 
 PartReport read_report(const Entry& entry) {
@@ -114,15 +99,52 @@ Bounds read_bounds(const Entry& entry) {
   return box;
 }
 
+Part read_shape(const Entry& entry, const std::filesystem::path& folder, const Domain& domain) {
+  const Entry shape = entry.one_of({"box", "sphere", "cylinder", "file"});
+  Part part{.name = entry.key(), .from_file = shape.key() == "file"};
+  if (const auto unit = entry.find("unit"); unit && !part.from_file) {
+    unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
+  }
+  const double unit = part.from_file ? read_unit(entry.get("unit", "m")) : 1;
+  const Vec3 scale = unit * read_scale(entry.get("scale", "1"));
+  const double largest_scale = std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
+  // Curved shapes become triangles that are true to a thousandth of a cell.
+  const double tolerance = 1e-3 * domain.cell_size / largest_scale;
+  if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
+  if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
+  if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
+  if (part.from_file) part.mesh = read_file(shape, folder);
+
+  if (part.from_file) part.rounding = rounding_of(part.mesh) * largest_scale;
+  part.mesh.scale(scale);
+  if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, part.mesh);
+  part.mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
+  // Farther out, a double no longer places a surface within a cell.
+  constexpr double most_cells = 1e10;
+  for (const Vec3& vertex : part.mesh.vertices) {
+    if (length(domain.to_lattice(vertex)) < most_cells) continue;
+    entry.fail("this part reaches more than 1e10 cells from the domain. Check its size, `unit` and `scale`.");
+  }
+  return part;
+}
+
+Options shape_keys(const Options& more) {
+  Options keys{"box", "sphere", "cylinder", "file", "unit", "scale", "rotate", "translate"};
+  keys.insert(keys.end(), more.begin(), more.end());
+  return keys;
+}
+
 void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result) {
   const std::vector<Entry> entries = section.members();
-  if (std::ssize(entries) > most_parts) {
-    section.fail(fmt::format("there can be at most {} parts. Join some in one file.", most_parts));
+  if (std::ssize(entries) > most_patches - face_count) {
+    section.fail(
+        fmt::format("there can be at most {} parts. Join some in one file.", most_patches - face_count));
   }
   for (const Entry& entry : entries) {
-    entry.allow({"box", "sphere", "cylinder", "file", "unit", "scale", "rotate", "translate", "coefficients",
-                 "center"});
-    result.setup.parts.push_back(read_part(entry, folder, result.setup.domain));
+    entry.allow(shape_keys({"holes", "coefficients", "center"}));
+    Part& part = result.setup.parts.emplace_back(read_shape(entry, folder, result.setup.domain));
+    if (part.from_file || entry.find("holes"))
+      part.holes = static_cast<Holes>(entry.get("holes", "auto").choice({"auto", "close", "keep"}));
     result.outputs.parts.push_back(read_report(entry));
   }
 }

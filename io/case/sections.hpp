@@ -8,9 +8,14 @@ namespace lbm {
 
 void read_domain(const Entry& section, Case& result);
 void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result);
-void read_boundaries(const Entry& section, Case& result);
+void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
+                     Case& result);
 void read_probes(const Entry& section, Case& result);
 void read_output(const Entry& section, Case& result);
+
+/// A map with the keys of `shape_keys`, among others.
+Part read_shape(const Entry& entry, const std::filesystem::path& folder, const Domain& domain);
+Options shape_keys(const Options& more = {});
 
 /// `min` and `max`, which may be level on one axis.
 Bounds read_bounds(const Entry& entry);

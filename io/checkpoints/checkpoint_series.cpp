@@ -28,6 +28,10 @@ CheckpointRecord CheckpointSeries::newest_that(const std::function<void(Checkpoi
     read(file);
     if (file.damage().empty()) return file.record();
     complaints_.push_back(fmt::format("{} {}.", path.string(), file.damage()));
+    if (ranks_.is_first() && !folder_.has(name_of(steps_.back()))) {
+      throw InputError(complaints_.back() +
+                       " This run did not write it and may not replace it. Remove it, or put back a copy.");
+    }
     damaged_steps_.push_back(steps_.back());
   }
   throw InputError(
@@ -54,9 +58,8 @@ std::string CheckpointSeries::write(Simulation& simulation, const Settings& sett
 
   std::vector<Index> spent = std::exchange(damaged_steps_, {});
   for (; std::ssize(steps_) > keep; steps_.erase(steps_.begin())) spent.push_back(steps_.front());
-  const std::vector<std::string> own = folder_.files();
   for (const Index old : spent) {
-    if (old != step && std::count(own.begin(), own.end(), name_of(old)) > 0) folder_.remove(name_of(old));
+    if (old != step) folder_.remove(name_of(old));
   }
   return name_of(step);
 }

@@ -8,6 +8,7 @@
 #include <vtkXMLPImageDataReader.h>
 
 #include "io/earlier_run/flow_image.hpp"
+#include "io/input_file.hpp"
 #include "io/vtk_errors.hpp"
 
 namespace lbm {
@@ -27,11 +28,26 @@ void copy_held(vtkImageData* from, vtkDataArray* array, const Box& held, std::ve
   }
 }
 
+/// VTK takes what there is of a file's last array, and reports nothing.
+void check_is_whole(const std::filesystem::path& file) {
+  std::string end(32, ' ');
+  open_input(file).seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end));
+  if (end.find("</VTKFile>") == std::string::npos)
+    throw InputError(file.filename().string() + " is cut short");
+}
+
 }  // namespace
 
 std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const Bounds& region) {
   vtkSmartPointer<vtkXMLReader> reader = vtkSmartPointer<vtkXMLImageDataReader>::New();
   if (file.extension() == ".pvti") reader = vtkSmartPointer<vtkXMLPImageDataReader>::New();
+  check_is_whole(file);
+  if (const auto pieces = file.parent_path() / file.stem();
+      file.extension() == ".pvti" && is_directory(pieces)) {
+    for (const auto& piece : std::filesystem::directory_iterator(pieces)) {
+      if (piece.path().extension() == ".vti") check_is_whole(piece);
+    }
+  }
   const VtkErrors errors(reader);
   reader->SetFileName(file.c_str());
   reader->UpdateInformation();

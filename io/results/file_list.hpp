@@ -19,6 +19,7 @@ class FileList {
 
   /// The listed files that still exist, and lie inside the folder.
   std::set<std::string> files() const;
+  bool lists(const std::string& file) const { return added_.contains(file); }
   /// Those that were sealed, and hold something else now.
   std::set<std::string> edited_files() const;
 

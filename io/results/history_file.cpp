@@ -17,19 +17,22 @@ double step_of(const std::string& line) {
 
 }  // namespace
 
-HistoryFile::HistoryFile(ResultsFolder& folder, Index first_step)
-    : folder_(folder), file_(folder.grow(name)) {
-  if (folder.files().empty()) return;
+void HistoryFile::rewind(ResultsFolder& folder, Index step) {
+  if (!folder.has(name)) return;
   std::ifstream earlier(folder.path() / name, std::ios::binary);
   std::size_t kept = 0;
   // A last line with no break is torn.
   for (std::string line; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
-    if (kept > 0 && step_of(line) >= static_cast<double>(first_step)) break;
-    if (kept > 0) continue;
-    std::istringstream header(line);
-    for (std::string column; std::getline(header, column, ',');) columns_.push_back({column, {}});
+    if (kept > 0 && step_of(line) >= static_cast<double>(step)) break;
   }
   std::filesystem::resize_file(folder.path() / name, kept);
+}
+
+HistoryFile::HistoryFile(ResultsFolder& folder) : folder_(folder), file_(folder.grow(name)) {
+  std::string line;
+  if (folder.has(name)) std::getline(std::ifstream(folder.path() / name, std::ios::binary), line);
+  std::istringstream header(line);
+  for (std::string column; std::getline(header, column, ',');) columns_.push_back({column, {}});
 }
 
 void HistoryFile::add(const Row& row) {

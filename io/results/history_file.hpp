@@ -10,8 +10,10 @@ class HistoryFile {
  public:
   static constexpr const char* name = "history.csv";
 
-  /// Keeps the whole rows from before a step.
-  HistoryFile(ResultsFolder& folder, Index first_step);
+  /// Keeps only the whole rows from before a step, if the folder has the file.
+  static void rewind(ResultsFolder& folder, Index step);
+
+  explicit HistoryFile(ResultsFolder& folder);
 
   /// Columns that only earlier or only later rows have stay empty in the others.
   void add(const Row& row);

@@ -97,7 +97,7 @@ fs::path ResultsFolder::move_earlier_aside() {
 }
 
 void ResultsFolder::remove(const std::string& name) {
-  if (list_) remove_upwards(path_ / name, path_);
+  if (list_ && list_->lists(name)) remove_upwards(path_ / name, path_);
 }
 
 void ResultsFolder::remove_drafts() const {

@@ -22,12 +22,14 @@ class ResultsFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::vector<std::string> files() const;
+  bool has(const std::string& name) const { return list_ && list_->files().contains(name); }
   /// Throws an InputError if the user has edited a file, other than `spared`, which `option` would replace.
   void check_unedited(const std::string& option, const std::filesystem::path& spared = {}) const;
 
   /// Removes earlier results, or moves them to the first free `path`.N, which it returns.
   void remove_earlier();
   std::filesystem::path move_earlier_aside();
+  /// Only if lbm wrote it.
   void remove(const std::string& name);
   /// Removes what a killed run had begun to write.
   void remove_drafts() const;

@@ -1,6 +1,8 @@
 #include "io/results/snapshot_series.hpp"
 
-#include <fmt/format.h>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "io/results/snapshot_files.hpp"
 #include "solver/ranks/mpi_library.hpp"
@@ -16,21 +18,15 @@ SnapshotSeries::SnapshotSeries(ResultsFolder& folder, Simulation& simulation, co
       output_(output),
       case_text_(std::move(case_text)),
       ranks_(simulation.ranks().duplicate()),
-      snapshot_(simulation, output.request) {
-  std::vector<StepFile> later;
-  for (const StepFile& file : step_files(folder.files(), snapshot_prefix)) {
-    if ((file.ending == ".hdf") != (output.format == SnapshotFormat::hdf5)) continue;
-    const bool is_piece = file.ending.starts_with('/');
-    if (file.step > simulation.step()) later.push_back(file);
-    if (file.step <= simulation.step() && !is_piece) files_.push_back(file);
-  }
-  if (!files_.empty() || !later.empty()) publish_index();
-  for (const StepFile& file : later) folder.remove(file.name);
-  last_step_ = simulation.ranks().each(files_.empty() ? Index{-1} : files_.back().step).front();
-}
+      snapshot_(simulation, output.request),
+      files_(folder, snapshot_stem, output.format == SnapshotFormat::hdf5, simulation.units().time),
+      last_step_(simulation.ranks().each(files_.last_step()).front()),
+      seconds_to_write_(output.request.bytes_per_cell(simulation.setup().precision) *
+                        simulation.cell_count() /
+                        (output.compress ? slow_disk_bytes_per_second / 10 : slow_disk_bytes_per_second)) {}
 
 std::string SnapshotSeries::index_name(SnapshotFormat format) {
-  return format == SnapshotFormat::hdf5 ? "flow.hdf.series" : "flow.pvd";
+  return FileSeries::index_name(snapshot_stem, format == SnapshotFormat::hdf5);
 }
 
 void SnapshotSeries::add() {
@@ -42,7 +38,10 @@ void SnapshotSeries::add() {
   writing_ = std::async(in_background ? std::launch::async : std::launch::deferred, [this] {
     try {
       simulation_.device().adopt_thread();
+      const Stopwatch writing;
       write();
+      seconds_to_write_ =
+          std::max(std::exchange(has_written_, true) ? seconds_to_write() : 0, writing.seconds());
       ranks_.agree();
     } catch (const std::exception&) {
       ranks_.settle(Failure::current()).raise();
@@ -62,7 +61,7 @@ void SnapshotSeries::finish() {
 void SnapshotSeries::write() {
   const bool is_hdf = output_.format == SnapshotFormat::hdf5;
   const std::string ending = is_hdf ? ".hdf" : ranks_.count() == 1 ? ".vti" : ".pvti";
-  const std::string name = step_file_name(snapshot_prefix, snapshot_.step, ending);
+  const std::string name = files_.name_for(snapshot_.step, ending);
   if (ending == ".pvti") {
     folder_.publish(name, write_pieces());
   } else {
@@ -71,8 +70,7 @@ void SnapshotSeries::write() {
              : write_vti_snapshot(file, snapshot_, output_.compress);
     });
   }
-  files_.push_back({name, snapshot_.step, ending});
-  publish_index();
+  files_.add(snapshot_.step, ending);
 }
 
 /// Returns the text that joins them.
@@ -80,32 +78,13 @@ std::string SnapshotSeries::write_pieces() {
   std::vector<std::string> names;
   std::vector<std::string> links;
   for (int rank = 0; rank < ranks_.count(); ++rank) {
-    const std::string name =
-        step_file_name(snapshot_prefix, snapshot_.step, fmt::format("/piece_{}.vti", rank));
+    const std::string name = files_.name_for(snapshot_.step, fmt::format("/piece_{}.vti", rank));
     names.push_back(snapshot_.piece(rank).is_empty() ? "" : name);
     links.push_back(name.substr(name.find('/') + 1));
   }
   folder_.publish_each(ranks_, names,
                        [&](const fs::path& file) { write_vti_snapshot(file, snapshot_, output_.compress); });
   return pvti_text(snapshot_, links);
-}
-
-void SnapshotSeries::publish_index() {
-  const bool is_hdf = output_.format == SnapshotFormat::hdf5;
-  std::vector<std::string> lines;
-  for (const StepFile& file : files_) {
-    const double time = static_cast<double>(file.step) * snapshot_.units.time;
-    lines.push_back(is_hdf
-                        ? fmt::format(R"(  {{"name": "{}", "time": {:.13g}}})", file.name, time)
-                        : fmt::format("    <DataSet timestep=\"{:.13g}\" file=\"{}\"/>\n", time, file.name));
-  }
-  folder_.publish(index_name(output_.format),
-                  is_hdf
-                      ? fmt::format("{{\"file-series-version\": \"1.0\", \"files\": [\n{}\n]}}\n",
-                                    fmt::join(lines, ",\n"))
-                      : fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
-                                    "  <Collection>\n{}  </Collection>\n</VTKFile>\n",
-                                    fmt::join(lines, "")));
 }
 
 }  // namespace lbm

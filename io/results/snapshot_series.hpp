@@ -3,8 +3,7 @@
 #include <future>
 
 #include "io/case/case.hpp"
-#include "io/results/results_folder.hpp"
-#include "io/results/step_files.hpp"
+#include "io/results/file_series.hpp"
 
 namespace lbm {
 
@@ -12,7 +11,6 @@ namespace lbm {
 /// thread of their own while the run goes on. All but `check` is collective.
 class SnapshotSeries {
  public:
-  /// Keeps what the folder holds up to the simulation's step, and removes what a killed run wrote after it.
   SnapshotSeries(ResultsFolder& folder, Simulation& simulation, const SnapshotOutput& output,
                  std::string case_text);
 
@@ -23,11 +21,12 @@ class SnapshotSeries {
   /// Both throw what writing threw. The first does not wait for it.
   void check();
   void finish();
+  /// What the slowest took to write; before the first, a cautious guess.
+  double seconds_to_write() const { return seconds_to_write_; }
 
  private:
   void write();
   std::string write_pieces();
-  void publish_index();
 
   ResultsFolder& folder_;
   Simulation& simulation_;
@@ -36,9 +35,10 @@ class SnapshotSeries {
   /// For the writing thread.
   Ranks ranks_;
   Snapshot snapshot_;
-  /// Only the first rank knows those from before a resume.
-  std::vector<StepFile> files_;
-  Index last_step_ = -1;
+  FileSeries files_;
+  Index last_step_;
+  std::atomic<double> seconds_to_write_;
+  bool has_written_ = false;
   /// Last, as its end waits for the thread that uses all the above.
   std::future<void> writing_;
 };

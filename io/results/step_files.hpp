@@ -10,6 +10,7 @@
 
 namespace lbm {
 
+inline constexpr const char* snapshot_stem = "flow";
 inline constexpr const char* snapshot_prefix = "flow/step_";
 inline constexpr const char* checkpoint_prefix = "checkpoints/step_";
 inline constexpr const char* checkpoint_ending = ".h5";

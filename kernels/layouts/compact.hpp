@@ -88,13 +88,7 @@ class Compact {
 
 /// The correction of the first boundary cell at or after a place in a group.
 LBM_INLINE const Correction* find_correction(const Field& field, const CellGroup& group, int place) {
-  const std::uint32_t earlier = group.boundary & ((1U << place) - 1);
-#if defined(__CUDA_ARCH__)
-  const int count = __popc(earlier);
-#else
-  const int count = __builtin_popcount(earlier);
-#endif
-  return static_cast<const Correction*>(field.corrections) + group.first_boundary + count;
+  return static_cast<const Correction*>(field.corrections) + group.boundary_number(place);
 }
 
 }  // namespace lbm

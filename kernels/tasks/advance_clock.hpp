@@ -1,18 +1,18 @@
 #pragma once
 
-#include "kernels/clock.hpp"
-#include "kernels/cut_links.hpp"
+#include "kernels/tasks/update_drives.hpp"
 
 namespace lbm {
 
 /// Ends a step: counts it, and sets the ramp and the outlets' densities for the next.
 struct AdvanceClock {
   Clock* clock;
-  /// Null if no face is an outlet.
   Outlet* outlets;
+  int outlet_count;
   OutletSums* sums;
+  Signals signals;
   double ramp_steps;
-  /// The mass that all inlets bring in a step at full speed.
+  /// The mass that the steady inlets bring in a step at full speed.
   double inflow;
   double air_cells;
 
@@ -25,7 +25,7 @@ struct AdvanceClock {
   LBM_INLINE void run(Index /*item*/, typename Machine::Tally& /*tally*/) const {
     clock->has_stopped = clock->fault_mark != 0;
     if (clock->has_stopped) return;
-    if (outlets != nullptr) control_outlets();
+    control_outlets();
     clock->step += 1;
     clock->ramp = smooth_ramp(clock->step, ramp_steps);
   }
@@ -37,20 +37,23 @@ struct AdvanceClock {
   LBM_INLINE void control_outlets() const {
     constexpr double pull = 0.25;
     double area = 0;
-    double outflow = 0;
-    for (int face = 0; face < face_count; ++face) {
-      area += static_cast<double>(outlets[face].cell_count);
-      outflow += sums[face].speed.value();
+    ExactSum outflow;
+    for (int i = 0; i < outlet_count; ++i) {
+      area += static_cast<double>(outlets[i].cell_count);
+      outflow.add(sums[i].speed);
     }
-    for (int face = 0; face < face_count; ++face) {
-      Outlet& outlet = outlets[face];
-      if (outlet.cell_count == 0) continue;
+    const Index step = clock->step;
+    const double all_inflow =
+        clock->ramp * (inflow + (signals.table != nullptr ? signals.at(step, Signals::inflow) : 0));
+    for (int i = 0; i < outlet_count; ++i) {
+      Outlet& outlet = outlets[i];
       const double error =
-          sums[face].density.value() / static_cast<double>(outlet.cell_count) - outlet.set_density;
+          sums[i].density.value() / static_cast<double>(outlet.cell_count) - outlet.set_density;
       outlet.steady_speed += pull * area / air_cells * sound_speed * error;
-      const double sound = (outflow - clock->ramp * inflow) / area - outlet.steady_speed;
+      if (outlet.signal != 0) outlet.set_density = signals.at(step + 1, outlet.signal);
+      const double sound = (outflow.value() - all_inflow) / area - outlet.steady_speed;
       outlet.density = outlet.set_density + sound / sound_speed;
-      sums[face] = {};
+      sums[i] = {};
     }
   }
 };

@@ -40,7 +40,7 @@ struct ExchangeLinks {
       }
       set_lane(change[rest_direction], l, -leak);
       if (cell.outlet != 0 && sums != nullptr) {
-        tally_outlets(cell.outlet, traffic.density_excess(l), traffic.velocity(l), sums, tally);
+        tally_outlets(boundary, cell, traffic.density_excess(l), traffic.velocity(l), sums, tally);
       }
     }
     for (int l = 0; l < traffic.count(); ++l) undo_leaks<Machine>(traffic.cell(l), l, change);

@@ -64,8 +64,10 @@ class LinkTraffic {
     const CutLink link = links_[cell.first_link + number];
     const Real leaving = lane(after_[direction], l);
     if (contains(cell.outlet, direction)) {
-      const auto density = static_cast<Real>(outlets_[link.patch].density) + Real(link.drive);
-      const Real entering = enter_from_outlet(opposite(direction), link.patch, density, velocity(l));
+      const Outlet& outlet = outlets_[link.outlet()];
+      const Real entering =
+          enter_from_outlet(opposite(direction), link.outlet_face(), outlet.is_opening,
+                            static_cast<Real>(outlet.density) + Real(link.drive), velocity(l));
       return {link, leaving, entering, entering - leaving};
     }
     const Real displacement = ramp_ * Real(link.drive);

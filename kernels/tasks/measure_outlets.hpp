@@ -6,14 +6,19 @@
 
 namespace lbm {
 
-/// Adds a cell to the sums of each outlet that its `outlet` directions pass straight through.
+/// Adds a cell to the sums of each outlet that one of its links along the axes ends in.
 template <class Real, class Tally>
-LBM_INLINE void tally_outlets(Directions outlet, Real density_excess, const Triple<Real>& velocity,
-                              OutletSums* sums, Tally& tally) {
+LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell, Real density_excess,
+                              const Triple<Real>& velocity, OutletSums* sums, Tally& tally) {
   for (int face = 0; face < face_count; ++face) {
-    if (!contains(outlet, along(face_axis(face), face_sign(face)))) continue;
-    tally.add(sums[face].speed, ExactSum::of(outward_speed(face, velocity)));
-    tally.add(sums[face].density, ExactSum::of(density_excess));
+    const int direction = along(face_axis(face), face_sign(face));
+    if (!contains(cell.outlet, direction)) continue;
+    const CutLink link = boundary.links[cell.first_link + count_bits(cell.cut & (bit(direction) - 1))];
+    const Real loss = boundary.outlets[link.outlet()].is_opening
+                          ? entry_loss(outward_speed(link.outlet_face(), velocity))
+                          : Real(0);
+    tally.add(sums[link.outlet()].speed, ExactSum::of(outward_speed(face, velocity)));
+    tally.add(sums[link.outlet()].density, ExactSum::of(density_excess + loss));
   }
 }
 
@@ -35,7 +40,7 @@ struct MeasureOutlets {
     if (cell.outlet == 0) return;
     const auto state = typename Machine::View(field).load(cell.offset);
     const auto velocity = air_velocity(state, medium.local<typename Machine::Real>(cell.offset));
-    tally_outlets(cell.outlet, state.density_excess(), velocity, sums, tally);
+    tally_outlets(boundary, cell, state.density_excess(), velocity, sums, tally);
   }
 };
 

@@ -15,19 +15,21 @@ namespace {
 /// The stages of filling one block's regions. Each leaves all ranks with the same verdicts.
 class Filler {
  public:
-  Filler(const Setup& setup, const Block& block, const Cuts& cuts, const Regions& regions)
+  Filler(const Setup& setup, const Block& block, const std::vector<Surface>& surfaces, const Cuts& cuts,
+         const Regions& regions)
       : setup_(setup),
         block_(block),
+        surfaces_(surfaces),
         cuts_(cuts),
         regions_(regions),
         borders_(block, regions),
         fillings_(regions.count()) {}
 
-  std::vector<Filling> fill(const std::vector<Shells>& shells) {
+  std::vector<Filling> fill(const Patches& patches) {
     exclude_lone_cells();
-    exclude_enclosed(shells);
+    exclude_enclosed();
     number_bodies();
-    exclude_unreached();
+    exclude_unreached(patches);
     return std::move(fillings_);
   }
 
@@ -57,17 +59,20 @@ class Filler {
     }
   }
 
-  void exclude_enclosed(const std::vector<Shells>& shells) {
+  void exclude_enclosed() {
     std::vector<Index> enclosing(regions_.count(), no_part);
-    for (int part = 0; part < std::ssize(shells); ++part) {
-      for (const Shell& shell : shells[part].closed) {
-        if (setup_.domain.air_at && shell.encloses(*setup_.domain.air_at)) continue;
-        parallel_for(regions_.count(), [&](Index region) {
-          if (!fillings_[region].is_air || enclosing[region] != no_part) return;
-          if (shell.encloses(setup_.domain.centre(block_.to_whole(regions_.first_cell(region)))))
-            enclosing[region] = part;
-        });
-      }
+    is_outside_.resize(regions_.count());
+    for (int part = 0; part < std::ssize(surfaces_); ++part) {
+      const std::optional<Vec3>& air_at = setup_.domain.air_at;
+      const std::vector<int> hollow = air_at ? surfaces_[part].bodies_round(*air_at) : std::vector<int>{};
+      parallel_for(regions_.count(), [&](Index region) {
+        if (!fillings_[region].is_air || enclosing[region] != no_part) return;
+        const Vec3 point = setup_.domain.centre(block_.to_whole(regions_.first_cell(region)));
+        const std::vector<int> bodies = surfaces_[part].bodies_round(point);
+        if (!std::includes(hollow.begin(), hollow.end(), bodies.begin(), bodies.end()))
+          enclosing[region] = part;
+        if (bodies != hollow) is_outside_[region] = 1;
+      });
     }
     borders_.spread_least(enclosing);
     for (Index region = 0; region < regions_.count(); ++region) {
@@ -98,7 +103,7 @@ class Filler {
     }
   }
 
-  void exclude_unreached() {
+  void exclude_unreached(const Patches& patches) {
     std::vector<Index> is_unreached(regions_.count(), 1);
     const auto reach = [&](const Cell& cell) {
       is_unreached[representatives_[regions_.region_at(cell)]] = 0;
@@ -106,26 +111,45 @@ class Filler {
     const std::optional<Vec3>& air_at = setup_.domain.air_at;
     if (air_at && block_.own_in_whole().holds(setup_.domain.nearest_cell(*air_at)))
       reach(air_cell_at(*air_at));
-    bool has_inlet = false;
-    for (int face = 0; face < face_count && !air_at; ++face) {
-      const BoundaryCondition* boundary = setup_.boundary_at(face);
-      if (boundary == nullptr || boundary->type != BoundaryType::inlet) continue;
-      has_inlet = true;
-      for_cells_at_face(block_, face, [&](const Cell& cell) {
-        if (!is_cut(cell, outward(face))) reach(cell);
-      });
-    }
-    if (!air_at && !has_inlet) return;
+    if (!air_at && std::none_of(setup_.boundaries.begin(), setup_.boundaries.end(), lets_air_in)) return;
+    if (!air_at) find_entries(patches, reach);
     borders_.spread_least(is_unreached, representatives_);
     for (Index region = 0; region < regions_.count(); ++region) {
-      if (is_unreached[representatives_[region]] != 0) fillings_[region].is_air = false;
+      Filling& filling = fillings_[region];
+      if (is_unreached[representatives_[region]] == 0) continue;
+      filling.is_pocket = filling.is_air && is_outside_[region] == 0;
+      filling.is_air = false;
+    }
+  }
+
+  static bool lets_air_in(const BoundaryCondition& boundary) {
+    return boundary.type == BoundaryType::inlet || boundary.type == BoundaryType::opening;
+  }
+
+  void find_entries(const Patches& patches, const std::function<void(const Cell&)>& reach) const {
+    const auto try_hit = [&](const Cell& cell, const Hit& hit) {
+      const int boundary = patches[patches.patch_at(hit)].boundary;
+      if (boundary != Patches::no_boundary && lets_air_in(setup_.boundaries[boundary])) reach(cell);
+    };
+    for (int face = 0; face < face_count; ++face) {
+      if (!patches.is_claimed(face)) continue;
+      for_cells_at_face(block_, face, [&](const Cell& cell) {
+        if (!is_cut(cell, outward(face)))
+          try_hit(cell, patches.hit_at_face(block_, cell, outward(face), face));
+      });
+    }
+    for (const Cut& cut : cuts_.all()) {
+      if (moving_axes(cut.direction) != 1 || !patches.is_claimed(surface_of_part(cut.part))) continue;
+      const Cell cell = block_.grid.cell_at(cut.offset);
+      if (block_.own.holds(cell) && fillings_[regions_.region_at(cell)].is_air)
+        try_hit(cell, patches.hit_of(block_, cut));
     }
   }
 
   Cell air_cell_at(const Vec3& point) const {
-    const auto neighbours = visible_neighbours(setup_, block_, cuts_, point, [&](const Cell& cell) {
-      return fillings_[regions_.region_at(cell)].is_air;
-    });
+    const auto neighbours =
+        visible_neighbours(setup_.domain, block_, surfaces_, point,
+                           [&](const Cell& cell) { return fillings_[regions_.region_at(cell)].is_air; });
     if (neighbours.empty()) {
       throw SetupError("domain.air_at",
                        fmt::format("{} lies in a space narrower than a cell. Move it into the "
@@ -138,19 +162,23 @@ class Filler {
 
   const Setup& setup_;
   const Block& block_;
+  const std::vector<Surface>& surfaces_;
   const Cuts& cuts_;
   const Regions& regions_;
   RegionBorders borders_;
   std::vector<Filling> fillings_;
+  /// For each region, whether it lies outside a body that holds the air.
+  std::vector<char> is_outside_;
   /// For each region, the first in this block that is of the same body.
   std::vector<Index> representatives_;
 };
 
 }  // namespace
 
-std::vector<Filling> fill_regions(const Setup& setup, const Block& block, const std::vector<Shells>& shells,
+std::vector<Filling> fill_regions(const Setup& setup, const Block& block,
+                                  const std::vector<Surface>& surfaces, const Patches& patches,
                                   const Cuts& cuts, const Regions& regions) {
-  return Filler(setup, block, cuts, regions).fill(shells);
+  return Filler(setup, block, surfaces, cuts, regions).fill(patches);
 }
 
 }  // namespace lbm

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "solver/boundaries/patches.hpp"
 #include "solver/geometry/regions.hpp"
-#include "solver/geometry/shells.hpp"
 #include "solver/setup.hpp"
 
 namespace lbm {
@@ -12,12 +12,15 @@ struct Filling {
   int part = 0;
   /// Regions of air that connect across periodic faces have the same number here, on every rank.
   Index body = 0;
+  /// Whether it is solid only because the air cannot reach it.
+  bool is_pocket = false;
 };
 
-/// Collective. Decides for each region whether it is air. Closed shells, one list for each part, are solid
-/// unless they enclose `air_at`. The air is what connects to `air_at`; without that, to the inlets; without
-/// those, all the rest.
-std::vector<Filling> fill_regions(const Setup& setup, const Block& block, const std::vector<Shells>& shells,
+/// Collective. Decides for each region whether it is air. The parts' bodies are solid unless they enclose
+/// `air_at`. The air is what connects to `air_at`; without that, to inlets and openings; without those, all
+/// the rest.
+std::vector<Filling> fill_regions(const Setup& setup, const Block& block,
+                                  const std::vector<Surface>& surfaces, const Patches& patches,
                                   const Cuts& cuts, const Regions& regions);
 
 }  // namespace lbm

@@ -75,10 +75,13 @@ struct Window {
   Cell period;
 
   bool is_near(const Triangle& triangle) const {
-    Bounds bounds;
-    for (const Vec3& corner : triangle) bounds.take_in(corner);
-    return bounds.overlaps({to_vec3(cells.begin - Cell{1, 1, 1}), to_vec3(cells.end)});
+    return bounds_of(triangle).overlaps({to_vec3(cells.begin - Cell{1, 1, 1}), to_vec3(cells.end)});
   }
+};
+
+/// What cuts.
+struct Blade {
+  int part, triangle;
 };
 
 /// The lines along one direction, which moves by +1 on `depth_axis_`.
@@ -97,7 +100,7 @@ class LineFamily {
         u_slope_(component(direction, u_axis_)),
         v_slope_(component(direction, v_axis_)) {}
 
-  void cut(const Triangle& triangle, int part, std::vector<Cut>& cuts) const {
+  void cut(const Triangle& triangle, const Blade& blade, std::vector<Cut>& cuts) const {
     Outline outline;
     Interval rows;
     for (int i = 0; i < 3; ++i) {
@@ -109,7 +112,7 @@ class LineFamily {
     for (int v = v_begin; v < v_end; ++v) {
       const auto [u_begin, u_end] = lines_within(span_near(outline, v), u_axis_, u_slope_);
       for (int u = u_begin; u < u_end; ++u) {
-        if (const auto depth = depth_at(outline, u, v)) cut_line(u, v, *depth, part, cuts);
+        if (const auto depth = depth_at(outline, u, v)) cut_line(u, v, *depth, blade, cuts);
       }
     }
   }
@@ -125,7 +128,7 @@ class LineFamily {
   }
 
   /// A hit belongs to the cell that it lies in, so that only what is inside the domain counts.
-  void cut_line(int u, int v, double depth, int part, std::vector<Cut>& cuts) const {
+  void cut_line(int u, int v, double depth, const Blade& blade, std::vector<Cut>& cuts) const {
     if (depth < -1 || depth > block_.whole.cells[depth_axis_]) return;
     const int below = static_cast<int>(std::floor(depth));
     for (const int place : {below, below + 1}) {
@@ -136,23 +139,24 @@ class LineFamily {
       const double distance = std::abs(depth - place);
       if (distance > 0.5 + touching_distance || !window_.cells.holds(cell)) continue;
       if (distance > touching_distance) {
-        add_from_both_ends(cuts, cell, place == below ? direction_ : opposite(direction_), distance, part);
+        add_from_both_ends(cuts, cell, place == below ? direction_ : opposite(direction_), distance, blade);
         continue;
       }
       for (int direction = 0; direction < direction_count; ++direction) {
-        if (direction != rest_direction) add_from_both_ends(cuts, cell, direction, 0, part);
+        if (direction != rest_direction) add_from_both_ends(cuts, cell, direction, 0, blade);
       }
     }
   }
 
   /// Adds a cut, and the same one as seen from the other end of its link, where the block stores them.
   void add_from_both_ends(std::vector<Cut>& cuts, const Cell& in_whole, int direction, double fraction,
-                          int part) const {
+                          const Blade& blade) const {
     const auto add = [&](const Cell& in_wider, int towards, double distance) {
       const Cell cell = in_wider + wider_.origin - block_.origin;
       if (!block_.grid.holds(cell)) return;
       cuts.push_back({block_.grid.offset(cell), static_cast<float>(distance),
-                      static_cast<std::uint16_t>(part), static_cast<std::uint8_t>(towards)});
+                      static_cast<std::uint16_t>(blade.part), static_cast<std::uint8_t>(towards),
+                      blade.triangle});
     };
     const Cell cell = in_whole + window_.period - wider_.origin;
     add(cell, direction, fraction);
@@ -170,7 +174,8 @@ class LineFamily {
 
 }  // namespace
 
-std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, int part) {
+std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vector<int>& triangles,
+                           int part) {
   // A link of the outermost ghosts may be cut in the cell beyond them.
   const Block wider(block.ranks, block.whole, block.partition, block.depth + 1);
   std::vector<Window> windows;
@@ -181,21 +186,19 @@ std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, int part) {
 
   constexpr Index faces_per_job = 4096;
   constexpr int families = direction_count / 2;
-  const Index face_total = std::ssize(mesh.faces);
+  const Index face_total = std::ssize(triangles);
   std::vector<std::vector<Cut>> found(families * ceil_div(face_total, faces_per_job));
   parallel_for(std::ssize(found), [&](Index job) {
     const Index first = job / families * faces_per_job;
     for (const Window& window : windows) {
       const LineFamily family(wider, block, window, rest_direction + 1 + static_cast<int>(job % families));
       for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
-        const Triangle triangle = mesh.triangle(mesh.faces[face]);
-        if (window.is_near(triangle)) family.cut(triangle, part, found[job]);
+        const Triangle triangle = mesh.triangle(triangles[face]);
+        if (window.is_near(triangle)) family.cut(triangle, {part, triangles[face]}, found[job]);
       }
     }
   });
-  std::vector<Cut> cuts;
-  for (const std::vector<Cut>& some : found) cuts.insert(cuts.end(), some.begin(), some.end());
-  return cuts;
+  return joined(found);
 }
 
 }  // namespace lbm

@@ -10,9 +10,9 @@ namespace lbm {
 /// single-precision files, and treats both sides of a body alike where it is aligned with the grid.
 inline constexpr double touching_distance = 1e-4;
 
-/// Every link of a block's cells, ghosts too, that a mesh cuts or touches inside the domain. The mesh is in
-/// the whole grid's lattice coordinates, so that all ranks find the same. A cell whose centre lies on the
-/// mesh has all its links cut.
-std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, int part);
+/// Every link of a block's cells, ghosts too, that some triangles of a mesh cut or touch inside the domain.
+/// The mesh is in the whole grid's lattice coordinates, so that all ranks find the same. A cell whose centre
+/// lies on the mesh has all its links cut.
+std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vector<int>& triangles, int part);
 
 }  // namespace lbm

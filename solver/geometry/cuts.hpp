@@ -14,6 +14,8 @@ struct Cut {
   float fraction;
   std::uint16_t part;
   std::uint8_t direction;
+  /// Of the part's Surface; negative if the link was closed without meeting one.
+  int triangle = -1;
 };
 
 /// Cuts in order of cell and direction, with only the nearest for each link.

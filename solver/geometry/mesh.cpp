@@ -28,6 +28,20 @@ void Mesh::translate(const Vec3& shift) {
   for (Vec3& vertex : vertices) vertex = vertex + shift;
 }
 
+double distance_to(const Triangle& triangle, const Vec3& point) {
+  const Vec3 normal = area_vector(triangle);
+  double to_rim = Bounds::far;
+  bool is_over_it = length(normal) > 0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 edge = triangle[(i + 1) % 3] - triangle[i];
+    const Vec3 arm = point - triangle[i];
+    const double t = dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
+    to_rim = std::min(to_rim, length(arm - t * edge));
+    is_over_it = is_over_it && dot(cross(edge, arm), normal) >= 0;
+  }
+  return is_over_it ? std::abs(dot(point - triangle[0], normalized(normal))) : to_rim;
+}
+
 std::optional<double> intersect(const Triangle& triangle, const Vec3& origin, const Vec3& direction) {
   const Vec3 a = triangle[0] - origin;
   const Vec3 b = triangle[1] - origin;

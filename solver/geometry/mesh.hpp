@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "solver/vec3.hpp"
@@ -14,16 +15,32 @@ struct Mesh {
   std::vector<Vec3> vertices;
   std::vector<Triple<int>> faces;
 
-  Triangle triangle(const Triple<int>& face) const {
-    return {vertices[face[0]], vertices[face[1]], vertices[face[2]]};
-  }
+  /// For each face its named solid, unless this is empty; and for each of those, the names that it goes by.
+  std::vector<int> solids;
+  std::vector<std::vector<std::string>> solid_names;
+  static constexpr int no_solid = -1;
 
+  Triangle triangle(int face) const {
+    return {vertices[faces[face][0]], vertices[faces[face][1]], vertices[faces[face][2]]};
+  }
+  int solid_of(int face) const { return solids.empty() ? no_solid : solids[face]; }
   Bounds bounds() const;
   void scale(const Vec3& factors);
   /// Anticlockwise as seen from the tip of `axis`; the angle is in radians.
   void rotate(const Vec3& axis, double angle, const Vec3& about);
   void translate(const Vec3& shift);
 };
+
+/// Along the normal, and as long as the area is large.
+inline Vec3 area_vector(const Triangle& t) { return 0.5 * cross(t[1] - t[0], t[2] - t[0]); }
+inline Vec3 centroid(const Triangle& t) { return t[0] + (1.0 / 3) * ((t[1] - t[0]) + (t[2] - t[0])); }
+inline Bounds bounds_of(const Triangle& triangle) {
+  Bounds bounds;
+  for (const Vec3& corner : triangle) bounds.take_in(corner);
+  return bounds;
+}
+
+double distance_to(const Triangle& triangle, const Vec3& point);
 
 /// The t at which `origin + t direction` meets the triangle, its rim included.
 std::optional<double> intersect(const Triangle& triangle, const Vec3& origin, const Vec3& direction);

@@ -18,8 +18,7 @@ int segments_round(double radius, double tolerance, int most) {
 }
 
 Mesh revolve(const std::vector<Station>& profile, const Vec3& base, const Vec3& axis, int segments) {
-  const Vec3 helper = std::abs(axis[0]) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
-  const Vec3 first = normalized(cross(axis, helper));
+  const Vec3 first = perpendicular_to(axis);
   const Vec3 second = cross(axis, first);
   Mesh mesh;
   for (const Station& station : profile) {

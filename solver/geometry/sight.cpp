@@ -6,17 +6,10 @@ namespace {
 /// A point within this many cells of a surface is on it. CAD files put facets about that far off.
 constexpr double on_surface = 0.05;
 
-std::vector<Triangle> triangles_near(const Setup& setup, const Vec3& point) {
-  const Vec3 reach = 1.5 * setup.domain.cell_size * Vec3{1, 1, 1};
-  const Bounds near{point - reach, point + reach};
+std::vector<Triangle> triangles_near(const std::vector<Surface>& surfaces, const Bounds& near) {
   std::vector<Triangle> triangles;
-  for (const Part& part : setup.parts) {
-    for (const auto& face : part.mesh.faces) {
-      const Triangle triangle = part.mesh.triangle(face);
-      Bounds bounds;
-      for (const Vec3& corner : triangle) bounds.take_in(corner);
-      if (bounds.overlaps(near)) triangles.push_back(triangle);
-    }
+  for (const Surface& surface : surfaces) {
+    surface.for_faces_near(near, [&](int face) { triangles.push_back(surface.mesh().triangle(face)); });
   }
   return triangles;
 }
@@ -27,25 +20,22 @@ bool is_hidden(const std::vector<Triangle>& triangles, const Vec3& point, const 
   return std::any_of(triangles.begin(), triangles.end(), [&](const Triangle& triangle) {
     const double t = intersect(triangle, point, ray).value_or(-1);
     if (t <= 0 || t >= 1) return false;
-    const Vec3 normal = normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
+    const Vec3 normal = normalized(area_vector(triangle));
     return std::abs(t * dot(ray, normal)) > on_surface * cell_size;
   });
 }
 
 }  // namespace
 
-std::vector<Neighbour> visible_neighbours(const Setup& setup, const Block& block, const Cuts& cuts,
-                                          const Vec3& point, const std::function<bool(const Cell&)>& is_air) {
+std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& block,
+                                          const std::vector<Surface>& surfaces, const Vec3& point,
+                                          const std::function<bool(const Cell&)>& is_air) {
   const Grid& grid = block.grid;
-  const Vec3 place = setup.domain.to_lattice(point);
-  const Cell nearest = setup.domain.nearest_cell(point);
+  const Vec3 place = domain.to_lattice(point);
+  const Cell nearest = domain.nearest_cell(point);
   const Cell home = nearest - block.origin;
-  bool near_surface = false;
-  for (int i = 0; i < direction_count; ++i) {
-    near_surface = near_surface || !cuts.at(grid.offset(grid.follow(home, i).cell)).empty();
-  }
   const std::vector<Triangle> triangles =
-      near_surface ? triangles_near(setup, point) : std::vector<Triangle>{};
+      triangles_near(surfaces, Bounds{point, point}.grown(1.5 * domain.cell_size));
 
   // The wider reach serves a point on a wall that runs through the cell centres.
   for (const double reach : {1.0, 1.5}) {
@@ -62,7 +52,7 @@ std::vector<Neighbour> visible_neighbours(const Setup& setup, const Block& block
         if (neighbour.signs[axis] < 0) image[axis] = nearest[axis];
       }
       if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
-          is_hidden(triangles, point, setup.domain.to_world(image), setup.domain.cell_size)) {
+          is_hidden(triangles, point, domain.to_world(image), domain.cell_size)) {
         continue;
       }
       neighbours.push_back(neighbour);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/geometry/cuts.hpp"
+#include "solver/geometry/surface.hpp"
 #include "solver/setup.hpp"
 
 namespace lbm {
@@ -15,8 +16,9 @@ struct Neighbour {
 
 /// The cells round a point that `is_air` accepts and that no part hides from it, with trilinear weights that
 /// sum to one. A point on a wall sees the air side; a point inside a solid sees nothing.
-/// The block must own the nearest cell. `cuts` tells whether any surface is near.
-std::vector<Neighbour> visible_neighbours(const Setup& setup, const Block& block, const Cuts& cuts,
-                                          const Vec3& point, const std::function<bool(const Cell&)>& is_air);
+/// The block must own the nearest cell.
+std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& block,
+                                          const std::vector<Surface>& surfaces, const Vec3& point,
+                                          const std::function<bool(const Cell&)>& is_air);
 
 }  // namespace lbm

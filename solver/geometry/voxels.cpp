@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "solver/geometry/air.hpp"
 #include "solver/geometry/cut_finder.hpp"
+#include "solver/geometry/geometry_report.hpp"
 #include "solver/parallel.hpp"
 #include "solver/text.hpp"
 
@@ -11,32 +11,39 @@ namespace lbm {
 namespace {
 
 /// Whether a triangle, in lattice coordinates, lies in a face that is periodic or has a boundary of its own.
-bool lies_in_named_face(const Setup& setup, const Triangle& triangle) {
+bool lies_in_named_face(const Setup& setup, const Patches& patches, const Triangle& triangle) {
   for (int face = 0; face < face_count; ++face) {
     const int axis = face_axis(face);
     const double level = face_sign(face) < 0 ? -0.5 : setup.domain.cells[axis] - 0.5;
     const auto is_level = [&](const Vec3& corner) {
       return std::abs(corner[axis] - level) < 10 * touching_distance;
     };
-    const bool is_named = setup.domain.periodic[axis] || setup.boundary_at(face) != nullptr;
+    const bool is_named = setup.domain.periodic[axis] || patches.is_claimed(face);
     if (is_named && std::all_of(triangle.begin(), triangle.end(), is_level)) return true;
   }
   return false;
 }
 
-std::vector<Cut> cuts_of_part(const Setup& setup, const Block& block, int index, const Shells& shells) {
+std::vector<Surface> repair_parts(const Setup& setup) {
+  std::vector<Surface> surfaces;
+  for (const Part& part : setup.parts) surfaces.emplace_back(part.mesh, part.holes);
+  return surfaces;
+}
+
+std::vector<Cut> cuts_of_part(const Setup& setup, const Block& block, const Scenery& scenery, int index) {
   const Part& part = setup.parts[index];
-  Mesh mesh = part.mesh;
+  const Surface& surface = scenery.surfaces[index];
+  Mesh mesh{surface.mesh().vertices, surface.mesh().faces};
   for (Vec3& vertex : mesh.vertices) vertex = setup.domain.to_lattice(vertex);
   // A part that is the volume of the air ends where the faces' boundaries take over.
-  const std::optional<Vec3>& air_at = setup.domain.air_at;
-  if (air_at && std::any_of(shells.closed.begin(), shells.closed.end(),
-                            [&](const Shell& shell) { return shell.encloses(*air_at); })) {
-    std::erase_if(mesh.faces,
-                  [&](const Triple<int>& face) { return lies_in_named_face(setup, mesh.triangle(face)); });
+  const bool holds_air = setup.domain.air_at && surface.encloses(*setup.domain.air_at);
+  std::vector<int> triangles;
+  for (int face = 0; face < std::ssize(mesh.faces); ++face) {
+    if (!holds_air || !lies_in_named_face(setup, scenery.patches, mesh.triangle(face)))
+      triangles.push_back(face);
   }
-  std::vector<Cut> cuts = find_cuts(block, mesh, index);
-  if (part.from_file && mesh.faces.size() == part.mesh.faces.size() && !block.ranks.any(!cuts.empty())) {
+  std::vector<Cut> cuts = find_cuts(block, mesh, triangles, index);
+  if (part.from_file && triangles.size() == mesh.faces.size() && !block.ranks.any(!cuts.empty())) {
     const Bounds bounds = part.mesh.bounds();
     throw SetupError(
         "geometry." + part.name,
@@ -128,67 +135,60 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
       }
     }
   });
-  std::vector<Cut> cuts;
-  for (const std::vector<Cut>& some : by_row) cuts.insert(cuts.end(), some.begin(), some.end());
-  return cuts;
+  return joined(by_row);
 }
 
-void describe_parts(const Setup& setup, const std::vector<Shells>& shells, const Voxels& voxels,
-                    Remarks& remarks) {
-  std::vector<Index> links(setup.parts.size());
-  const Block& block = voxels.block;
-  for (const Cut& cut : voxels.cuts.all())
-    links[cut.part] += block.own.holds(block.grid.cell_at(cut.offset)) ? 1 : 0;
-  block.ranks.add_up(std::span(links));
-  for (std::size_t i = 0; i < setup.parts.size(); ++i) {
-    const Part& part = setup.parts[i];
-    const Bounds bounds = part.mesh.bounds();
-    remarks.notes.push_back(fmt::format("Part {}: {} from {}, {} triangles, {} cut links", part.name,
-                                        size_text(bounds.size()), point_text(bounds.min),
-                                        part.mesh.faces.size(), links[i]));
-    if (links[i] == 0) {
-      remarks.warnings.push_back(fmt::format(
-          "Part {} touches no air: it lies outside the domain, inside a solid or between the cells.",
-          part.name));
-    } else if (part.from_file && shells[i].open_count > 0) {
-      remarks.warnings.push_back(fmt::format(
-          "Part {} is not closed, so it acts as a sheet: air may get in through its holes.", part.name));
-    }
+/// A model in another unit than was thought may swallow the domain.
+[[noreturn]] void refuse_for_lack_of_air(const Setup& setup) {
+  std::string hint;
+  for (const Part& part : setup.parts) {
+    const Vec3 size = part.mesh.bounds().size();
+    if (!part.from_file || length(size) < 5 * length(setup.domain.size())) continue;
+    hint = fmt::format(" Part {} measures {}: check its `unit` (such as mm).", part.name, size_text(size));
   }
+  throw SetupError(
+      "geometry",
+      "the parts leave no air, or none at an inlet. If the air is inside one of them, name a point of "
+      "it in `domain.air_at`; check also that `within` meets its surface." +
+          hint);
 }
 
 }  // namespace
 
+Scenery::Scenery(const Setup& setup) : surfaces(repair_parts(setup)), patches(setup, surfaces) {}
+
+std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point) {
+  return visible_neighbours(setup.domain, voxels.block, voxels.surfaces(), point,
+                            [&](const Cell& cell) { return voxels.is_air(cell); });
+}
+
 Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks) {
   const Grid& grid = block.grid;
+  auto scenery = std::make_unique<const Scenery>(setup);
   std::vector<Cut> cuts;
-  std::vector<Shells> shells;
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
-    shells.push_back(find_shells(setup.parts[part].mesh));
-    const std::vector<Cut> some = cuts_of_part(setup, block, part, shells.back());
+    const std::vector<Cut> some = cuts_of_part(setup, block, *scenery, part);
     cuts.insert(cuts.end(), some.begin(), some.end());
   }
   Cuts found(grid, std::move(cuts));
   Regions regions(block, found);
-  std::vector<Filling> fillings = fill_regions(setup, block, shells, found, regions);
+  std::vector<Filling> fillings =
+      fill_regions(setup, block, scenery->surfaces, scenery->patches, found, regions);
   Voxels voxels{block,
+                std::move(scenery),
                 std::vector<CellGroup>(group_count(grid)),
                 0,
                 std::move(found),
                 std::move(regions),
                 std::move(fillings)};
   mark_solids(voxels);
-  if (voxels.air_cells == 0) {
-    throw SetupError("geometry",
-                     "the parts leave no air, or none at an inlet. If the air is inside one of them, "
-                     "name a point of it in `domain.air_at`.");
-  }
+  if (voxels.air_cells == 0) refuse_for_lack_of_air(setup);
 
   cuts = close_cracks(voxels);
   cuts.insert(cuts.end(), voxels.cuts.all().begin(), voxels.cuts.all().end());
   std::erase_if(cuts, [&](const Cut& cut) { return voxels.mask().is_solid(cut.offset); });
   voxels.cuts = Cuts(grid, std::move(cuts));
-  describe_parts(setup, shells, voxels, remarks);
+  report_geometry(setup, voxels, remarks);
   return voxels;
 }
 

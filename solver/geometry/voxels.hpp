@@ -2,13 +2,22 @@
 
 #include "kernels/field.hpp"
 #include "solver/geometry/air.hpp"
-#include "solver/setup.hpp"
+#include "solver/geometry/sight.hpp"
 
 namespace lbm {
+
+/// The parts, repaired, and the boundaries' shares of them and of the faces.
+struct Scenery {
+  explicit Scenery(const Setup& setup);
+
+  std::vector<Surface> surfaces;
+  Patches patches;
+};
 
 /// The geometry as one block sees it, ghosts included.
 struct Voxels {
   Block block;
+  std::unique_ptr<const Scenery> scenery;
   /// With no boundary cells marked.
   std::vector<CellGroup> groups;
   /// In the whole grid.
@@ -19,6 +28,8 @@ struct Voxels {
   Regions regions;
   std::vector<Filling> fillings;
 
+  const std::vector<Surface>& surfaces() const { return scenery->surfaces; }
+  const Patches& patches() const { return scenery->patches; }
   CellMask mask() const { return {groups.data()}; }
   bool is_air(const Cell& cell) const { return !mask().is_solid(block.grid.offset(cell)); }
   const Filling& filling_at(const Cell& cell) const { return fillings[regions.region_at(cell)]; }
@@ -28,7 +39,11 @@ struct Voxels {
   }
 };
 
-/// Collective. Throws a SetupError if no air is left, or if a file's part misses the domain.
+/// The air cells that a point can see. The block must own its nearest cell.
+std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point);
+
+/// Collective. The setup must outlive the result. Throws a SetupError if no air is left, or if a file's part
+/// misses the domain.
 Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks);
 
 }  // namespace lbm

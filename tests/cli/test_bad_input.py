@@ -18,7 +18,26 @@ MISTAKES = [
     ("5 cm", "5 cm, periodic: [x]", "case.yaml:10: boundaries.wind.at", "x_min is periodic"),
     ("cell_size: 5 cm", "cells: [10, 10, 10]", "case.yaml:2: domain.cells", "must be cubes"),
     ("[1, 0, 0]", "[1,5, 0, 0]", "case.yaml:11: boundaries.wind.velocity", "three values"),
-    ("[1, 0, 0]", "[sin(t), 0, 0]", "case.yaml:11: boundaries.wind.velocity.0", "in time"),
+    ("2.0e-3", "sin(t)", "case.yaml:1: fluid.kinematic_viscosity", "or in time"),
+    ("[1, 0, 0]", "[sqrt(t - 1), 0, 0]", "case.yaml:11: boundaries.wind.velocity.0", "t = 0 s"),
+    ("at: x_min", "at: ball/top", "case.yaml:10: boundaries.wind.at", "no solid named `top`"),
+    ("at: x_min", "at: bal", "case.yaml:10: boundaries.wind.at", "Did you mean `ball`?"),
+    ("velocity: [1, 0, 0]", "flow_rate: y", "case.yaml:11: boundaries.wind.flow_rate", "only `t`"),
+    ("velocity: [1, 0, 0]", "flow_rate: -1", "case.yaml:11: boundaries.wind.flow_rate", "cannot be negative"),
+    (
+        "velocity: [1, 0, 0]",
+        "flow_rate: 1\n    direction: [-1, 0, 0]",
+        "case.yaml:12: boundaries.wind.direction",
+        "does not enter",
+    ),
+    ("at: x_max", "at: x_max, flow_rate: 0.18", "case.yaml:12: boundaries.exit", "a net 0.02 m3/s"),
+    (
+        "at: x_max",
+        "at: x_max, within: {sphere: {center: [0, 0, 0], radius: 0.1}}",
+        "case.yaml:12",
+        "`within` misses it",
+    ),
+    ("outlet, at: x_max", "slip, at: ball", "case.yaml:12: boundaries.exit.at", "only whole faces"),
     ("[1, 0, 0]", "[sqrt(y - 0.2), 0, 0]", "case.yaml:11: boundaries.wind.velocity.0", "no finite value at"),
     ("[1, 0, 0]", "", "case.yaml:11: boundaries.wind.velocity", "three values"),
     ("type: inlet", "type: wall", "case.yaml:11: boundaries.wind.velocity", "can only slide"),
@@ -79,8 +98,8 @@ def test_damaged_stl_files_are_refused(lbm):
     facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
     for content, cause in [
         (whole[:5000], "cut short: it announces 5616 triangles and holds 98"),
-        (whole[:96] + struct.pack("<f", float("nan")) + whole[100:], "not a finite number, in triangle 1"),
-        (("solid a\n" + 3 * facet)[:-30].encode(), "damaged or cut short"),
+        (whole[:96] + struct.pack("<f", float("nan")) + whole[100:], "corner 1 is not a finite number"),
+        (("solid a\n" + 3 * facet)[:-30].encode(), "cut short, in line"),
         (b"", "0 bytes"),
         (whole, "`unit` (such as mm)"),
     ]:

@@ -14,7 +14,7 @@ using enum Dimension;
 
 double value_of(const std::string& text, Dimension dimension, const Vec3& point = {}) {
   Node node{.kind = Node::Kind::scalar, .text = text};
-  return Entry(node).profile(dimension, true).at({&point, 1}).front();
+  return Entry(node).profile(dimension, Entry::Time::start).at({&point, 1}).front();
 }
 
 TEST(Values, CarryUnits) {

@@ -70,7 +70,7 @@ double Accuracy::pipe_error(double radius) const {
   simulation.advance(std::lround(radius * radius / viscosity));
 
   const double driving_force = simulation.air_totals().mass * scene.domain.acceleration[0];
-  EXPECT_NEAR(simulation.exchanges()[patch_of_part(0)].force[0] / driving_force, 1, 1e-3);
+  EXPECT_NEAR(simulation.exchanges()[surface_of_part(0)].force[0] / driving_force, 1, 1e-3);
   std::vector<Sample> expected;
   for (Index n = 0; n < scene.grid().count(); ++n) {
     expected.push_back({0, {std::max(0.0, theory(scene.domain.centre(scene.grid().box().cell(n)))), 0, 0}});
@@ -132,7 +132,7 @@ TEST_P(Accuracy, BallInAirUnderGravityFeelsItsBuoyancyAtItsCentre) {
   scene.parts = {{"ball", sphere_mesh(centre, 6, 1e-3)}};
   Simulation simulation = start(scene);
   simulation.advance(1500);
-  const Exchange ball = simulation.exchanges()[patch_of_part(0)];
+  const Exchange ball = simulation.exchanges()[surface_of_part(0)];
   EXPECT_NEAR(ball.force[2] / (1e-5 * 4 * pi / 3 * 216), 1, 0.02);
   EXPECT_LT(length(ball.moment_about(centre)), 0.05 * ball.force[2]);
 }
@@ -150,7 +150,7 @@ TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
              .time = {.end = 25}});
   run_to_end(simulation);
   const std::vector<Exchange> patches = simulation.exchanges();
-  EXPECT_NEAR(patches[patch_of_part(0)].force[0] / (0.5 * 0.2 * 0.2 * 0.1 * 0.01) / 5.5795, 1, 0.03);
+  EXPECT_NEAR(patches[surface_of_part(0)].force[0] / (0.5 * 0.2 * 0.2 * 0.1 * 0.01) / 5.5795, 1, 0.03);
   EXPECT_NEAR(patches[x_min].flow_rate / 8.2e-4, 1, 1e-6);
   EXPECT_NEAR(patches[x_max].flow_rate / 8.2e-4, -1, 0.005);
   const auto taps = PointSampler(simulation, {{0.15, 0.2, 0.005}, {0.25, 0.2, 0.005}}).read();
@@ -169,7 +169,7 @@ TEST_P(Accuracy, LidDrivenCavityHasThePublishedVelocitiesAndKeepsItsMass) {
   for (int i = 0; i < 32; ++i) {
     const double s = (i + 0.5) / 32;
     const auto readings = PointSampler(simulation, {{0.5, 0, s}, {s, 0, 0.5}}).read();
-    extremes.take_in({readings[0].value().velocity[0], 0, readings[1].value().velocity[2]});
+    extremes.take_in(Vec3{readings[0].value().velocity[0], 0, readings[1].value().velocity[2]});
   }
   EXPECT_NEAR(extremes.min[0] / -0.21404, 1, 0.03);
   EXPECT_NEAR(extremes.max[2] / 0.17957, 1, 0.03);
@@ -196,7 +196,7 @@ TEST_P(Accuracy, SphereHasThePublishedDrag) {
   scene.initial.velocity = uniform({0.1, 0, 0});
   Simulation simulation = start(scene);
   simulation.advance(2500);
-  const double drag = 4 * simulation.exchanges()[patch_of_part(0)].force[0];
+  const double drag = 4 * simulation.exchanges()[surface_of_part(0)].force[0];
   EXPECT_NEAR(drag / (0.5 * 0.1 * 0.1 * pi * 25) / 1.087, 1, 0.07);
 }
 

@@ -40,7 +40,7 @@ TEST_P(Boundaries, InletIntoAirThatHasNoWayOutIsRefused) {
   Scene scene = lattice_tunnel({12, 8, 4}, 0.01, 0.05);
   scene.parts = {{"pocket", box_mesh({{4, -1, -1}, {4, 3, 9}})}, {"lid", box_mesh({{-1, 3, -1}, {4, 3, 9}})}};
   EXPECT_THAT([&] { start(scene); },
-              ThrowsMessage<SetupError>(HasSubstr("net 0.6 m3/s to the air at (0.5, 2.5")));
+              ThrowsMessage<SetupError>(HasSubstr("net 0.6 m3/s to the air at (0.5, 0.5")));
 }
 
 TEST_P(Boundaries, InletBetweenWallsDeliversTheIntegralOfItsVelocity) {
@@ -72,7 +72,7 @@ TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
       for (std::size_t n = 23; n < samples.size(); n += 24)
         behind = std::max(behind, std::abs(samples[n].pressure));
       EXPECT_LT(behind, 1e-7) << angle << " " << place;
-      EXPECT_GT(simulation.exchanges()[patch_of_part(0)].force[0], 1e-3);
+      EXPECT_GT(simulation.exchanges()[surface_of_part(0)].force[0], 1e-3);
     }
   }
 }
@@ -85,7 +85,7 @@ TEST_P(Boundaries, HalfABodyOnASlipFaceFeelsHalfTheForce) {
     Simulation simulation = start(scene);
     simulation.advance(400);
     const std::vector<Exchange> patches = simulation.exchanges();
-    return std::pair{patches[patch_of_part(0)].force[0], patches[patch_of_part(1)].force[0]};
+    return std::pair{patches[surface_of_part(0)].force[0], patches[surface_of_part(1)].force[0]};
   };
   const auto whole = drag(16, 8);
   const auto half = drag(8, 0);

@@ -1,0 +1,167 @@
+#include "solver/boundaries/link_list.hpp"
+
+#include "solver/face_cells.hpp"
+#include "solver/parallel.hpp"
+
+namespace lbm {
+namespace {
+
+std::uint16_t stored_fraction(double fraction) {
+  return static_cast<std::uint16_t>(std::lround(std::clamp(fraction, 0.0, 1.0) / CutLink::fraction_unit));
+}
+
+/// A LinkList of some rows, whose sites are not yet sorted by patch.
+struct Piece {
+  std::vector<BoundaryCell> cells;
+  std::vector<CutLink> links;
+  std::vector<std::pair<int, Site>> sites;
+};
+
+class RowLister {
+ public:
+  explicit RowLister(const Voxels& voxels)
+      : voxels_(voxels), block_(voxels.block), grid_(voxels.block.grid), patches_(voxels.patches()) {}
+
+  void list(Index row, Piece& piece) const {
+    Cell cell = block_.own.rows().start(row);
+    std::span<const Cut> cuts = voxels_.cuts.in_row(grid_.offset(cell) / grid_.pitch());
+    for (; cell[0] < block_.own.end[0]; ++cell[0]) {
+      const Index offset = grid_.offset(cell);
+      std::size_t own = 0;
+      while (own < cuts.size() && cuts[own].offset == offset) ++own;
+      if (cell[0] >= block_.own.begin[0] && (own > 0 || (is_at_closed_side(cell) && voxels_.is_air(cell)))) {
+        list_cell(cell, cuts.first(own), piece);
+      }
+      cuts = cuts.subspan(own);
+    }
+  }
+
+ private:
+  struct Link {
+    /// Negative if it is not cut.
+    int patch = -1;
+    double fraction = 0.5;
+    Hit hit{};
+    /// The part of its direction along which a moving surface pushes.
+    Vec3 pushing{};
+    Index number = -1;
+  };
+  using Links = std::array<Link, direction_count>;
+
+  bool is_at_closed_side(const Cell& cell) const {
+    return !grid_.follow(cell, 0).survives || !grid_.follow(cell, opposite(0)).survives;
+  }
+
+  void list_cell(const Cell& cell, std::span<const Cut> cuts, Piece& piece) const {
+    BoundaryCell entry{grid_.offset(cell), std::ssize(piece.links), 0, 0, 0};
+    Links links;
+    for (const Cut& cut : cuts) {
+      links[cut.direction] = part_link(cut);
+      const Arrival other = grid_.follow(cell, cut.direction);
+      if (other.survives && voxels_.is_air(other.cell)) entry.leaking |= bit(cut.direction);
+    }
+    for (int i = 0; i < direction_count; ++i) {
+      if (links[i].patch < 0) links[i] = face_link(cell, i);
+    }
+    for (int i = 0; i < direction_count; ++i) {
+      Link& link = links[i];
+      if (link.patch < 0) continue;
+      follow_straight_link(link, links);
+      const Role role = patches_[link.patch].role;
+      link.number = std::ssize(piece.links);
+      entry.cut |= bit(i);
+      if (role == Role::pressure) entry.outlet |= bit(i);
+      piece.links.push_back({0, stored_fraction(link.fraction), static_cast<std::uint16_t>(link.patch)});
+      if (role != Role::resting_wall && (role != Role::velocity || link.hit.surface >= face_count)) {
+        piece.sites.emplace_back(link.patch, site_of(link, cell, i));
+      }
+    }
+    for (int face = 0; face < face_count; ++face) list_inlet_side(cell, face, links, piece);
+    piece.cells.push_back(entry);
+  }
+
+  Site site_of(const Link& link, const Cell& cell, int direction) const {
+    const bool slides = patches_[link.patch].role == Role::moving_wall;
+    return {link.hit, cell, direction, link.number,
+            6 * weight(direction) * (slides ? link.pushing : link_vector(direction))};
+  }
+
+  Link part_link(const Cut& cut) const {
+    if (!patches_.is_claimed(surface_of_part(cut.part))) return {surface_of_part(cut.part), cut.fraction};
+    const Hit hit = patches_.hit_of(block_, cut);
+    const Vec3 link = link_vector(cut.direction);
+    return {patches_.patch_at(hit), cut.fraction, hit, link - dot(link, hit.normal) * hit.normal};
+  }
+
+  Link face_link(const Cell& cell, int direction) const {
+    Link link{.pushing = link_vector(direction)};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int sign = component(direction, axis);
+      if (grid_.hop(axis, cell[axis], sign).survives) continue;
+      const Hit hit = patches_.hit_at_face(block_, cell, direction, face_of(axis, sign));
+      const int patch = patches_.patch_at(hit);
+      // Where two sliding walls meet, neither pushes air through the other.
+      if (patches_[patch].role == Role::moving_wall) link.pushing[axis] = 0;
+      if (link.patch >= 0 && patches_[patch].role >= patches_[link.patch].role) continue;
+      link.patch = patch;
+      link.hit = hit;
+    }
+    return link;
+  }
+
+  /// Air passes a face only in cells whose link straight through it lets it.
+  void follow_straight_link(Link& link, const Links& links) const {
+    const Patches::Patch& patch = patches_[link.patch];
+    if (patch.surface >= face_count || (patch.role != Role::velocity && patch.role != Role::pressure)) return;
+    const int straight = links[outward(patch.surface)].patch;
+    link.patch = patches_[straight].surface == patch.surface ? straight : patch.surface;
+  }
+
+  void list_inlet_side(const Cell& cell, int face, const Links& links, Piece& piece) const {
+    const int patch = links[outward(face)].patch;
+    if (patch < 0 || patches_[patch].surface != face || patches_[patch].role != Role::velocity) return;
+    for (int i = 0; i < direction_count; ++i) {
+      if (component(i, face_axis(face)) != face_sign(face)) continue;
+      const Patches::Patch& owner = patches_[links[i].patch];
+      const bool is_ours = owner.boundary == patches_[patch].boundary && owner.surface < face_count;
+      const Link link{.patch = patch,
+                      .hit = patches_.hit_at_face(block_, cell, i, face),
+                      .number = is_ours ? links[i].number : -1};
+      piece.sites.emplace_back(patch, site_of(link, cell, i));
+    }
+  }
+
+  const Voxels& voxels_;
+  const Block& block_;
+  const Grid& grid_;
+  const Patches& patches_;
+};
+
+}  // namespace
+
+LinkList list_links(const Voxels& voxels) {
+  const RowLister lister(voxels);
+  constexpr Index rows_per_job = 256;
+  const Index rows = voxels.block.own.rows().count();
+  std::vector<Piece> pieces(ceil_div(rows, rows_per_job));
+  parallel_for(std::ssize(pieces), [&](Index job) {
+    for (Index row = job * rows_per_job; row < std::min(rows, (job + 1) * rows_per_job); ++row)
+      lister.list(row, pieces[job]);
+  });
+
+  LinkList list;
+  list.sites.resize(voxels.patches().count());
+  for (Piece& piece : pieces) {
+    for (BoundaryCell& cell : piece.cells) cell.first_link += std::ssize(list.links);
+    for (auto& [patch, site] : piece.sites) {
+      if (site.link >= 0) site.link += std::ssize(list.links);
+      list.sites[patch].push_back(site);
+    }
+    list.cells.insert(list.cells.end(), piece.cells.begin(), piece.cells.end());
+    list.links.insert(list.links.end(), piece.links.begin(), piece.links.end());
+    piece = {};
+  }
+  return list;
+}
+
+}  // namespace lbm

@@ -1,0 +1,157 @@
+#include "solver/boundaries/patches.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "solver/text.hpp"
+
+namespace lbm {
+namespace {
+
+/// In cells. A shape that is flush with a surface holds it.
+constexpr double flush = 1e-3;
+constexpr double margin = 1e-2;
+
+/// The way that the air goes through a boundary, where that picks a side.
+std::optional<Vec3> facing_of(const BoundaryCondition& boundary, bool is_on_sheet) {
+  if (boundary.type == BoundaryType::wall || (!is_on_sheet && !boundary.flow_rate)) return std::nullopt;
+  if (boundary.direction) return (boundary.type == BoundaryType::outlet ? -1 : 1) * *boundary.direction;
+  const auto& [x, y, z] = boundary.velocity;
+  const Vec3 velocity{x.constant, y.constant, z.constant};
+  return x.is_constant() && y.is_constant() && z.is_constant() && length(velocity) > 0
+             ? std::optional(velocity)
+             : std::nullopt;
+}
+
+std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key) {
+  std::vector<bool> matches;
+  std::set<std::string> all;
+  for (const std::vector<std::string>& names : mesh.solid_names) {
+    matches.push_back(std::count(names.begin(), names.end(), name) > 0);
+    all.insert(names.begin(), names.end());
+  }
+  if (all.contains(name)) return matches;
+  all.erase("");
+  throw SetupError(key, fmt::format("this part has no solid named `{}`. {}", name,
+                                    all.empty() ? "It has no named solids at all: use `within`."
+                                                : fmt::format("Use one of: {}.", fmt::join(all, ", "))));
+}
+
+}  // namespace
+
+Role role_of(const BoundaryCondition& boundary) {
+  if (boundary.type == BoundaryType::inlet || boundary.flow_rate) return Role::velocity;
+  if (boundary.type == BoundaryType::outlet || boundary.type == BoundaryType::opening) return Role::pressure;
+  const auto is_zero = [](const Profile& profile) { return profile.is_constant() && profile.constant == 0; };
+  const bool rests = boundary.rotation
+                         ? is_zero(boundary.rotation->speed)
+                         : std::all_of(boundary.velocity.begin(), boundary.velocity.end(), is_zero);
+  return rests ? Role::resting_wall : Role::moving_wall;
+}
+
+Patches::Patches(const Setup& setup, const std::vector<Surface>& parts)
+    : setup_(setup), parts_(parts), claims_(setup.surface_count()) {
+  for (int surface = 0; surface < setup.surface_count(); ++surface)
+    patches_.push_back({surface, no_boundary, Role::resting_wall});
+  for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
+    const BoundaryCondition& boundary = setup.boundaries[index];
+    within_.push_back(boundary.within ? std::optional(Surface(*boundary.within, Holes::close))
+                                      : std::nullopt);
+    for (const int face : boundary.faces) add_claim(index, face, "");
+    for (const PartPlace& place : boundary.parts) add_claim(index, surface_of_part(place.part), place.solid);
+  }
+  if (count() > most_patches) {
+    throw SetupError("boundaries",
+                     fmt::format("parts and boundaries may make up to {} patches. Join some.", most_patches));
+  }
+  for (std::vector<Claim>& claims : claims_) {
+    const auto order = [&](const Claim& claim) {
+      return std::pair(-claim.rank, setup.boundaries[patches_[claim.patch].boundary].name);
+    };
+    std::stable_sort(claims.begin(), claims.end(),
+                     [&](const Claim& a, const Claim& b) { return order(a) < order(b); });
+  }
+}
+
+void Patches::add_claim(int index, int surface, const std::string& solid) {
+  const BoundaryCondition& boundary = setup_.boundaries[index];
+  std::vector<Claim>& claims = claims_[surface];
+  const bool has_patch = !claims.empty() && patches_[claims.back().patch].boundary == index;
+  if (!has_patch) patches_.push_back({surface, index, role_of(boundary)});
+  Claim claim{
+      has_patch ? claims.back().patch : count() - 1, {}, (boundary.within ? 1 : 0) + (solid.empty() ? 0 : 1)};
+  if (!solid.empty())
+    claim.solids =
+        solids_named(parts_[surface - face_count].mesh(), solid, "boundaries." + boundary.name + ".at");
+  claims.push_back(std::move(claim));
+}
+
+bool Patches::is_on_sheet(const Hit& hit) const {
+  return hit.triangle >= 0 && parts_[hit.surface - face_count].is_sheet(hit.triangle);
+}
+
+bool Patches::takes(const Claim& claim, const Hit& hit, bool with_margin) const {
+  const int index = patches_[claim.patch].boundary;
+  if (!claim.solids.empty()) {
+    const int solid =
+        hit.triangle < 0 ? Mesh::no_solid : parts_[hit.surface - face_count].mesh().solid_of(hit.triangle);
+    if (solid == Mesh::no_solid || !claim.solids[solid]) return false;
+  }
+  if (hit.surface >= face_count) {
+    const std::optional<Vec3> facing = facing_of(setup_.boundaries[index], is_on_sheet(hit));
+    if (facing && dot(normalized(*facing), hit.normal) < 1e-6) return false;
+  }
+  const std::optional<Surface>& within = within_[index];
+  if (!within) return true;
+
+  const Domain& domain = setup_.domain;
+  const auto holds = [&](const Vec3& point) {
+    const Vec3 inside = domain.bounds().nearest_to(point);
+    return within->encloses(inside) || within->passes_within(flush * domain.cell_size, inside);
+  };
+  if (!holds(hit.point)) return false;
+  const Vec3 first = margin * domain.cell_size * perpendicular_to(hit.normal);
+  const Vec3 second = cross(hit.normal, first);
+  return !with_margin || (holds(hit.point + first) && holds(hit.point - first) && holds(hit.point + second) &&
+                          holds(hit.point - second));
+}
+
+int Patches::patch_at(const Hit& hit) const {
+  const Claim* winner = nullptr;
+  for (const Claim& claim : claims_[hit.surface]) {
+    if (winner == nullptr) {
+      if (takes(claim, hit, hit.needs_margin)) winner = &claim;
+    } else if (claim.rank == winner->rank && claim.patch != winner->patch && takes(claim, hit, true) &&
+               takes(*winner, hit, true)) {
+      const auto name_of = [&](const Claim& of) {
+        return setup_.boundaries[patches_[of.patch].boundary].name;
+      };
+      throw SetupError("boundaries." + name_of(claim),
+                       fmt::format("this overlaps boundary `{}` at {}. Move one of them, or make it smaller.",
+                                   name_of(*winner), point_text(hit.point)));
+    }
+  }
+  return winner == nullptr ? hit.surface : winner->patch;
+}
+
+Hit Patches::hit_of(const Block& block, const Cut& cut) const {
+  const Vec3 link = link_vector(cut.direction);
+  const Cell cell = block.to_whole(block.grid.cell_at(cut.offset));
+  Hit hit{surface_of_part(cut.part), cut.triangle,
+          setup_.domain.to_world(to_vec3(cell) + cut.fraction * link), -1 * normalized(link)};
+  const Vec3 area = cut.triangle < 0 ? Vec3{} : area_vector(parts_[cut.part].mesh().triangle(cut.triangle));
+  if (length(area) > 0) hit.normal = (dot(area, link) > 0 ? -1 : 1) * normalized(area);
+  return hit;
+}
+
+Hit Patches::hit_at_face(const Block& block, const Cell& cell, int direction, int face) const {
+  const Domain& domain = setup_.domain;
+  // Rounding must not put the point outside the domain, where a root or a logarithm may fail.
+  const Bounds inside = Bounds{{-0.5, -0.5, -0.5}, to_vec3(domain.cells) - Vec3{0.5, 0.5, 0.5}}.grown(-1e-9);
+  const Vec3 place = inside.nearest_to(to_vec3(block.to_whole(cell)) + 0.5 * link_vector(direction));
+  return {face, -1, domain.to_world(place), link_vector(along(face_axis(face), -face_sign(face))),
+          moving_axes(direction) > 1};
+}
+
+}  // namespace lbm

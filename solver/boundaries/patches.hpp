@@ -1,0 +1,73 @@
+#pragma once
+
+#include "solver/geometry/cuts.hpp"
+#include "solver/geometry/surface.hpp"
+#include "solver/setup.hpp"
+
+namespace lbm {
+
+/// In order of precedence: a link through an edge of the domain belongs to the face whose role comes first.
+enum class Role : std::uint8_t { resting_wall, velocity, pressure, moving_wall };
+
+Role role_of(const BoundaryCondition& boundary);
+
+/// A place on a face or a part, seen from the air.
+struct Hit {
+  int surface;
+  /// Of a part; negative if it is not known.
+  int triangle;
+  Vec3 point;
+  /// Into the air.
+  Vec3 normal;
+  /// Whether a patch must reach beyond the point to own it.
+  bool needs_margin = false;
+};
+
+/// Says which boundary owns each place. A patch is the share of one boundary in one surface. The first are
+/// the surfaces themselves, for what no boundary owns.
+class Patches {
+ public:
+  static constexpr int no_boundary = -1;
+  struct Patch {
+    int surface;
+    int boundary;
+    Role role;
+  };
+
+  /// Both must outlive this. Throws a SetupError for a solid that its part does not have.
+  Patches(const Setup& setup, const std::vector<Surface>& parts);
+
+  int count() const { return static_cast<int>(patches_.size()); }
+  const Patch& operator[](int patch) const { return patches_[patch]; }
+
+  /// Throws a SetupError where two boundaries overlap.
+  int patch_at(const Hit& hit) const;
+  /// Whether any boundary lies on the surface at all.
+  bool is_claimed(int surface) const { return !claims_[surface].empty(); }
+
+  Hit hit_of(const Block& block, const Cut& cut) const;
+  Hit hit_at_face(const Block& block, const Cell& cell, int direction, int face) const;
+  bool is_on_sheet(const Hit& hit) const;
+
+ private:
+  struct Claim {
+    int patch;
+    /// For each named solid of the part; empty for all of it.
+    std::vector<bool> solids;
+    /// A higher one beats a lower.
+    int rank;
+  };
+
+  void add_claim(int boundary, int surface, const std::string& solid);
+  bool takes(const Claim& claim, const Hit& hit, bool with_margin) const;
+
+  const Setup& setup_;
+  const std::vector<Surface>& parts_;
+  std::vector<Patch> patches_;
+  /// For each surface, by falling rank and then by name.
+  std::vector<std::vector<Claim>> claims_;
+  /// For each boundary.
+  std::vector<std::optional<Surface>> within_;
+};
+
+}  // namespace lbm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "solver/geometry/holes.hpp"
+#include "solver/geometry/triangle_tree.hpp"
+
+namespace lbm {
+
+/// A mesh that has been repaired, and knows its inside. Each closed piece is a body, whatever its winding and
+/// however it overlaps others. The other pieces are sheets.
+class Surface {
+ public:
+  Surface(Mesh mesh, Holes holes);
+
+  /// Its triangles are not in the order in which they were given.
+  const Mesh& mesh() const { return mesh_; }
+  const Defects& defects() const { return defects_; }
+  /// Of its bodies, with overlaps counted twice.
+  double volume() const { return volume_; }
+  bool is_sheet(int face) const { return body_of_[face] == sheet; }
+
+  /// Those round a point that does not lie on the surface itself, in rising order.
+  std::vector<int> bodies_round(const Vec3& point) const;
+  bool encloses(const Vec3& point) const { return !bodies_round(point).empty(); }
+  bool passes_within(double distance, const Vec3& point) const;
+
+  /// Calls `visit(face)` for the triangles whose bounds overlap these.
+  template <class Visit>
+  void for_faces_near(const Bounds& near, const Visit& visit) const {
+    tree_.search([&](const Bounds& bounds) { return bounds.overlaps(near); },
+                 [&](int face) {
+                   if (bounds_of(mesh_.triangle(face)).overlaps(near)) visit(face);
+                 });
+  }
+
+ private:
+  static constexpr int sheet = -1;
+  /// A face between two bodies of one piece.
+  static constexpr int inner = -2;
+
+  Mesh mesh_;
+  Bounds bounds_;
+  Defects defects_;
+  double volume_ = 0;
+  std::vector<int> body_of_;
+  TriangleTree tree_;
+};
+
+}  // namespace lbm
