@@ -2,6 +2,7 @@ add_executable(lbm
   bench_command.cpp
   checkpointer.cpp
   history.cpp
+  history_means.cpp
   log.cpp
   main.cpp
   observers.cpp
@@ -10,5 +11,6 @@ add_executable(lbm
   progress.cpp
   run.cpp
   run_command.cpp
-  signals.cpp)
+  signals.cpp
+  surveys.cpp)
 target_link_libraries(lbm PRIVATE lbm_io CLI11::CLI11 nlohmann_json::nlohmann_json)

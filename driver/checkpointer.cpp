@@ -18,7 +18,8 @@ Checkpointer::Checkpointer(Simulation& simulation, Opening& opening, const Check
       cadence_(output.every, simulation.schedule().time_step),
       first_step_(simulation.step()),
       seconds_to_write_(
-          std::min(static_cast<double>(checkpoint_bytes(simulation)) / slow_disk_bytes_per_second,
+          std::min(static_cast<double>(checkpoint_bytes(simulation, simulation.schedule().steps)) /
+                       slow_disk_bytes_per_second,
                    wall_time.value_or(0) / 8)) {}
 
 std::string Checkpointer::reason_to_stop(double seconds_to_flush) const {

@@ -17,21 +17,27 @@ void add_loads(Row& row, const std::string& name, const Exchange& exchange, cons
 std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
   std::vector<Vec3> points;
   for (const Probe& probe : outputs.probes) {
-    if (!probe.is_line) points.push_back(probe.points.front());
+    if (!probe.has_file && !probe.shape) points.push_back(probe.points.front());
   }
   return points;
 }
 
 }  // namespace
 
-void add_reading(Row& row, const std::string& prefix, const std::optional<Reading>& reading) {
+void add_reading(Row& row, const std::string& prefix, const std::optional<Reading>& reading,
+                 std::optional<double> speed) {
   add_vector(row, prefix + "velocity", reading ? std::optional(reading->velocity) : std::nullopt);
-  row.push_back({prefix + "speed", reading ? std::optional(length(reading->velocity)) : std::nullopt});
+  row.push_back(
+      {prefix + "speed", reading ? std::optional(speed.value_or(length(reading->velocity))) : std::nullopt});
   row.push_back({prefix + "pressure", reading ? std::optional(reading->pressure) : std::nullopt});
 }
 
 History::History(Simulation& simulation, const Outputs& outputs)
-    : simulation_(simulation), outputs_(outputs), sampler_(simulation, points_of_point_probes(outputs)) {}
+    : simulation_(simulation), outputs_(outputs), sampler_(simulation, points_of_point_probes(outputs)) {
+  for (const Probe& probe : outputs.probes) {
+    if (probe.shape) shapes_.emplace_back(simulation, *probe.shape);
+  }
+}
 
 Row History::measure() const {
   const AirTotals air = simulation_.air_totals();
@@ -43,12 +49,35 @@ Row History::measure() const {
   const std::vector<Exchange> exchanges = simulation_.exchanges();
   add_parts(row, exchanges);
   add_boundaries(row, exchanges);
+  add_probes(row);
+  return row;
+}
+
+void History::add_probes(Row& row) const {
   const std::vector<std::optional<Reading>> readings = sampler_.read();
   auto reading = readings.begin();
+  auto shape = shapes_.begin();
   for (const Probe& probe : outputs_.probes) {
-    if (!probe.is_line) add_reading(row, probe.name + ".", *reading++);
+    if (probe.has_file) continue;
+    if (!probe.shape) {
+      add_reading(row, probe.name + ".", *reading++);
+    } else if (const std::optional<ShapeSampler::Means> means = (shape++)->read()) {
+      add_reading(row, probe.name + ".", means->reading, means->speed);
+    } else {
+      add_reading(row, probe.name + ".", std::nullopt);
+    }
   }
-  return row;
+}
+
+std::vector<std::string> History::empty_probes() const {
+  Row row;
+  add_probes(row);
+  std::vector<std::string> names;
+  for (const Column& column : row) {
+    if (!column.value && column.name.ends_with(".speed"))
+      names.push_back(column.name.substr(0, column.name.find('.')));
+  }
+  return names;
 }
 
 void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const {

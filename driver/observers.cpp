@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "driver/history.hpp"
+#include "driver/surveys.hpp"
 #include "io/results/history_file.hpp"
+#include "io/results/snapshot_files.hpp"
 #include "io/results/snapshot_series.hpp"
 
 namespace lbm {
 namespace {
-
-std::string probe_file(const Probe& probe) { return fmt::format("probes/{}.csv", probe.name); }
 
 /// Says once if the air gets so fast that its compressibility shows.
 void watch_speed(const Simulation& simulation, const Row& row, Log& log, bool& warned) {
@@ -26,26 +26,44 @@ void watch_speed(const Simulation& simulation, const Row& row, Log& log, bool& w
       simulation.time(), speed, mach_number, simulation.schedule().time_step));
 }
 
-Observer history_observer(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder, Log& log,
-                          Row& final) {
-  Interval every = outputs.history.value_or(Interval{});
-  std::shared_ptr<HistoryFile> file;
-  if (outputs.history) {
-    constexpr Index usual_rows = 1000;
-    if (!every.time && !every.steps) {
-      every.steps = std::max<Index>(1, (simulation.schedule().steps + usual_rows / 2) / usual_rows);
-    }
-    file = std::make_shared<HistoryFile>(folder);
+/// About a thousand rows; more if that would leave too few for the means, or for telling early that they are
+/// steady.
+Interval history_interval(const Simulation& simulation, const Outputs& outputs) {
+  const Schedule& schedule = simulation.schedule();
+  const Interval every = outputs.history.value_or(Interval{});
+  if (every.time || every.steps || (!outputs.history && !schedule.averages_after)) return every;
+  constexpr Index usual_rows = 1000;
+  constexpr Index fewest_averaged_rows = 200;
+  Index steps = (schedule.steps + usual_rows / 2) / usual_rows;
+  if (const Index after = schedule.averages_after.value_or(schedule.steps); after < schedule.steps) {
+    steps = std::min(steps, (schedule.steps - after) / fewest_averaged_rows);
   }
+  if (outputs.stop_when)
+    steps = std::min(steps, static_cast<Index>(settling_steps(simulation.setup().domain) / 8));
+  return {.steps = std::max<Index>(1, steps)};
+}
+
+Observer history_observer(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder, Log& log,
+                          Findings& findings) {
+  const auto file = outputs.history ? std::make_shared<HistoryFile>(folder) : nullptr;
   const auto history = std::make_shared<History>(simulation, outputs);
-  return {Cadence(every, simulation.schedule().time_step),
-          [=, &simulation, &log, &final, warned = false]() mutable {
-            final = history->measure();
-            if (file) file->add(final);
-            watch_speed(simulation, final, log, warned);
+  for (const std::string& name : history->empty_probes()) {
+    log.warn(fmt::format("Probe {} lies inside a solid or holds no cell, so its columns stay empty.", name));
+  }
+  const Cadence cadence(history_interval(simulation, outputs), simulation.schedule().time_step);
+  return {cadence,
+          [=, &simulation, &log, &findings, warned = false]() mutable {
+            if (findings.final_step == simulation.step()) return;
+            findings.final = history->measure();
+            findings.final_step = simulation.step();
+            if (file) file->add(findings.final);
+            if (cadence.first_at_or_after(simulation.step()) == simulation.step())
+              findings.means.add(findings.final);
+            watch_speed(simulation, findings.final, log, warned);
           },
-          [file] {
+          [file, &findings] {
             if (file) file->sync();
+            findings.means.save();
           }};
 }
 
@@ -60,49 +78,58 @@ Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output,
           true};
 }
 
-Observer line_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder) {
-  return {Cadence({}, simulation.schedule().time_step), [&] {
-            const std::vector<std::optional<Reading>> readings =
-                PointSampler(simulation, probe.points).read();
-            std::string text;
-            for (std::size_t i = 0; i < readings.size(); ++i) {
-              Row row{{"x", probe.points[i][0]}, {"y", probe.points[i][1]}, {"z", probe.points[i][2]}};
-              add_reading(row, "", readings[i]);
-              text += (i == 0 ? csv_header(row) : "") + csv_line(row);
-            }
-            folder.publish(probe_file(probe), text);
+/// `free_hdf5` returns when no other thread uses that library.
+Observer mean_observer(Simulation& simulation, const Outputs& outputs, const std::string& case_text,
+                       ResultsFolder& folder, const std::function<void()>& free_hdf5) {
+  return {Cadence({}, simulation.schedule().time_step), [&, free_hdf5] {
+            if (simulation.flow().sample_count() == 0) return;
+            if (free_hdf5) free_hdf5();
+            Snapshot means(simulation, mean_request());
+            means.take();
+            folder.publish_together(simulation.ranks(), mean_file, [&](const std::filesystem::path& file) {
+              write_hdf_snapshot(file, means, simulation.ranks(),
+                                 outputs.snapshots && outputs.snapshots->compress, case_text);
+            });
           }};
 }
 
 }  // namespace
 
-std::vector<std::string> observer_files(const Outputs& outputs) {
+std::vector<std::string> observer_files(const Case& definition) {
+  const Outputs& outputs = definition.outputs;
   std::vector<std::string> names;
+  const auto add_series = [&](const std::string& stem, bool is_hdf) {
+    names.insert(names.end(), {FileSeries::index_name(stem, is_hdf), FileSeries::prefix(stem)});
+  };
   if (outputs.history) names.emplace_back(HistoryFile::name);
-  if (outputs.snapshots) {
-    names.push_back(SnapshotSeries::index_name(outputs.snapshots->format));
-    names.emplace_back(snapshot_prefix);
-  }
+  if (outputs.snapshots) add_series(snapshot_stem, outputs.snapshots->format == SnapshotFormat::hdf5);
+  if (definition.setup.time.average_from) names.emplace_back(mean_file);
   for (const Probe& probe : outputs.probes) {
-    if (probe.is_line) names.push_back(probe_file(probe));
+    if (probe.has_file) names.push_back(probe_file(probe));
+  }
+  for (const Plane& plane : outputs.planes) add_series(plane_stem(plane), false);
+  for (const Part& part : definition.setup.parts) {
+    if (outputs.surfaces) add_series(surface_stem(part.name), false);
   }
   return names;
 }
 
 std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outputs,
                                      const std::string& case_text, ResultsFolder& folder, Log& log,
-                                     Row& final) {
-  std::vector<Observer> observers{history_observer(simulation, outputs, folder, log, final)};
-  if (outputs.snapshots) {
-    observers.push_back(snapshot_observer(simulation, *outputs.snapshots, case_text, folder));
-  }
+                                     Findings& findings) {
+  std::vector<Observer> observers{history_observer(simulation, outputs, folder, log, findings)};
+  std::function<void()> free_hdf5;
+  if (outputs.snapshots)
+    free_hdf5 =
+        observers.emplace_back(snapshot_observer(simulation, *outputs.snapshots, case_text, folder)).flush;
   for (const Probe& probe : outputs.probes) {
-    if (probe.is_line) {
-      observers.push_back(line_observer(simulation, probe, folder));
-    } else if (!PointSampler(simulation, probe.points).read().front()) {
-      log.warn(fmt::format("Probe {} lies inside a solid, so its columns stay empty.", probe.name));
-    }
+    if (probe.has_file) observers.push_back(probe_observer(simulation, probe, folder, log));
   }
+  for (const Plane& plane : outputs.planes) observers.push_back(plane_observer(simulation, plane, folder));
+  for (int part = 0; outputs.surfaces && part < std::ssize(simulation.setup().parts); ++part) {
+    observers.push_back(surface_observer(simulation, part, *outputs.surfaces, folder));
+  }
+  observers.push_back(mean_observer(simulation, outputs, case_text, folder, free_hdf5));
   return observers;
 }
 

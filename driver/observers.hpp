@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/cadence.hpp"
+#include "driver/history_means.hpp"
 #include "driver/log.hpp"
 #include "io/results/results_folder.hpp"
 #include "io/results/table.hpp"
@@ -22,13 +23,21 @@ struct Observer {
   bool shows_faults = false;
 };
 
-/// The names, or the starts of the names, of the files that the observers write.
-std::vector<std::string> observer_files(const Outputs& outputs);
+/// What the history has found so far, also when it writes no file.
+struct Findings {
+  HistoryMeans means;
+  Row final;
+  Index final_step = -1;
+};
 
-/// The history comes first, and keeps its last row in `final`, also when it writes no file. All arguments
-/// must outlive the observers.
+inline constexpr const char* mean_file = "mean.hdf";
+
+/// The names, or the starts of the names, of the files that the observers write.
+std::vector<std::string> observer_files(const Case& definition);
+
+/// The history comes first. All arguments must outlive the observers.
 std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outputs,
                                      const std::string& case_text, ResultsFolder& folder, Log& log,
-                                     Row& final);
+                                     Findings& findings);
 
 }  // namespace lbm

@@ -44,6 +44,7 @@ Opening::Opening(const RunOptions& options, const Case& definition, Ranks ranks)
       definition_(definition),
       ranks_(std::move(ranks)),
       path_(options.output.empty() ? "results/" + definition.name : options.output),
+      planned_(observer_files(definition)),
       settings_(flow_settings(definition.document)),
       case_text_(text_to_save(definition.document, settings_, ranks_)) {
   if (!options.resume || !ranks_.any(ranks_.is_first() && fs::is_directory(path_))) return;
@@ -52,7 +53,7 @@ Opening::Opening(const RunOptions& options, const Case& definition, Ranks ranks)
 }
 
 void Opening::lock() {
-  std::vector<std::string> planned = observer_files(definition_.outputs);
+  std::vector<std::string> planned = planned_;
   planned.insert(planned.end(), {case_file, log_file, summary_file});
   // Checkpoints that the user has put there are for resuming.
   if (!options_.resume) planned.emplace_back(checkpoint_prefix);
@@ -65,7 +66,13 @@ void Opening::look_back() {
   std::optional<Index> passed;
   if (!checkpoints_->is_empty()) {
     const CheckpointRecord record = checkpoints_->newest_record();
-    if (const std::vector<std::string> changed = changes(record.settings, settings_); !changed.empty()) {
+    std::vector<std::string> changed = changes(record.settings, settings_);
+    if (const Index after = step_at(time.average_from.value_or(Bounds::far), record.timing.time_step);
+        after < record.step && after != averages_after(record.values)) {
+      changed.push_back(fmt::format("time.average_from is new, and lies before the checkpoint's {:.6g} s",
+                                    static_cast<double>(record.step) * record.timing.time_step));
+    }
+    if (!changed.empty()) {
       throw InputError(
           fmt::format("Cannot resume from the checkpoint of step {} in {}, as the case has changed: {}. Undo "
                       "that, or leave out --resume. `initial.from` starts a new run from this flow.",
@@ -75,10 +82,11 @@ void Opening::look_back() {
     if (record.step > last_step(time, record.timing.time_step)) passed = record.step;
   }
   if (ranks_.is_first()) {
-    const bool is_same_run = timing_ || text_of(folder_->path() / case_file) == case_text_;
+    const bool is_same_case = text_of(folder_->path() / case_file) == case_text_;
+    const bool is_same_run = timing_ || is_same_case;
     const std::optional<EarlierSummary> summary = read_summary(folder_->path());
     if (is_same_run && summary && summary->status == "finished" &&
-        summary->steps >= last_step(time, summary->time_step)) {
+        (summary->steps >= last_step(time, summary->time_step) || (summary->is_steady && is_same_case))) {
       passed = summary->steps;
     }
     repeats_unfinished_run_ = is_same_run && !summary;
@@ -98,7 +106,7 @@ void Opening::take_over(Simulation& simulation, Remarks& remarks) {
       remarks.warnings.push_back(complaint + " Going back to an earlier one.");
     remarks.notes.push_back(fmt::format("Resuming from the checkpoint at {:.6g} s (step {})",
                                         simulation.time(), simulation.step()));
-    folder_->remove(summary_file);
+    for (const char* of_the_end : {summary_file, mean_file}) folder_->remove(of_the_end);
     HistoryFile::rewind(*folder_, simulation.step());
     FileSeries::rewind_all(*folder_, simulation.step(), simulation.units().time);
   } else {

@@ -37,6 +37,8 @@ class Opening {
   const Case& definition_;
   Ranks ranks_;
   std::filesystem::path path_;
+  /// The names that the observers will write.
+  std::vector<std::string> planned_;
   Settings settings_;
   std::string case_text_;
   std::unique_ptr<ResultsFolder> folder_;

@@ -16,7 +16,8 @@ Run::Run(Simulation& simulation, const Outputs& outputs, Opening& opening, Log& 
       outputs_(outputs),
       folder_(opening.folder()),
       log_(log),
-      observers_(make_observers(simulation, outputs, opening.case_text(), folder_, log, record_.final)),
+      findings_{HistoryMeans(simulation)},
+      observers_(make_observers(simulation, outputs, opening.case_text(), folder_, log, findings_)),
       checkpointer_(simulation, opening, outputs.checkpoints, log, wall_time, since_start) {
   record_.first_step = simulation.step();
   record_.setup_seconds = since_start.seconds();
@@ -32,7 +33,7 @@ bool Run::complete() {
     if (interruption.empty()) {
       for (const Observer& observer : observers_) observer.act();
     } else {
-      record_.final = History(simulation_, outputs_).measure();
+      findings_.final = History(simulation_, outputs_).measure();
     }
     if (!interruption.empty() || outputs_.checkpoints.at_end) checkpointer_.write([&] { flush(); });
     flush();
@@ -46,6 +47,11 @@ bool Run::complete() {
     throw;
   }
 
+  if (const auto& rule = outputs_.stop_when; rule && interruption.empty()) {
+    const std::string verdict = fmt::format("The mean of {} is {}known to within {:g}%", rule->column,
+                                            record_.is_steady ? "" : "not yet ", 100 * rule->tolerance);
+    record_.is_steady ? log_.note(verdict) : log_.warn(verdict + ". Run for longer.");
+  }
   summarize(interruption.empty() ? "finished" : "stopped");
   const auto percent = [&](double seconds) {
     return record_.loop_seconds > 0 ? 100 * seconds / record_.loop_seconds : 0;
@@ -77,6 +83,8 @@ std::string Run::loop() {
       seconds_to_flush += observer.seconds_to_flush ? observer.seconds_to_flush() : 0;
     if (std::string reason = checkpointer_.reason_to_stop(seconds_to_flush); !reason.empty()) return reason;
     observe();
+    record_.is_steady = outputs_.stop_when && findings_.means.is_steady(*outputs_.stop_when);
+    if (record_.is_steady) break;
     const Index step = simulation_.step();
     Index stop = std::min(
         {end, step + progress.steps_until_update(), checkpointer_.cadence().first_at_or_after(step + 1)});
@@ -122,6 +130,9 @@ void Run::summarize(const std::string& status) {
   record_.status = status;
   record_.mlups = mlups(simulation_.cell_count(),
                         static_cast<double>(simulation_.step() - record_.first_step), record_.loop_seconds);
+  record_.final = findings_.final;
+  record_.mean = findings_.means.means(findings_.final);
+  record_.mean_error = findings_.means.errors(findings_.final);
   record_.warnings = log_.warnings();
   folder_.publish(summary_file, summary_json(simulation_, record_));
 }

@@ -29,6 +29,7 @@ class Run {
   ResultsFolder& folder_;
   Log& log_;
   RunRecord record_;
+  Findings findings_;
   std::vector<Observer> observers_;
   Checkpointer checkpointer_;
   Stopwatch looping_;

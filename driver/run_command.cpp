@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "driver/history.hpp"
 #include "driver/placement.hpp"
 #include "driver/run.hpp"
 #include "driver/signals.hpp"
+#include "io/case/entry.hpp"
 #include "io/earlier_run/earlier_run.hpp"
 #include "solver/text.hpp"
 
@@ -16,17 +18,34 @@ InputError placed(const SetupError& error, const Node& document) {
   return InputError{fmt::format("{}: {}: {}", source_of(document, error.key()), error.key(), error.what())};
 }
 
+void check_stop_rule(Simulation& simulation, const Outputs& outputs) {
+  if (!outputs.stop_when) return;
+  const Row row = History(simulation, outputs).measure();
+  Options names;
+  for (const Column& column : row) {
+    if (column.value && column.name != "time" && column.name != "step") names.emplace_back(column.name);
+  }
+  const std::string& name = outputs.stop_when->column;
+  if (std::count(names.begin(), names.end(), name) > 0) return;
+  throw SetupError(
+      "time.stop_when.steady",
+      fmt::format("`{}` is no column of the history that has a mean. {}", name, suggest(name, names)));
+}
+
 /// Takes the case's setup.
 std::unique_ptr<Simulation> start_simulation(Case& definition, const Opening& opening, Device& device,
                                              const Ranks& ranks, Remarks& remarks) {
   Setup& setup = definition.setup;
   const auto& snapshots = definition.outputs.snapshots;
-  const double host_bytes = snapshots ? snapshots->request.bytes_per_cell(setup.precision) : 0;
+  const double host_bytes = (snapshots ? snapshots->request.bytes_per_cell(setup.precision) : 0) +
+                            (setup.time.average_from ? mean_request().bytes_per_cell(setup.precision) : 0);
   try {
     setup.time.kept = opening.timing();
     if (definition.earlier_run && !setup.time.kept)
       start_from(*definition.earlier_run, ranks, setup, remarks);
-    return std::make_unique<Simulation>(std::move(setup), device, ranks, host_bytes);
+    auto simulation = std::make_unique<Simulation>(std::move(setup), device, ranks, host_bytes);
+    check_stop_rule(*simulation, definition.outputs);
+    return simulation;
   } catch (const SetupError& error) {
     throw placed(error, definition.document);
   }

@@ -7,6 +7,7 @@ add_library(lbm_io STATIC
   case/formula.cpp
   case/geometry_section.cpp
   case/output_sections.cpp
+  case/probes_section.cpp
   case/quantity.cpp
   case/settings.cpp
   case/wall_time.cpp
@@ -33,7 +34,7 @@ add_library(lbm_io STATIC
   results/step_files.cpp
   results/summary.cpp
   results/table.cpp
-  results/vti_snapshot.cpp
+  results/vtk_files.cpp
   scanner.cpp
   text_table.cpp)
 target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")

@@ -53,6 +53,8 @@ struct Outlet {
   double density = 0;
   /// The outflow speed, beyond the inlets' own, that counts as steady and not as sound.
   double steady_speed = 0;
+  /// Its mean outward speed, if that is negative.
+  double entry_speed = 0;
 };
 
 /// Over the cells of an outlet, in one step.
@@ -91,19 +93,25 @@ LBM_INLINE T entry_loss(T outward) {
 }
 
 /// The population that enters from an outlet: equilibrium at the outlet's density and the cell's velocity.
-/// Air that flows back in comes at a lowered pressure, and the steeper it comes the more it is straightened;
-/// otherwise backflow feeds itself. A stream that grazes the outlet is left alone.
+/// Air that flows back in comes at a lowered pressure. The steeper it comes the more it is straightened, and
+/// slowed towards the speed at which the outlet draws air as a whole; otherwise backflow feeds itself, in
+/// jets a few cells wide. A stream that grazes the outlet is left alone.
 template <class T>
-LBM_INLINE T enter_from_outlet(int direction, int face, bool is_opening, T density_excess,
-                               Triple<T> velocity) {
+LBM_INLINE T enter_from_outlet(int direction, const CutLink& link, const Outlet& outlet, Triple<T> velocity) {
+  const int face = link.outlet_face();
+  T density_excess = static_cast<T>(outlet.density) + T(link.drive);
   const T speed = outward_speed(face, velocity);
   if (speed < 0) {
-    density_excess = fma(T(is_opening ? -1 : -2), entry_loss(speed), density_excess);
+    density_excess = fma(T(outlet.is_opening ? -1 : -2), entry_loss(speed), density_excess);
     const T squared = fma(velocity[0], velocity[0], fma(velocity[1], velocity[1], velocity[2] * velocity[2]));
     constexpr T steepest_sine = 0.25;
-    const T kept = T(1) - lesser(T(1), speed * speed * reciprocal(steepest_sine * steepest_sine * squared));
+    constexpr T damping = 0.3;
+    const T steepness = lesser(T(1), speed * speed * reciprocal(steepest_sine * steepest_sine * squared));
+    const T excess = T(face_sign(face)) * lesser(T(0), speed - static_cast<T>(outlet.entry_speed));
     LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) velocity[axis] *= axis == face_axis(face) ? T(1) : kept;
+    for (int axis = 0; axis < 3; ++axis) {
+      velocity[axis] -= steepness * (axis == face_axis(face) ? damping * excess : velocity[axis]);
+    }
   }
   return equilibrium(direction, density_excess, velocity);
 }

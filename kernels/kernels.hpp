@@ -15,8 +15,11 @@
 #include "kernels/tasks/advance_clock.hpp"
 #include "kernels/tasks/copy_words.hpp"
 #include "kernels/tasks/exchange_links.hpp"
+#include "kernels/tasks/gradient_tasks.hpp"
+#include "kernels/tasks/mean_tasks.hpp"
 #include "kernels/tasks/measure_field.hpp"
 #include "kernels/tasks/measure_links.hpp"
+#include "kernels/tasks/probe_tasks.hpp"
 #include "kernels/tasks/sweep.hpp"
 #include "kernels/tasks/transfer.hpp"
 
@@ -82,8 +85,9 @@ struct KernelTable {
   }
 };
 
-using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureField,
-                            MeasureOutlets, ReadSamples, ReadImage, ReadRecords, WriteRecords,
-                            ReadPopulations, WriteSamples, WriteSources, AddStress, CopyWords>;
+using Kernels =
+    KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureField, MeasureOutlets,
+                ReadSamples, ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples,
+                WriteSources, AddStress, CopyWords, Average, MoveMeans, Interpolate, MeasureCells>;
 
 }  // namespace lbm

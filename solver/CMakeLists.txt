@@ -10,6 +10,7 @@ add_library(lbm_solver STATIC
   device/host_memory.cpp
   expectations.cpp
   flow.cpp
+  flow_means.cpp
   flow_transfer.cpp
   geometry/air.cpp
   geometry/cut_finder.cpp
@@ -28,7 +29,11 @@ add_library(lbm_solver STATIC
   geometry/voxels.cpp
   initial_fields.cpp
   memory_budget.cpp
-  point_sampler.cpp
+  monitors/point_sampler.cpp
+  monitors/running_mean.cpp
+  monitors/shape_sampler.cpp
+  monitors/snapshot.cpp
+  monitors/wall_sampler.cpp
   ranks/block.cpp
   ranks/failure.cpp
   ranks/ghost_exchange.cpp
@@ -39,7 +44,6 @@ add_library(lbm_solver STATIC
   ranks/ranks.cpp
   setup.cpp
   simulation.cpp
-  snapshot.cpp
   state.cpp
   step_timer.cpp
   stepper.cpp

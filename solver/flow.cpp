@@ -35,11 +35,13 @@ std::vector<CellGroup> mark_boundary(std::vector<CellGroup> groups, const std::v
 
 }  // namespace
 
-Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources) {
+Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources,
+                       bool has_means) {
   const Kernels& kernels = kernels_for(device, storage);
   return 2 * kernels.field_bytes(grid) + device.queue().threads * scratch_per_thread(kernels, grid) +
          grid.padded_count() * source_bytes(storage, has_sources) +
-         group_count(grid) * Index{sizeof(CellGroup)} + staging_bytes(grid);
+         group_count(grid) * Index{sizeof(CellGroup)} + staging_bytes(grid) +
+         (has_means ? grid.count() * Index{sizeof(CellMeans::Record)} : 0);
 }
 
 Index Flow::boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary) {
@@ -62,6 +64,7 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
                Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid))},
       scratch_(device, launchpad_.queue.threads * scratch_per_thread(launchpad_.kernels, block_.grid)),
       sources_(device, block_.grid.padded_count() * source_bytes(model.storage, model.has_sources)),
+      means_(device, model.averages_after ? block_.grid.count() * CellMeans::word_count : 0),
       corrections_(device, std::ssize(boundary.cells) * launchpad_.kernels.correction_bytes),
       groups_(device, mark_boundary(voxels.groups, boundary.cells)),
       cells_(device, boundary.cells),
@@ -72,6 +75,7 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
       clock_(device, 1),
       field_totals_(device, 1),
       patch_totals_(device, model.patch_count),
+      cell_sums_(device, 1),
       device_staging_(device, staging_bytes(block_.grid)),
       host_staging_(device.allocate_staging(staging_bytes(block_.grid))) {
   if (model.has_sources) model_.medium.vary(sources_.data(), block_.grid.padded_count());
@@ -102,9 +106,11 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
 
 void Flow::advance(Index steps) {
   for (const Index end = step_ + steps; step_ < end;) {
-    const Index ready = timetable_.prepare(step_, end - step_);
+    const Index sample_step = next_sample_step();
+    const Index ready = timetable_.prepare(step_, std::min(end, sample_step) - step_);
     stepper_->advance(ready);
     step_ += ready;
+    if (step_ == sample_step) take_sample();
   }
 }
 
@@ -130,9 +136,9 @@ std::optional<Cell> Flow::find_fault() {
 }
 
 void Flow::add_stress() {
-  fill_ghosts();
-  launchpad_.launch(
-      AddStress{{stepper_->field(), model_.medium, Selection::of(block_.own)}, stepper_->spare_field()});
+  stepper_->fill_ghosts();
+  launchpad_.launch(AddStress{
+      {stepper_->field(), model_.medium, Selection::of(block_.own)}, cells_.data(), stepper_->spare_field()});
   stepper_->swap_fields();
 }
 
@@ -156,6 +162,25 @@ std::vector<PatchTotals<ExactSum>> Flow::measure_links() {
   std::vector<PatchTotals<ExactSum>> totals = patch_totals_.download();
   block_.ranks.add_up(std::span(totals));
   return totals;
+}
+
+CellSums Flow::measure_cells(const Selection& selection) {
+  cell_sums_.clear();
+  launchpad_.launch(MeasureCells{{stepper_->field(), model_.medium, selection}, cell_sums_.data()});
+  return block_.ranks.sum(cell_sums_.download().front());
+}
+
+void Flow::interpolate(const Neighbour* neighbours, const Index* starts, Index count, Sample* samples) {
+  stepper_->fill_ghosts();
+  launchpad_.launch(
+      Interpolate{stepper_->field(), model_.medium, {}, neighbours, starts, count, samples, nullptr});
+}
+
+void Flow::interpolate(const Neighbour* neighbours, const Index* starts, Index count,
+                       Statistics* statistics) {
+  fill_mean_ghosts();
+  launchpad_.launch(Interpolate{stepper_->field(), model_.medium, mean_field(), neighbours, starts, count,
+                                nullptr, statistics});
 }
 
 void Flow::restore(Index step, const std::vector<Outlet>& outlets) {

@@ -10,6 +10,9 @@ namespace lbm {
 /// affair.
 class Flow {
  public:
+  /// Odd, so that ripples that change sign at each step cancel.
+  static constexpr Index steps_per_sample = 11;
+
   struct Model {
     Storage storage;
     Medium medium;
@@ -17,6 +20,8 @@ class Flow {
     double ramp_steps;
     /// Whether viscosity and acceleration are given for each cell, by `write_sources`.
     bool has_sources = false;
+    /// Means are kept of each step after this one that is a multiple of `steps_per_sample`.
+    std::optional<Index> averages_after;
   };
 
   /// Takes values for consecutive cells of a selection, from its `first` on. The cells come in pieces, so
@@ -25,7 +30,8 @@ class Flow {
   using Piece = std::function<void(Index first, std::span<T>)>;
 
   /// The device memory that a flow takes, but for its boundary and its exchange.
-  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources);
+  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources,
+                          bool has_means);
   static Index boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary);
 
   /// The air starts at rest. The device and the voxels must outlive the flow.
@@ -39,15 +45,21 @@ class Flow {
   /// If the flow has blown up, it says where that first showed. The step goes back to that time, and so does
   /// the block that holds the place.
   std::optional<Cell> find_fault();
-  void fill_ghosts() { stepper_->fill_ghosts(); }
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
   FieldTotals measure_field();
   std::vector<PatchTotals<ExactSum>> measure_links();
+  CellSums measure_cells(const Selection& selection);
+  /// See Interpolate. All pointers are to the device.
+  void interpolate(const Neighbour* neighbours, const Index* starts, Index count, Sample* samples);
+  void interpolate(const Neighbour* neighbours, const Index* starts, Index count, Statistics* statistics);
+  /// In SI units and the flow's precision, and zero for the cells of other blocks.
+  void read_image(const Selection& selection, FieldKind kind, const Units& units, void* numbers);
 
   Index bytes_per_update() const;
   Index step() const { return step_; }
+  Index sample_count() const;
   const Stepper& stepper() const { return *stepper_; }
 
   /// With the step and the cells' records, these are the whole state.
@@ -63,14 +75,24 @@ class Flow {
   /// A piece holds its cells' populations direction by direction.
   void read_populations(const Selection& selection, const Piece<const double>& take);
   void read_records(const Selection& selection, void* records);
-  /// In SI units and the flow's precision. Either array may be null.
-  void read_image(const Selection& selection, const Units& units, void* velocity, void* pressure);
+  void read_mean_records(const Selection& selection, void* records);
+  void write_mean_records(const Selection& selection, const void* records);
 
  private:
   static Index staging_bytes(const Grid& grid);
 
   Boundary boundary() const { return {cells_.data(), 0, cells_.count(), links_.data(), outlets_.data()}; }
 
+  MeanField mean_field() const;
+  Index next_sample_step() const;
+  void take_sample();
+  void fill_mean_ghosts();
+
+  /// `task(cells)` makes the task that fills or empties the device's staging memory.
+  template <class MakeTask>
+  void read_bytes(const Selection& selection, Index cell_bytes, void* bytes, const MakeTask& task);
+  template <class MakeTask>
+  void write_bytes(const Selection& selection, Index cell_bytes, const void* bytes, const MakeTask& task);
   template <class Work>
   void in_pieces(const Selection& selection, Index bytes_per_cell, const Work& work);
   template <class Task, class T>
@@ -86,6 +108,7 @@ class Flow {
   std::array<Buffer<char>, 2> buffers_;
   Buffer<char> scratch_;
   Buffer<char> sources_;
+  Buffer<std::uint32_t> means_;
   Buffer<char> corrections_;
   Buffer<CellGroup> groups_;
   Buffer<BoundaryCell> cells_;
@@ -96,6 +119,7 @@ class Flow {
   Buffer<Clock> clock_;
   Buffer<FieldTotals> field_totals_;
   Buffer<PatchTotals<ExactSum>> patch_totals_;
+  Buffer<CellSums> cell_sums_;
   Buffer<char> device_staging_;
   Memory host_staging_;
   std::unique_ptr<Stepper> stepper_;

@@ -48,15 +48,6 @@ void Flow::write_sources(const Selection& selection, const Piece<Source>& fill) 
   upload<WriteSources>(selection, fill);
 }
 
-void Flow::write_records(const Selection& selection, const void* records) {
-  const Index bytes = launchpad_.kernels.cell_bytes;
-  in_pieces(selection, bytes, [&](const CellTask& task, Index done) {
-    device_.copy(device_staging_.data(), static_cast<const char*>(records) + done * bytes,
-                 task.selection.count * bytes);
-    launchpad_.launch(WriteRecords{task, device_staging_.data()});
-  });
-}
-
 void Flow::read(const Selection& selection, const Piece<const Sample>& take) {
   download<ReadSamples, Sample>(selection, 1, take);
 }
@@ -65,27 +56,62 @@ void Flow::read_populations(const Selection& selection, const Piece<const double
   download<ReadPopulations, double>(selection, direction_count, take);
 }
 
-void Flow::read_records(const Selection& selection, void* records) {
-  const Index bytes = launchpad_.kernels.cell_bytes;
-  in_pieces(selection, bytes, [&](const CellTask& task, Index done) {
-    launchpad_.launch(ReadRecords{task, device_staging_.data()});
-    device_.copy(static_cast<char*>(records) + done * bytes, device_staging_.data(),
-                 task.selection.count * bytes);
+template <class MakeTask>
+void Flow::read_bytes(const Selection& selection, Index cell_bytes, void* bytes, const MakeTask& task) {
+  in_pieces(selection, cell_bytes, [&](const CellTask& cells, Index done) {
+    launchpad_.launch(task(cells));
+    device_.copy_later(static_cast<char*>(bytes) + done * cell_bytes, device_staging_.data(),
+                       cells.selection.count * cell_bytes);
+  });
+  device_.wait();
+}
+
+template <class MakeTask>
+void Flow::write_bytes(const Selection& selection, Index cell_bytes, const void* bytes,
+                       const MakeTask& task) {
+  in_pieces(selection, cell_bytes, [&](const CellTask& cells, Index done) {
+    device_.copy(device_staging_.data(), static_cast<const char*>(bytes) + done * cell_bytes,
+                 cells.selection.count * cell_bytes);
+    launchpad_.launch(task(cells));
   });
 }
 
-void Flow::read_image(const Selection& selection, const Units& units, void* velocity, void* pressure) {
-  const Index number = number_bytes(model_.storage);
-  in_pieces(selection, 4 * number, [&](const CellTask& task, Index done) {
-    const char* const image = device_staging_.data();
-    const Index bytes = task.selection.count * number;
-    launchpad_.launch(ReadImage{task, units.speed(), units.pressure(), device_staging_.data()});
-    if (velocity != nullptr)
-      device_.copy_later(static_cast<char*>(velocity) + 3 * done * number, image, 3 * bytes);
-    if (pressure != nullptr)
-      device_.copy_later(static_cast<char*>(pressure) + done * number, image + 3 * bytes, bytes);
+void Flow::read_records(const Selection& selection, void* records) {
+  read_bytes(selection, launchpad_.kernels.cell_bytes, records, [&](const CellTask& cells) {
+    return ReadRecords{cells, device_staging_.data()};
   });
-  device_.wait();
+}
+
+void Flow::write_records(const Selection& selection, const void* records) {
+  write_bytes(selection, launchpad_.kernels.cell_bytes, records, [&](const CellTask& cells) {
+    return WriteRecords{cells, device_staging_.data()};
+  });
+}
+
+void Flow::read_mean_records(const Selection& selection, void* records) {
+  read_bytes(selection, sizeof(CellMeans::Record), records, [&](const CellTask& cells) {
+    return MoveMeans{cells, mean_field(), reinterpret_cast<CellMeans::Record*>(device_staging_.data()),
+                     false};
+  });
+}
+
+void Flow::write_mean_records(const Selection& selection, const void* records) {
+  write_bytes(selection, sizeof(CellMeans::Record), records, [&](const CellTask& cells) {
+    return MoveMeans{cells, mean_field(), reinterpret_cast<CellMeans::Record*>(device_staging_.data()), true};
+  });
+}
+
+void Flow::read_image(const Selection& selection, FieldKind kind, const Units& units, void* numbers) {
+  double scale =
+      kind == FieldKind::pressure || kind == FieldKind::mean_pressure ? units.pressure() : units.speed();
+  if (kind == FieldKind::vorticity || kind == FieldKind::q_criterion) {
+    scale = std::pow(units.time, kind == FieldKind::vorticity ? -1 : -2);
+    stepper_->fill_ghosts();
+  }
+  read_bytes(
+      selection, components_of(kind) * number_bytes(model_.storage), numbers, [&](const CellTask& cells) {
+        return ReadImage{cells, block_.own, cells_.data(), mean_field(), kind, scale, device_staging_.data()};
+      });
 }
 
 }  // namespace lbm

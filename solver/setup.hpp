@@ -136,6 +136,8 @@ struct Timing {
   std::optional<Index> steps;
   std::optional<double> step;
   std::optional<double> ramp;
+  /// Switches the means on.
+  std::optional<double> average_from;
 
   /// What an earlier part of the same run chose. It stands in for `step` and `ramp`.
   struct Kept {

@@ -44,14 +44,17 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
       Flow::boundary_bytes(device, storage_, boundary) + GhostExchange::bytes(block, record_bytes(storage_));
   require_memory(device, storage_, setup_, block, {boundary_bytes, host_bytes_per_cell});
   const bool has_sources = setup_.sources.has_value();
-  device_bytes_ = ranks.sum(Flow::grid_bytes(device, storage_, block.grid, has_sources) + boundary_bytes);
+  device_bytes_ = ranks.sum(
+      Flow::grid_bytes(device, storage_, block.grid, has_sources, schedule_.averages_after.has_value()) +
+      boundary_bytes);
 
   const Medium medium(setup_.fluid.kinematic_viscosity / units_.viscosity(),
                       (1 / units_.acceleration()) * setup_.domain.acceleration);
   const int patch_count = voxels_->patches().count();
   flow_ = std::make_unique<Flow>(
-      device, Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources}, *voxels_,
-      std::move(boundary));
+      device,
+      Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources, schedule_.averages_after},
+      *voxels_, std::move(boundary));
   if (setup_.sources) set_sources(*flow_, setup_, *setup_.sources, *voxels_, units_);
   set_initial_state(*flow_, setup_, *voxels_, units_);
   // The initial state may hold another run's flow, which is large.

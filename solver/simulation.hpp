@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "solver/flow.hpp"
 #include "solver/time_step.hpp"
 
@@ -32,6 +34,9 @@ struct Reading {
   double pressure = 0;
 };
 
+/// Small parts of a run's state, which are the same on all ranks.
+using StateValues = std::map<std::string, std::vector<double>>;
+
 /// A setup running on the devices of some ranks, in SI units. Making, advancing and measuring it are
 /// collective.
 class Simulation {
@@ -58,6 +63,8 @@ class Simulation {
   Flow& flow() { return *flow_; }
   const Flow& flow() const { return *flow_; }
   const std::vector<std::string>& outlet_names() const { return outlet_names_; }
+  /// What those who watch the run leave here is in each checkpoint, and comes back on a resume.
+  StateValues& kept_values() { return kept_values_; }
   Storage storage() const { return storage_; }
   /// All that it holds on the devices, over all cells of the box.
   double bytes_per_cell() const { return static_cast<double>(device_bytes_) / cell_count(); }
@@ -83,6 +90,7 @@ class Simulation {
   Schedule schedule_{};
   Units units_;
   std::vector<std::string> outlet_names_;
+  StateValues kept_values_;
   Index device_bytes_ = 0;
   std::unique_ptr<Flow> flow_;
 };

@@ -2,8 +2,6 @@
 // Whatever gains state adds it here, and checkpoints then hold it.
 #pragma once
 
-#include <map>
-
 #include "solver/simulation.hpp"
 
 namespace lbm {
@@ -19,7 +17,8 @@ struct CellState {
   std::function<void(const Box&, const std::string& form, const void* bytes)> load;
 };
 
-std::vector<CellState> cell_states(Simulation& simulation);
+/// Those that it has at a step.
+std::vector<CellState> cell_states(Simulation& simulation, Index step);
 
 /// Zero for a form that this release does not know.
 Index bytes_of_form(const std::string& form);
@@ -28,10 +27,10 @@ Index bytes_of_form(const std::string& form);
 inline constexpr const char* flow_state = "flow";
 std::optional<Sample> sample_of(const std::string& form, const void* bytes);
 
-/// The rest of the state. It is the same on all ranks.
-using StateValues = std::map<std::string, std::vector<double>>;
-
+/// The rest of the state.
 StateValues state_values(Simulation& simulation);
 void restore_values(Simulation& simulation, Index step, const StateValues& values);
+/// Of the run whose values these are; nothing if it kept no means.
+std::optional<Index> averages_after(const StateValues& values);
 
 }  // namespace lbm

@@ -144,6 +144,10 @@ Index step_at(double time, double time_step) {
   return static_cast<Index>(std::min(never, std::ceil(steps - std::min(1e-3, 1e-9 * steps))));
 }
 
+double settling_steps(const Domain& domain) {
+  return 4 * *std::max_element(domain.cells.begin(), domain.cells.end()) / sound_speed;
+}
+
 Index last_step(const Timing& timing, double time_step) {
   return timing.steps.value_or(step_at(timing.end.value_or(0), time_step));
 }
@@ -168,10 +172,7 @@ Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<D
   } else if (setup.time.ramp) {
     schedule.ramp_steps = *setup.time.ramp / schedule.time_step;
   } else if (has_motion && !expected.starts_moving) {
-    // Slow enough that the domain's lowest tone does not ring.
-    constexpr double sound_crossings = 4;
-    const Triple<int>& cells = setup.domain.cells;
-    schedule.ramp_steps = sound_crossings * std::max({cells[0], cells[1], cells[2]}) / sound_speed;
+    schedule.ramp_steps = settling_steps(setup.domain);
   }
   if (has_motion && schedule.ramp_steps > 0) {
     const double ramp = schedule.ramp_steps * schedule.time_step;
@@ -179,6 +180,13 @@ Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<D
     if (schedule.ramp_steps > static_cast<double>(schedule.steps)) {
       remarks.warnings.push_back(fmt::format(
           "The run ends before the ramp does, at {:.4g} s. Run for longer, or shorten `time.ramp`.", ramp));
+    }
+  }
+  if (const std::optional<double>& from = setup.time.average_from) {
+    schedule.averages_after = step_at(*from, schedule.time_step);
+    if (*schedule.averages_after >= schedule.steps) {
+      remarks.warnings.emplace_back(
+          "The run ends before `time.average_from`, so it has no means. Run for longer, or average sooner.");
     }
   }
   return schedule;

@@ -10,12 +10,18 @@ struct Schedule {
   Index steps;
   /// Over how many steps inlets and walls come up to speed.
   double ramp_steps;
+  /// The first step at or after `average_from`.
+  std::optional<Index> averages_after;
 };
 
 /// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow
 /// cannot be stable.
 Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
                    Remarks& remarks);
+
+/// Sound crosses the domain four times in so many steps, which is slow enough for its lowest tone not to
+/// ring.
+double settling_steps(const Domain& domain);
 
 /// The first step at or after a time, which forgives the rounding of numbers that users type.
 Index step_at(double time, double time_step);

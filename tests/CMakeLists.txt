@@ -7,13 +7,17 @@ target_compile_options(lbm_test_support PUBLIC -O1)
 target_link_libraries(lbm_test_support PUBLIC lbm_solver GTest::gmock)
 
 add_executable(lbm_tests
+  io/mesh_test.cpp
   io/value_test.cpp
   kernels/collision_test.cpp
   kernels/index_test.cpp
   solver/accuracy_test.cpp
   solver/boundary_test.cpp
+  solver/drag_test.cpp
   solver/geometry_test.cpp
   solver/partition_test.cpp
+  solver/patch_test.cpp
+  solver/statistics_test.cpp
   solver/step_test.cpp
   solver/time_step_test.cpp)
 target_link_libraries(lbm_tests PRIVATE lbm_io lbm_test_support GTest::gtest_main)
@@ -32,8 +36,10 @@ endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
 find_program(LBM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(file cli/test_bad_input cli/test_checkpoints cli/test_initial_from cli/test_ranks cli/test_results cli/test_snapshots
+foreach(file cli/test_bad_input cli/test_checkpoints cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots
               test_structure)
   add_test(NAME ${file} COMMAND ${LBM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}.py)
   set_tests_properties(${file} PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)
 endforeach()
+add_test(NAME validation/quick
+         COMMAND ${LBM_PYTHON} -B ${PROJECT_SOURCE_DIR}/scripts/validate --quick --lbm $<TARGET_FILE:lbm>)

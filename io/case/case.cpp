@@ -14,17 +14,11 @@ void check_names(const Entry& root) {
   Options reserved{"velocity",      "pressure", "solid",        "temperature",  "vorticity", "q_criterion",
                    "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
   reserved.insert(reserved.end(), face_names.begin(), face_names.end());
-  const auto is_allowed = [](unsigned char c) {
-    return c >= 0x80 || std::isalnum(c) != 0 || c == '_' || c == '-';
-  };
-  constexpr std::size_t longest = 200;
   std::map<std::string, std::string_view> sections;
   for (const std::string_view section : {"geometry", "boundaries", "probes"}) {
     for (const Entry& entry : root.get(section, "{}").members()) {
       const std::string& name = entry.key();
-      if (name.empty() || name.size() > longest || !std::all_of(name.begin(), name.end(), is_allowed)) {
-        entry.fail(fmt::format("a name takes up to {} letters, digits, `_` and `-`. Rename it.", longest));
-      }
+      check_spelling(entry);
       if (std::count(reserved.begin(), reserved.end(), name) > 0) {
         entry.fail("that is the name of a face or a field. Pick another.");
       }
@@ -75,9 +69,9 @@ void read_initial(const Entry& section, const std::filesystem::path& folder, Cas
   }
 }
 
-Timing read_time(const Entry& section) {
-  section.allow({"end", "steps", "step", "ramp"}, {"average_from", "stop_when"});
-  Timing timing;
+void read_time(const Entry& section, Case& result) {
+  section.allow({"end", "steps", "step", "ramp", "average_from", "stop_when"});
+  Timing& timing = result.setup.time;
   const Entry duration = section.one_of({"end", "steps"});
   if (duration.key() == "end") {
     timing.end = duration.not_negative(Dimension::time);
@@ -88,7 +82,14 @@ Timing read_time(const Entry& section) {
     timing.step = step.positive(Dimension::time);
   if (const Entry ramp = section.get("ramp", "auto"); !ramp.is("auto"))
     timing.ramp = ramp.not_negative(Dimension::time);
-  return timing;
+  if (const auto from = section.find("average_from"))
+    timing.average_from = from->not_negative(Dimension::time);
+  if (const auto rule = section.find("stop_when")) {
+    rule->allow({"steady", "tolerance"});
+    if (!timing.average_from) rule->fail("this watches a mean, so it needs `time.average_from`. Add that.");
+    result.outputs.stop_when = {rule->at("steady").text(),
+                                rule->get("tolerance", "0.01").positive(Dimension::none)};
+  }
 }
 
 void read_solver(const Entry& section, Case& result) {
@@ -101,6 +102,17 @@ void read_solver(const Entry& section, Case& result) {
 }
 
 }  // namespace
+
+void check_spelling(const Entry& entry) {
+  const auto is_allowed = [](unsigned char c) {
+    return c >= 0x80 || std::isalnum(c) != 0 || c == '_' || c == '-';
+  };
+  constexpr std::size_t longest = 200;
+  const std::string& name = entry.key();
+  if (name.empty() || name.size() > longest || !std::all_of(name.begin(), name.end(), is_allowed)) {
+    entry.fail(fmt::format("a name takes up to {} letters, digits, `_` and `-`. Rename it.", longest));
+  }
+}
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   Case result{.document = load_document(file)};
@@ -128,8 +140,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   for (const Entry& part : root.at("geometry").members()) parts.emplace_back(part.key());
   read_boundaries(root.at("boundaries"), parts, folder, result);
   read_initial(root.get("initial", "{}"), folder, result);
-  result.setup.time = read_time(root.at("time"));
-  read_probes(root.at("probes"), result);
+  read_time(root.at("time"), result);
+  read_probes(root.at("probes"), folder, result);
   read_output(root.get("output", "{}"), result);
   read_solver(root.get("solver", "{}"), result);
   // Last, as a large file takes a while.

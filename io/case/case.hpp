@@ -2,8 +2,9 @@
 #pragma once
 
 #include "io/case/document.hpp"
+#include "io/text_table.hpp"
+#include "solver/monitors/snapshot.hpp"
 #include "solver/setup.hpp"
-#include "solver/snapshot.hpp"
 
 namespace lbm {
 
@@ -31,8 +32,24 @@ struct PartReport {
 struct Probe {
   std::string name;
   std::vector<Vec3> points;
-  /// A point goes into the history, a line into a file of its own.
-  bool is_line;
+  /// In place of points.
+  std::optional<Mesh> shape;
+  /// A line or a set of points has a file of its own. The others are columns of the history.
+  bool has_file = false;
+  /// The other columns of the file that the points came from.
+  TextTable copied;
+};
+
+struct Plane {
+  std::string name;
+  int axis;
+  double position;
+  Interval every;
+};
+
+struct StopWhen {
+  std::string column;
+  double tolerance;
 };
 
 enum class SnapshotFormat : std::uint8_t { hdf5, vtk };
@@ -58,7 +75,10 @@ struct Outputs {
   std::vector<Probe> probes;
   std::optional<Interval> history;
   std::optional<SnapshotOutput> snapshots;
+  std::vector<Plane> planes;
+  std::optional<Interval> surfaces;
   CheckpointOutput checkpoints;
+  std::optional<StopWhen> stop_when;
 };
 
 /// Where the initial state comes from, as far as the case does not give it.

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <fstream>
 #include <functional>
+#include <optional>
 #include <sstream>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include "io/input_file.hpp"
@@ -15,6 +17,33 @@
 
 namespace lbm {
 namespace {
+
+/// YAML::LoadAll would do, but after a stray comma it finds empty documents until the memory is full.
+class DocumentFinder final : public YAML::EventHandler {
+ public:
+  std::optional<YAML::Mark> second_document(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    return parser.HandleNextDocument(*this) && parser.HandleNextDocument(*this) ? std::optional(start_)
+                                                                                : std::nullopt;
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Tag = const std::string&;
+
+  void OnDocumentStart(Mark mark) override { start_ = mark; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Tag, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  YAML::Mark start_;
+};
 
 /// Turns yaml-cpp's graph into a tree. The limits stop aliases that refer to themselves or multiply.
 class TreeBuilder {
@@ -24,11 +53,11 @@ class TreeBuilder {
 
   Node parse(const std::string& text) {
     try {
-      const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-      if (documents.size() > 1) {
-        fail(documents[1].Mark(), "a second YAML document starts here. Remove the `---` line before it.");
+      if (const std::optional<YAML::Mark> second = DocumentFinder().second_document(text)) {
+        fail(*second, "a second YAML document starts here. Remove the `---` line or the stray comma.");
       }
-      return documents.empty() ? Node{.source = source({})} : build(documents[0], documents[0].Mark(), 0);
+      const YAML::Node document = YAML::Load(text);
+      return build(document, document.Mark(), 0);
     } catch (const YAML::Exception& error) {
       fail(error.mark,
            fmt::format("this is not valid YAML ({}). Check the brackets, quotes and indentation here "

@@ -1,21 +1,9 @@
+#include <fmt/core.h>
+
 #include "io/case/sections.hpp"
 
 namespace lbm {
 namespace {
-
-std::vector<Vec3> read_line(const Entry& entry, const Domain& domain) {
-  entry.allow({"from", "to", "points"});
-  const Vec3 from = read_point_in(domain, entry.at("from"));
-  const Vec3 to = read_point_in(domain, entry.at("to"));
-  const Index count = entry.at("points").integer(2, 1'000'000);
-  std::vector<Vec3> points;
-  for (Index i = 0; i < count; ++i) {
-    const double share = static_cast<double>(i) / static_cast<double>(count - 1);
-    points.push_back({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share),
-                      std::lerp(from[2], to[2], share)});
-  }
-  return points;
-}
 
 /// Nothing if the output is off. `usual` is the word for the output's default.
 std::optional<Interval> read_interval(const Entry& output, const std::string& usual) {
@@ -70,13 +58,17 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Domain& d
   if (entry.is("none")) return std::nullopt;
   entry.allow({"every", "fields", "format", "stride", "box", "compress"});
   const std::optional<Interval> every = read_interval(entry, "end");
-  SnapshotRequest request{.velocity = false, .pressure = false};
+  SnapshotRequest request;
   const auto format = static_cast<SnapshotFormat>(entry.get("format", "hdf5").choice({"hdf5", "vtk"}));
   for (const Entry& field : entry.get("fields", "[velocity, pressure]").items()) {
-    field.choice({"velocity", "pressure", "solid", "distributions"},
-                 {"temperature", "vorticity", "q_criterion"});
-    request.velocity = request.velocity || field.is("velocity");
-    request.pressure = request.pressure || field.is("pressure");
+    // The first are in the order of FieldKind.
+    const int kind = field.choice(
+        {"velocity", "pressure", "vorticity", "q_criterion", "solid", "distributions"}, {"temperature"});
+    const std::pair named{field.text(), static_cast<FieldKind>(kind)};
+    if (!field.is("solid") && !field.is("distributions") &&
+        std::count(request.fields.begin(), request.fields.end(), named) == 0) {
+      request.fields.push_back(named);
+    }
     request.distributions = request.distributions || field.is("distributions");
     if (request.distributions && format == SnapshotFormat::vtk) {
       field.fail("only HDF5 snapshots can hold this. Use `format: hdf5`.");
@@ -91,22 +83,33 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Domain& d
   return SnapshotOutput{*every, format, request, compress};
 }
 
-}  // namespace
-
-void read_probes(const Entry& section, Case& result) {
-  const Domain& domain = result.setup.domain;
+void read_planes(const Entry& section, const Domain& domain, std::vector<Plane>& planes) {
+  if (section.is("none")) return;
   for (const Entry& entry : section.members()) {
-    entry.allow({"point", "line"}, {"points", "box", "sphere", "cylinder", "file"});
-    const Entry place = entry.one_of({"point", "line"});
-    const bool is_line = place.key() == "line";
-    result.outputs.probes.push_back(
-        {entry.key(), is_line ? read_line(place, domain) : std::vector{read_point_in(domain, place)},
-         is_line});
+    check_spelling(entry);
+    entry.allow({"x", "y", "z", "every"}, {"above", "height"});
+    const Entry place = entry.one_of({"x", "y", "z"});
+    const int axis = place.key().front() - 'x';
+    const double position = place.number(Dimension::length);
+    if (const Bounds bounds = domain.bounds().grown(domain.cell_size / 2);
+        position < bounds.min[axis] || position > bounds.max[axis]) {
+      place.fail(fmt::format("this lies outside the domain. Move it to between {:.6g} and {:.6g} m.",
+                             domain.min[axis], domain.bounds().max[axis]));
+    }
+    if (const std::optional<Interval> every = read_interval(entry, "end"))
+      planes.push_back({entry.key(), axis, position, *every});
   }
 }
 
+}  // namespace
+
 void read_output(const Entry& section, Case& result) {
-  section.allow({"history", "snapshots", "checkpoints"}, {"planes", "surfaces"});
+  section.allow({"history", "snapshots", "checkpoints", "planes", "surfaces"});
+  read_planes(section.get("planes", "{}"), result.setup.domain, result.outputs.planes);
+  if (const Entry surfaces = section.get("surfaces", "none"); !surfaces.is("none")) {
+    surfaces.allow({"every"});
+    result.outputs.surfaces = read_interval(surfaces, "end");
+  }
   if (const Entry history = section.get("history", "{}"); !history.is("none")) {
     history.allow({"every"});
     result.outputs.history = read_interval(history, "auto");

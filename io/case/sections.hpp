@@ -10,8 +10,11 @@ void read_domain(const Entry& section, Case& result);
 void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result);
 void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
                      Case& result);
-void read_probes(const Entry& section, Case& result);
+void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result);
 void read_output(const Entry& section, Case& result);
+
+/// Of a key that the user picks, and that names a file or a column.
+void check_spelling(const Entry& entry);
 
 /// A map with the keys of `shape_keys`, among others.
 Part read_shape(const Entry& entry, const std::filesystem::path& folder, const Domain& domain);

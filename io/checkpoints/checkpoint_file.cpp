@@ -64,9 +64,9 @@ std::string damage_found_by(const std::function<void()>& work) {
 
 }  // namespace
 
-Index checkpoint_bytes(Simulation& simulation) {
+Index checkpoint_bytes(Simulation& simulation, Index step) {
   Index bytes = 0;
-  for (const CellState& state : cell_states(simulation))
+  for (const CellState& state : cell_states(simulation, step))
     bytes += state.cell_bytes * simulation.block().whole.count();
   return bytes;
 }
@@ -79,11 +79,12 @@ void write_checkpoint(const std::filesystem::path& file, Simulation& simulation,
                           simulation.units().density,
                           settings,
                           state_values(simulation)};
-  const Index bytes = checkpoint_bytes(simulation) + std::ssize(record_json(record)) + std::ssize(case_text);
+  const Index bytes = checkpoint_bytes(simulation, simulation.step()) + std::ssize(record_json(record)) +
+                      std::ssize(case_text);
   Hdf5Node root = Hdf5Node::create_file(file, simulation.ranks(), {bytes, true});
   {
     const Hdf5Node cells = root.group("cells");
-    for (const CellState& state : cell_states(simulation)) {
+    for (const CellState& state : cell_states(simulation, simulation.step())) {
       record.cells[state.name] = {state.form, write_cells(cells, state, simulation.block())};
     }
   }
@@ -154,7 +155,7 @@ bool CheckpointFile::verify() {
 }
 
 bool CheckpointFile::restore(Simulation& simulation) {
-  for (const CellState& state : cell_states(simulation)) {
+  for (const CellState& state : cell_states(simulation, record_.step)) {
     if (!read_checked(state.name, simulation.block().own_in_whole(), state.load)) return false;
   }
   restore_values(simulation, record_.step, record_.values);

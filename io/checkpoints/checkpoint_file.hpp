@@ -13,7 +13,7 @@ void write_checkpoint(const std::filesystem::path& file, Simulation& simulation,
                       const std::string& case_text);
 
 /// Of the cells, on all ranks together.
-Index checkpoint_bytes(Simulation& simulation);
+Index checkpoint_bytes(Simulation& simulation, Index step);
 
 /// A checkpoint that may be damaged. All but `read` is collective, and all ranks come to the same verdict.
 class CheckpointFile {

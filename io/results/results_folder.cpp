@@ -150,10 +150,14 @@ GrowingFile ResultsFolder::grow(const std::string& name) {
   return list_ ? GrowingFile(claim(name)) : GrowingFile();
 }
 
-void ResultsFolder::publish(const std::string& name, const std::string& text) {
+void ResultsFolder::publish(const std::string& name, const Writer& write) {
   if (!list_) return;
   claim(name);
-  write_aside(name, [&](const fs::path& draft) { GrowingFile(draft).append(text); });
+  write_aside(name, write);
+}
+
+void ResultsFolder::publish(const std::string& name, const std::string& text) {
+  publish(name, Writer([&](const fs::path& draft) { GrowingFile(draft).append(text); }));
 }
 
 void ResultsFolder::publish_editable(const std::string& name, const std::string& text) {

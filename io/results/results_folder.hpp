@@ -35,6 +35,7 @@ class ResultsFolder {
   void remove_drafts() const;
 
   GrowingFile grow(const std::string& name);
+  void publish(const std::string& name, const Writer& write);
   void publish(const std::string& name, const std::string& text);
   /// For a file that users may edit and run.
   void publish_editable(const std::string& name, const std::string& text);

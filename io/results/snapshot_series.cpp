@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "io/results/snapshot_files.hpp"
+#include "io/results/vtk_files.hpp"
 #include "solver/ranks/mpi_library.hpp"
 
 namespace lbm {
@@ -66,11 +67,15 @@ void SnapshotSeries::write() {
     folder_.publish(name, write_pieces());
   } else {
     folder_.publish_together(ranks_, name, [&](const fs::path& file) {
-      is_hdf ? write_hdf_snapshot(file, snapshot_, ranks_, output_.compress, case_text_)
-             : write_vti_snapshot(file, snapshot_, output_.compress);
+      is_hdf ? write_hdf_snapshot(file, snapshot_, ranks_, output_.compress, case_text_) : write_piece(file);
     });
   }
   files_.add(snapshot_.step, ending);
+}
+
+void SnapshotSeries::write_piece(const fs::path& file) const {
+  write_vti(file, {snapshot_.time, snapshot_.piece(), snapshot_.origin, snapshot_.spacing}, snapshot_.arrays,
+            output_.compress);
 }
 
 /// Returns the text that joins them.
@@ -82,8 +87,7 @@ std::string SnapshotSeries::write_pieces() {
     names.push_back(snapshot_.piece(rank).is_empty() ? "" : name);
     links.push_back(name.substr(name.find('/') + 1));
   }
-  folder_.publish_each(ranks_, names,
-                       [&](const fs::path& file) { write_vti_snapshot(file, snapshot_, output_.compress); });
+  folder_.publish_each(ranks_, names, [&](const fs::path& file) { write_piece(file); });
   return pvti_text(snapshot_, links);
 }
 

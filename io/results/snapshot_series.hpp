@@ -26,6 +26,7 @@ class SnapshotSeries {
 
  private:
   void write();
+  void write_piece(const std::filesystem::path& file) const;
   std::string write_pieces();
 
   ResultsFolder& folder_;

@@ -8,8 +8,11 @@ namespace lbm {
 
 std::string summary_json(const Simulation& simulation, const RunRecord& record) {
   using Json = nlohmann::ordered_json;
-  Json final = Json::object();
-  for (const Column& column : record.final) final[column.name] = column.value ? Json(*column.value) : Json();
+  const auto by_name = [](const Row& row) {
+    Json object = Json::object();
+    for (const Column& column : row) object[column.name] = column.value ? Json(*column.value) : Json();
+    return object;
+  };
   const Setup& setup = simulation.setup();
   const Json summary{
       {"format_version", results_format_version},
@@ -37,9 +40,10 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"output_seconds", record.output_seconds},
       {"first_step", record.first_step},
       {"warnings", record.warnings},
-      {"final", final},
-      {"mean", Json::object()},
-      {"mean_error", Json::object()},
+      {"steady", record.is_steady},
+      {"final", by_name(record.final)},
+      {"mean", by_name(record.mean)},
+      {"mean_error", by_name(record.mean_error)},
   };
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -47,7 +51,8 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
 std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder) {
   try {
     const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file));
-    return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step")};
+    return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step"),
+                          summary.value("steady", false)};
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
   }

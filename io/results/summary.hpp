@@ -23,6 +23,9 @@ struct RunRecord {
   std::vector<std::string> warnings;
   /// The last row of the history that was sound.
   Row final;
+  Row mean, mean_error;
+  /// Whether `stop_when` ended it.
+  bool is_steady = false;
 };
 
 /// The text of summary.json.
@@ -32,6 +35,7 @@ struct EarlierSummary {
   std::string status;
   Index steps;
   double time_step;
+  bool is_steady;
 };
 
 /// Nothing if the results folder has none that can be read.

@@ -3,19 +3,31 @@
 #include <fmt/format.h>
 
 namespace lbm {
+namespace {
 
-std::string csv_header(const Row& row) {
-  std::vector<std::string> names;
-  for (const Column& column : row) names.push_back(column.name);
-  return fmt::format("{}\n", fmt::join(names, ","));
+std::string line_of(std::vector<std::string> fields, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) {
+    std::string& field = fields.emplace_back();
+    for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+    if (field.find_first_of("\",") != std::string::npos) field = fmt::format("\"{}\"", field);
+  }
+  return fmt::format("{}\n", fmt::join(fields, ","));
 }
 
-std::string csv_line(const Row& row) {
+}  // namespace
+
+std::string csv_header(const Row& row, const std::vector<std::string>& texts) {
+  std::vector<std::string> names;
+  for (const Column& column : row) names.push_back(column.name);
+  return line_of(std::move(names), texts);
+}
+
+std::string csv_line(const Row& row, const std::vector<std::string>& texts) {
   std::vector<std::string> fields;
   // Adding zero turns -0 into 0.
   for (const Column& column : row)
     fields.push_back(column.value ? fmt::format("{:.13g}", *column.value + 0.0) : "");
-  return fmt::format("{}\n", fmt::join(fields, ","));
+  return line_of(std::move(fields), texts);
 }
 
 }  // namespace lbm

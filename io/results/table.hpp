@@ -14,8 +14,8 @@ struct Column {
 
 using Row = std::vector<Column>;
 
-/// Lines of a CSV file. Names never hold a comma or a quote.
-std::string csv_header(const Row& row);
-std::string csv_line(const Row& row);
+/// Lines of a CSV file, with further fields of any text. The columns' names never hold a comma or a quote.
+std::string csv_header(const Row& row, const std::vector<std::string>& texts = {});
+std::string csv_line(const Row& row, const std::vector<std::string>& texts = {});
 
 }  // namespace lbm

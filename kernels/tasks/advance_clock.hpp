@@ -53,6 +53,7 @@ struct AdvanceClock {
       if (outlet.signal != 0) outlet.set_density = signals.at(step + 1, outlet.signal);
       const double sound = (outflow.value() - all_inflow) / area - outlet.steady_speed;
       outlet.density = outlet.set_density + sound / sound_speed;
+      outlet.entry_speed = lesser(0.0, sums[i].speed.value() / static_cast<double>(outlet.cell_count));
       sums[i] = {};
     }
   }

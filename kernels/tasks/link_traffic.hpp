@@ -64,10 +64,8 @@ class LinkTraffic {
     const CutLink link = links_[cell.first_link + number];
     const Real leaving = lane(after_[direction], l);
     if (contains(cell.outlet, direction)) {
-      const Outlet& outlet = outlets_[link.outlet()];
       const Real entering =
-          enter_from_outlet(opposite(direction), link.outlet_face(), outlet.is_opening,
-                            static_cast<Real>(outlet.density) + Real(link.drive), velocity(l));
+          enter_from_outlet(opposite(direction), link, outlets_[link.outlet()], velocity(l));
       return {link, leaving, entering, entering - leaving};
     }
     const Real displacement = ramp_ * Real(link.drive);

@@ -2,14 +2,10 @@
 #pragma once
 
 #include "kernels/field.hpp"
+#include "kernels/means.hpp"
 #include "kernels/medium.hpp"
 
 namespace lbm {
-
-struct Sample {
-  double pressure;
-  Triple<double> velocity;
-};
 
 /// A stretch of a sequence of cells: of a list, or of a lattice of points, x fastest.
 struct Selection {
@@ -44,11 +40,11 @@ struct CellTask {
   LBM_INLINE Index offset(Index item) const { return field.grid.offset(selection.cell(item)); }
 };
 
-/// Solid cells give zeros, and so do places outside the grid.
+/// Solid cells give zeros.
 template <class Machine>
 LBM_INLINE Sample sample_at(const Field& field, const Medium& medium, const Cell& cell) {
   const Index at = field.grid.offset(cell);
-  if (!field.grid.holds(cell) || field.mask.is_solid(at)) return {};
+  if (field.mask.is_solid(at)) return {};
   const auto state = typename Machine::View(field).load(at);
   const auto u = air_velocity(state, medium.local<typename Machine::Real>(at));
   return {air_pressure(state), {u[0], u[1], u[2]}};
@@ -60,24 +56,6 @@ struct ReadSamples : CellTask {
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     samples[item] = sample_at<Machine>(field, medium, selection.cell(item));
-  }
-};
-
-/// Gives samples as a file holds them: scaled, in the flow's precision, all velocities and then all
-/// pressures.
-struct ReadImage : CellTask {
-  double speed_scale, pressure_scale;
-  void* numbers;
-
-  template <class Machine>
-  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
-    using Real = typename Machine::Real;
-    const Sample sample = sample_at<Machine>(field, medium, selection.cell(item));
-    Real* const image = static_cast<Real*>(numbers);
-    LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-      image[3 * item + axis] = static_cast<Real>(speed_scale * sample.velocity[axis]);
-    image[3 * selection.count + item] = static_cast<Real>(pressure_scale * sample.pressure);
   }
 };
 
@@ -144,56 +122,6 @@ struct WriteSources : CellTask {
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     medium.set<typename Machine::Real>(offset(item), sources[item]);
-  }
-};
-
-/// Copies a field in equilibrium to `to`, with the shear stress that belongs to its velocity. Without it
-/// the stress would ring for thousands of steps at a low viscosity.
-struct AddStress : CellTask {
-  Field to;
-
-  template <class Machine>
-  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
-    using Real = typename Machine::Real;
-    const Cell cell = selection.cell(item);
-    const Index at = field.grid.offset(cell);
-    Cumulants<Real> state = typename Machine::View(field).load(at);
-    if (!field.mask.is_solid(at)) {
-      Triple<Triple<Real>> gradient;
-      for (int axis = 0; axis < 3; ++axis) gradient[axis] = derivative<Machine>(cell, axis, state);
-      const Real dilation = gradient[0][0] + gradient[1][1] + gradient[2][2];
-      const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>(at).rates.deficit));
-      LBM_UNROLL
-      for (int a = 0; a < 3; ++a) {
-        const int b = (a + 1) % 3;
-        state[2 * place_value(a)] = per_strain * 2 * (gradient[a][a] - dilation / 3);
-        state[place_value(a) + place_value(b)] = per_strain * (gradient[a][b] + gradient[b][a]);
-      }
-    }
-    typename Machine::View(to).store(at, state);
-  }
-
- private:
-  /// Central differences; one-sided next to a solid or a closed side.
-  template <class Machine, class Real>
-  LBM_INLINE Triple<Real> derivative(const Cell& cell, int axis, const Cumulants<Real>& centre) const {
-    Triple<Real> difference{};
-    int neighbours = 0;
-    for (int sign = -1; sign <= 1; sign += 2) {
-      const Arrival next = field.grid.follow(cell, along(axis, sign));
-      const Index at = field.grid.offset(next.cell);
-      if (!next.survives || field.mask.is_solid(at)) continue;
-      const Cumulants<Real> state = typename Machine::View(field).load(at);
-      const bool mirrored = next.direction != along(axis, sign);
-      LBM_UNROLL
-      for (int a = 0; a < 3; ++a) {
-        const Real u = mirrored && a == axis ? -state.velocity(a) : state.velocity(a);
-        difference[a] += Real(sign) * (u - centre.velocity(a));
-      }
-      ++neighbours;
-    }
-    const Real scale = neighbours == 2 ? Real(0.5) : Real(1);
-    return {difference[0] * scale, difference[1] * scale, difference[2] * scale};
   }
 };
 

@@ -88,7 +88,8 @@ Drive::Values Drive::evaluate(double time, bool steady_only) const {
         std::span(points_).subspan(job * batch, std::min(batch, std::ssize(points_) - job * batch));
     for (std::size_t n = 0; n < parameters_.size(); ++n) {
       const auto& [profile, key] = parameters_[n];
-      if (steady_only && profile->varies_in_time()) continue;
+      if (profile->is_constant() ? profile->constant == 0 : steady_only && profile->varies_in_time())
+        continue;
       const std::vector<double> some = finite_values(*profile, points, key, time);
       for (Index i = 0; i < std::ssize(some); ++i) values[job * batch + i][n] = some[i];
     }
@@ -148,6 +149,8 @@ Vec3 Drive::velocity_at(std::size_t site, const Vec3& value) const {
 
 std::vector<double> Drive::push(const Values& values) const {
   std::vector<double> drives(links_.size());
+  // Only a link that has two sites, at an edge between two faces, keeps this from running on many threads.
+#pragma omp parallel for if (sites_.size() > 32768 && boundary_.faces.size() < 2)
   for (std::size_t site = 0; site < sites_.size(); ++site) {
     if (places_[site] >= 0) drives[places_[site]] = dot(sites_[site].lever, velocity_at(site, values[site]));
   }
@@ -174,6 +177,7 @@ Drive::Term Drive::respond(const Values& values) const {
   if (role_ == Role::pressure) return respond_with_pressure(values);
   Term term{push(values)};
   double squared = 0;
+#pragma omp parallel for reduction(max : squared) if (sites_.size() > 32768)
   for (std::size_t site = 0; site < sites_.size(); ++site) {
     const Vec3 velocity = velocity_at(site, values[site]);
     squared = std::max(squared, dot(velocity, velocity));

@@ -13,6 +13,11 @@ namespace lbm {
 /// Owns a stretch of memory, and frees it in the way that it was allocated.
 using Memory = std::unique_ptr<void, void (*)(void*)>;
 
+/// Not filled.
+inline Memory host_memory(Index bytes) {
+  return {::operator new(bytes), [](void* data) { ::operator delete(data); }};
+}
+
 /// A place in the order of a device's work.
 class Marker {
  public:

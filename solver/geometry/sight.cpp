@@ -6,23 +6,17 @@ namespace {
 /// A point within this many cells of a surface is on it. CAD files put facets about that far off.
 constexpr double on_surface = 0.05;
 
-std::vector<Triangle> triangles_near(const std::vector<Surface>& surfaces, const Bounds& near) {
-  std::vector<Triangle> triangles;
-  for (const Surface& surface : surfaces) {
-    surface.for_faces_near(near, [&](int face) { triangles.push_back(surface.mesh().triangle(face)); });
-  }
-  return triangles;
-}
-
-bool is_hidden(const std::vector<Triangle>& triangles, const Vec3& point, const Vec3& target,
+bool is_hidden(const std::vector<Surface>& surfaces, const Vec3& point, const Vec3& target,
                double cell_size) {
   const Vec3 ray = target - point;
-  return std::any_of(triangles.begin(), triangles.end(), [&](const Triangle& triangle) {
-    const double t = intersect(triangle, point, ray).value_or(-1);
-    if (t <= 0 || t >= 1) return false;
-    const Vec3 normal = normalized(area_vector(triangle));
-    return std::abs(t * dot(ray, normal)) > on_surface * cell_size;
-  });
+  bool is_behind = false;
+  for (const Surface& surface : surfaces) {
+    surface.for_crossings(point, ray, 1, [&](int face, double t) {
+      const Vec3 normal = normalized(area_vector(surface.mesh().triangle(face)));
+      is_behind = is_behind || (t < 1 && std::abs(t * dot(ray, normal)) > on_surface * cell_size);
+    });
+  }
+  return is_behind;
 }
 
 }  // namespace
@@ -34,8 +28,6 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
   const Vec3 place = domain.to_lattice(point);
   const Cell nearest = domain.nearest_cell(point);
   const Cell home = nearest - block.origin;
-  const std::vector<Triangle> triangles =
-      triangles_near(surfaces, Bounds{point, point}.grown(1.5 * domain.cell_size));
 
   // The wider reach serves a point on a wall that runs through the cell centres.
   for (const double reach : {1.0, 1.5}) {
@@ -52,7 +44,7 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
         if (neighbour.signs[axis] < 0) image[axis] = nearest[axis];
       }
       if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
-          is_hidden(triangles, point, domain.to_world(image), domain.cell_size)) {
+          is_hidden(surfaces, point, domain.to_world(image), domain.cell_size)) {
         continue;
       }
       neighbours.push_back(neighbour);

@@ -1,18 +1,10 @@
 #pragma once
 
-#include "solver/geometry/cuts.hpp"
+#include "kernels/tasks/probe_tasks.hpp"
 #include "solver/geometry/surface.hpp"
 #include "solver/setup.hpp"
 
 namespace lbm {
-
-/// A cell, or its image beyond a periodic or a slip face, and its share in the value at a point.
-struct Neighbour {
-  Cell cell;
-  double weight;
-  /// -1 on each axis on which the image is mirrored.
-  Vec3 signs;
-};
 
 /// The cells round a point that `is_air` accepts and that no part hides from it, with trilinear weights that
 /// sum to one. A point on a wall sees the air side; a point inside a solid sees nothing.

@@ -51,32 +51,44 @@ Surface::Surface(Mesh mesh, Holes holes) : mesh_(std::move(mesh)), bounds_(mesh_
   tree_ = TriangleTree(mesh_);
 }
 
+void Surface::for_crossings(const Vec3& origin, const Vec3& direction, double reach,
+                            const std::function<void(int, double)>& visit) const {
+  const auto is_on_ray = [&](const Bounds& bounds) {
+    double enters = 0;
+    double leaves = reach;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double low = bounds.min[axis] - origin[axis];
+      const double high = bounds.max[axis] - origin[axis];
+      if (direction[axis] == 0) {
+        if (low > 0 || high < 0) return false;
+        continue;
+      }
+      enters = std::max(enters, (direction[axis] > 0 ? low : high) / direction[axis]);
+      leaves = std::min(leaves, (direction[axis] > 0 ? high : low) / direction[axis]);
+    }
+    return enters <= leaves * (1 + 1e-12);
+  };
+  tree_.search(is_on_ray, [&](int face) {
+    const double t = intersect(mesh_.triangle(face), origin, direction).value_or(0);
+    if (t > 0 && t <= reach) visit(face, t);
+  });
+}
+
 std::vector<int> Surface::bodies_round(const Vec3& point) const {
   if (!bounds_.contains(point)) return {};
   // No edge of a real model lies along this ray.
   const Vec3 ray{0.7548776662466927, 0.5698402909980532, 0.3247179572447460};
-  const auto is_on_ray = [&](const Bounds& bounds) {
-    double enters = 0;
-    double leaves = Bounds::far;
-    for (int axis = 0; axis < 3; ++axis) {
-      enters = std::max(enters, (bounds.min[axis] - point[axis]) / ray[axis]);
-      leaves = std::min(leaves, (bounds.max[axis] - point[axis]) / ray[axis]);
-    }
-    return enters <= leaves * (1 + 1e-12);
-  };
   std::set<int> bodies;
-  tree_.search(is_on_ray, [&](int face) {
-    if (body_of_[face] < 0 || intersect(mesh_.triangle(face), point, ray).value_or(-1) <= 0) return;
-    if (!bodies.insert(body_of_[face]).second) bodies.erase(body_of_[face]);
+  for_crossings(point, ray, Bounds::far, [&](int face, double /*t*/) {
+    if (body_of_[face] >= 0 && !bodies.insert(body_of_[face]).second) bodies.erase(body_of_[face]);
   });
   return {bodies.begin(), bodies.end()};
 }
 
 bool Surface::passes_within(double distance, const Vec3& point) const {
   bool is_near = false;
-  for_faces_near(Bounds{point, point}.grown(distance), [&](int face) {
-    is_near = is_near || distance_to(mesh_.triangle(face), point) <= distance;
-  });
+  tree_.search([&](const Bounds& bounds) { return !is_near && bounds.grown(distance).contains(point); },
+               [&](int face) { is_near = is_near || distance_to(mesh_.triangle(face), point) <= distance; });
   return is_near;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "solver/geometry/holes.hpp"
 #include "solver/geometry/triangle_tree.hpp"
 
@@ -23,14 +25,10 @@ class Surface {
   bool encloses(const Vec3& point) const { return !bodies_round(point).empty(); }
   bool passes_within(double distance, const Vec3& point) const;
 
-  /// Calls `visit(face)` for the triangles whose bounds overlap these.
-  template <class Visit>
-  void for_faces_near(const Bounds& near, const Visit& visit) const {
-    tree_.search([&](const Bounds& bounds) { return bounds.overlaps(near); },
-                 [&](int face) {
-                   if (bounds_of(mesh_.triangle(face)).overlaps(near)) visit(face);
-                 });
-  }
+  /// Calls `visit(face, t)` for the triangles that `origin + t direction` meets, for t above 0 and up to
+  /// `reach`.
+  void for_crossings(const Vec3& origin, const Vec3& direction, double reach,
+                     const std::function<void(int, double)>& visit) const;
 
  private:
   static constexpr int sheet = -1;

@@ -238,6 +238,26 @@ def test_changes_to_the_flow_are_named_and_others_are_taken(lbm):
     assert [speed is None for speed in history["tap.speed"]] == [True] * 4 + [False] * 5
 
 
+def test_edited_mesh_is_another_run_also_with_no_checkpoint(lbm):
+    mesh = lbm.folder / "ball.stl"
+    shutil.copy(ROOT / "configs/models/ball.stl", mesh)
+    part = ["geometry.ball={file: ball.stl, unit: mm, translate: [0.4, 0.25, 0.2]}"]
+    lbm.run(settings=part)
+    flip(mesh, 84 + 12 + 1)
+    assert "Earlier results moved" in lbm.run("--resume", settings=part).stdout
+
+
+def test_later_output_goes_also_if_it_is_switched_off(lbm):
+    lbm.run(settings=saving(50, 100))
+    lbm.checkpoints()[-1].unlink()
+    (lbm.results / "summary.json").unlink()
+    lbm.run("--resume", settings=saving(50, 60, "output.snapshots=none", "output.history=none"))
+    assert [file.name for _, file in series(lbm.results)] == sorted(
+        file.name for file in lbm.results.glob("flow/*")
+    )
+    assert (len(series(lbm.results)), lbm.table()["step"][-1]) == (2, 45)
+
+
 def test_resume_starts_afresh_or_has_nothing_to_do(lbm):
     assert "no checkpoint" in lbm.run("--resume").stdout
     written = (lbm.results / "summary.json").read_text()

@@ -55,6 +55,10 @@ def test_run_that_cannot_serve_is_named(lbm):
     assert "no snapshot with a velocity" in refusal("bare")
     lbm.run("--output", "far", case=LINEAR)
     assert "outside this domain" in refusal("far")
+    lbm.run("--output", "cut", settings=["output.snapshots.format=vtk"])
+    (image,) = lbm.folder.glob("cut/flow/*.vti")
+    image.write_bytes(image.read_bytes()[:-500])
+    assert "cut short" in refusal("cut")
     for ending in ("hdf", "vti", "pvti", "h5", "txt"):
         (lbm.folder / f"junk.{ending}").write_text("junk")
         assert "cannot be used" in refusal(f"junk.{ending}")

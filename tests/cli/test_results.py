@@ -34,7 +34,9 @@ def test_history_and_summary_hold_the_documented_columns(lbm):
     assert summary["air_volume"] == pytest.approx(0.24 - 4 / 3 * math.pi * 0.1**3, rel=5e-3)
     assert (summary["status"], summary["cells"], summary["steps"]) == ("finished", [24, 10, 8], 1500)
     assert summary["time"] == pytest.approx(1500 * summary["time_step"])
-    assert summary["warnings"][1:] == ["Probe buried lies inside a solid, so its columns stay empty."]
+    assert summary["warnings"][1:] == [
+        "Probe buried lies inside a solid or holds no cell, so its columns stay empty."
+    ]
 
 
 def test_outputs_fall_on_the_first_step_at_or_after_their_times(lbm):

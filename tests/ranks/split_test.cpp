@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <omp.h>
 
-#include "solver/point_sampler.hpp"
+#include "solver/monitors/point_sampler.hpp"
 #include "solver/ranks/mpi_library.hpp"
 #include "tests/support/scenes.hpp"
 

@@ -1,7 +1,7 @@
 // Small flows whose answers come from theory or from published computations.
 #include <numbers>
 
-#include "solver/point_sampler.hpp"
+#include "solver/monitors/point_sampler.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace lbm::test {

@@ -1,8 +1,9 @@
 #include <numbers>
+#include <random>
 
 #include <gmock/gmock.h>
 
-#include "solver/point_sampler.hpp"
+#include "solver/monitors/point_sampler.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace lbm::test {
@@ -103,6 +104,146 @@ TEST(Geometry, PartsThatDoNothingAreReported) {
         voxels_of(box_with({box_mesh({{-1, -1, -1}, {25, 25, 25}})}));
       },
       ThrowsMessage<SetupError>(HasSubstr("air_at")));
+}
+
+TEST(Geometry, TerrainWithCornersOnCellCentresLeavesNoGap) {
+  const auto height = [](int x, int y) { return 8.5 + (x * 7 + y * 3) % 5; };
+  Mesh terrain;
+  double volume = 0;
+  for (int y = -4; y <= 28; y += 4) {
+    for (int x = -4; x <= 28; x += 4) {
+      const int n = static_cast<int>(terrain.vertices.size());
+      terrain.vertices.push_back({x + 0.5, y + 0.5, height((x + 24) % 24, (y + 24) % 24)});
+      if (x < 28 && y < 28)
+        terrain.faces.insert(terrain.faces.end(), {{n, n + 1, n + 10}, {n, n + 10, n + 9}});
+      if (x >= 0 && x < 24 && y >= 0 && y < 24) volume += 16 * (60 - height(x, y));
+    }
+  }
+  Scene scene = box_with({terrain});
+  scene.domain = {.cells = {24, 24, 60}, .air_at = Vec3{12, 12, 50}};
+  const Voxels voxels = voxels_of(scene);
+  EXPECT_NEAR(static_cast<double>(voxels.air_cells) / volume, 1, 0.01);
+  EXPECT_FALSE(voxels.is_air({12, 12, 0}));
+}
+
+std::vector<std::string> warnings_of(const Scene& scene) {
+  Remarks remarks;
+  voxelize(scene, scene.block({}), remarks);
+  return remarks.warnings;
+}
+
+TEST(Geometry, PipesKeepTheirEndsAndPlatesTheirHolesUnlessTold) {
+  Mesh pipe = cylinder_mesh({2, 12, 12}, {22, 12, 12}, 2.2, 0, 1e-2);
+  std::erase_if(pipe.faces,
+                [&](const Triple<int>& f) { return pipe.vertices[f[0]][0] == pipe.vertices[f[2]][0]; });
+  Scene scene = box_with({pipe});
+  EXPECT_EQ(solid_cells(scene), 0);
+  scene.parts[0].holes = Holes::close;
+  EXPECT_EQ(solid_cells(scene), 20 * 16);
+
+  Mesh plate = cylinder_mesh({12, 12, 12}, {13, 12, 12}, 9, 0.5, 1e-2);
+  std::erase_if(plate.faces,
+                [&](const Triple<int>& f) { return plate.vertices[f[0]][0] + plate.vertices[f[2]][0] > 24; });
+  EXPECT_EQ(Surface(plate, Holes::automatic).defects().closed_holes, 0);
+}
+
+TEST(Geometry, PocketsAndNarrowGapsAreReported) {
+  Scene scene = box_with({box_mesh({{-1, -1, 6}, {25, 25, 6}})});
+  scene.domain.air_at = Vec3{12, 12, 12};
+  EXPECT_THAT(warnings_of(scene), Contains(HasSubstr("Sealed pockets of 3456 cells")));
+  const auto with_gap = [](double width) {
+    return box_with({box_mesh({{4, 4, 4}, {10.2, 20, 20}}), box_mesh({{10.2 + width, 4, 4}, {20, 20, 20}})});
+  };
+  for (const double width : {0.6, 1.6})
+    EXPECT_THAT(warnings_of(with_gap(width)), Contains(HasSubstr("gaps under two cells"))) << width;
+  EXPECT_THAT(warnings_of(with_gap(2.2)), testing::IsEmpty());
+  EXPECT_THAT(warnings_of(box_with({sphere_mesh({12, 12, 6}, 6, 1e-2)})), testing::IsEmpty());
+}
+
+/// A turned ellipsoid and a turned box that overlap, near the middle of a cube of 24 cells.
+Mesh random_body(std::mt19937& random) {
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  Mesh mesh = joined(sphere_mesh({}, 1, 1e-2), box_mesh({{0, -0.4, -0.5}, {1.2, 0.5, 0.3}}));
+  mesh.scale({between(3, 6), between(3, 6), between(3, 6)});
+  mesh.rotate({between(-1, 1), between(-1, 1), 1}, between(0, 6), {});
+  mesh.translate({between(11, 13), between(11, 13), between(11, 13)});
+  return mesh;
+}
+
+/// Expects the other mesh to give the same cells and cuts, where `place` and `turn` take a cell and a
+/// direction.
+void expect_same_voxels(const Mesh& mesh, const Mesh& other, const std::function<Cell(const Cell&)>& place,
+                        const std::function<int(int)>& turn = std::identity()) {
+  const Voxels a = voxels_of(box_with({mesh}));
+  const Voxels b = voxels_of(box_with({other}));
+  EXPECT_EQ(a.air_cells, b.air_cells);
+  ASSERT_EQ(a.cuts.all().size(), b.cuts.all().size());
+  for (const Cut& cut : a.cuts.all()) {
+    const std::span<const Cut> twins =
+        b.cuts.at(b.block.grid.offset(place(a.block.grid.cell_at(cut.offset))));
+    const auto twin = std::find_if(twins.begin(), twins.end(),
+                                   [&](const Cut& c) { return c.direction == turn(cut.direction); });
+    ASSERT_NE(twin, twins.end());
+    ASSERT_NEAR(twin->fraction, cut.fraction, 0.02);
+  }
+}
+
+TEST(GeometryProperty, OrderWindingAndRepeatsOfTrianglesChangeNothing) {
+  for (std::mt19937 random(1); const int round : {0, 1, 2, 3, 4, 5, 6, 7}) {
+    SCOPED_TRACE(round);
+    const Mesh mesh = random_body(random);
+    Mesh mixed = mesh;
+    mixed.faces.insert(mixed.faces.end(), mesh.faces.begin(), mesh.faces.begin() + 50 * round);
+    std::shuffle(mixed.faces.begin(), mixed.faces.end(), random);
+    for (Triple<int>& face : mixed.faces) std::shuffle(face.begin(), face.end(), random);
+    expect_same_voxels(mesh, mixed, std::identity());
+  }
+}
+
+TEST(GeometryProperty, WholeCellMovesAndQuarterTurnsMoveTheVoxelsAlong) {
+  for (std::mt19937 random(2); const int round : {0, 1, 2, 3, 4, 5, 6, 7}) {
+    SCOPED_TRACE(round);
+    const Mesh mesh = random_body(random);
+    const Cell shift{round % 3 - 1, round / 3 - 1, 1};
+    Mesh other = mesh;
+    other.translate(to_vec3(shift));
+    expect_same_voxels(mesh, other, [&](const Cell& cell) { return cell + shift; });
+    other = mesh;
+    other.rotate({0, 0, 1}, pi / 2, {12, 12, 12});
+    expect_same_voxels(
+        mesh, other,
+        [](const Cell& cell) {
+          return Cell{23 - cell[1], cell[0], cell[2]};
+        },
+        [](int i) {
+          return direction_of({-component(i, 1), component(i, 0), component(i, 2)});
+        });
+  }
+}
+
+TEST(GeometryProperty, AnyTurnAndMoveKeepsExactlyTheCellsInsideABox) {
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> any(-1, 1);
+  for (int round = 0; round < 20; ++round) {
+    const Vec3 axis{any(random), any(random), any(random)};
+    const Vec3 centre = Vec3{12, 12, 12} + axis;
+    const Bounds box{{-6, -4, -2.5}, {6, 4, 2.5}};
+    Mesh mesh = box_mesh(box);
+    mesh.rotate(axis, round, {});
+    mesh.translate(centre);
+    const Scene scene = box_with({mesh});
+    const Voxels voxels = voxels_of(scene);
+    Mesh centres;
+    for (Index i = 0; i < 24 * 24 * 24; ++i)
+      centres.vertices.push_back(scene.domain.centre(voxels.block.own.cell(i)) - centre);
+    centres.rotate(axis, -round, {});
+    for (Index i = 0; i < std::ssize(centres.vertices); ++i) {
+      const bool is_air = voxels.is_air(voxels.block.own.cell(i));
+      ASSERT_EQ(box.grown(is_air ? -1e-3 : 1e-3).contains(centres.vertices[i]), !is_air) << round;
+    }
+  }
 }
 
 TEST(Probes, InterpolateFromTheAirThatTheyCanSee) {

@@ -5,8 +5,8 @@
 namespace lbm {
 
 struct SnapshotRequest {
-  bool velocity = true;
-  bool pressure = true;
+  /// With their names.
+  std::vector<std::pair<std::string, FieldKind>> fields;
   bool distributions = false;
   /// Takes every stride-th cell along each axis, from the first of the box.
   int stride = 1;
@@ -18,6 +18,9 @@ struct SnapshotRequest {
   /// The host memory that a snapshot takes, for each cell of a block that lies in the box.
   double bytes_per_cell(Precision precision) const;
 };
+
+/// The whole grid's means.
+SnapshotRequest mean_request();
 
 /// Values at a rank's points, x fastest, with a point's components together.
 struct PointArray {
@@ -54,11 +57,11 @@ class Snapshot {
 
  private:
   PointArray make_array(const std::string& name, int components, int number_bytes) const;
-  void* values_of(const std::string& name) const;
   void fill_overlap(const PointArray& array) const;
   void read_distributions(const PointArray& array) const;
 
   Simulation& simulation_;
+  SnapshotRequest request_;
   /// The points, cut up as the cells are.
   Block block_;
   Halo overlap_;

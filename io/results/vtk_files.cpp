@@ -1,10 +1,16 @@
+#include "io/results/vtk_files.hpp"
+
 #include <fmt/format.h>
 #include <vtkAOSDataArrayTemplate.h>
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
 #include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPolyDataWriter.h>
 
 #include "io/disk.hpp"
 #include "io/results/snapshot_files.hpp"
@@ -27,33 +33,62 @@ std::array<int, 6> extent_of(const Box& box) {
   return {box.begin[0], box.end[0] - 1, box.begin[1], box.end[1] - 1, box.begin[2], box.end[2] - 1};
 }
 
-}  // namespace
-
-void write_vti_snapshot(const std::filesystem::path& file, const Snapshot& snapshot, bool compress) {
-  double time = snapshot.time;
-  int version = snapshot_format_version;
-  const vtkNew<vtkImageData> image;
-  image->SetExtent(extent_of(snapshot.piece()).data());
-  image->SetOrigin(snapshot.origin.data());
-  image->SetSpacing(snapshot.spacing, snapshot.spacing, snapshot.spacing);
-  add_array<double>(image->GetFieldData(), "TimeValue", 1, &time, 1);
-  add_array<int>(image->GetFieldData(), "lbm_format_version", 1, &version, 1);
-  for (const PointArray& array : snapshot.arrays) {
+void add_arrays(vtkFieldData* data, const std::vector<PointArray>& arrays, Index count) {
+  for (const PointArray& array : arrays) {
     const auto add = array.number_bytes == 1   ? add_array<std::uint8_t>
                      : array.number_bytes == 4 ? add_array<float>
                                                : add_array<double>;
-    add(image->GetPointData(), array.name, array.components, array.values.get(), snapshot.piece().count());
+    add(data, array.name, array.components, array.values.get(), count);
   }
+}
 
-  const vtkNew<vtkXMLImageDataWriter> writer;
+void write(vtkXMLWriter* writer, const std::filesystem::path& file, vtkDataSet* data, double time,
+           bool compress) {
+  int version = snapshot_format_version;
+  add_array<double>(data->GetFieldData(), "TimeValue", 1, &time, 1);
+  add_array<int>(data->GetFieldData(), "lbm_format_version", 1, &version, 1);
   const VtkErrors errors(writer);
   writer->SetFileName(file.c_str());
-  writer->SetInputData(image);
+  writer->SetInputData(data);
   writer->SetHeaderTypeToUInt64();
   compress ? writer->SetCompressorTypeToZLib() : writer->SetCompressorTypeToNone();
   writer->SetCompressionLevel(1);
   writer->EncodeAppendedDataOff();
   if (writer->Write() != 1 || writer->GetErrorCode() != 0 || !errors.first().empty()) fail_to_write(file);
+}
+
+}  // namespace
+
+void write_vti(const std::filesystem::path& file, const VtkImage& image,
+               const std::vector<PointArray>& arrays, bool compress) {
+  const vtkNew<vtkImageData> data;
+  data->SetExtent(extent_of(image.points).data());
+  data->SetOrigin(image.origin.data());
+  data->SetSpacing(image.spacing, image.spacing, image.spacing);
+  add_arrays(data->GetPointData(), arrays, image.points.count());
+  write(vtkNew<vtkXMLImageDataWriter>(), file, data, image.time, compress);
+}
+
+void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,
+               const std::vector<PointArray>& arrays) {
+  const vtkNew<vtkPoints> points;
+  // Map coordinates need doubles.
+  points->SetDataTypeToDouble();
+  const vtkNew<vtkCellArray> polygons;
+  std::map<Vec3, vtkIdType> numbers;
+  for (const Triangle& triangle : triangles) {
+    polygons->InsertNextCell(3);
+    for (const Vec3& corner : triangle) {
+      const auto [entry, is_new] = numbers.emplace(corner, points->GetNumberOfPoints());
+      if (is_new) points->InsertNextPoint(corner.data());
+      polygons->InsertCellPoint(entry->second);
+    }
+  }
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(points);
+  data->SetPolys(polygons);
+  add_arrays(data->GetCellData(), arrays, std::ssize(triangles));
+  write(vtkNew<vtkXMLPolyDataWriter>(), file, data, time, false);
 }
 
 std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names) {

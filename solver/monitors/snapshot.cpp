@@ -1,4 +1,4 @@
-#include "solver/snapshot.hpp"
+#include "solver/monitors/snapshot.hpp"
 
 namespace lbm {
 namespace {
@@ -13,9 +13,17 @@ Block block_of_points(const Block& cells, const SnapshotRequest& request) {
 }  // namespace
 
 double SnapshotRequest::bytes_per_cell(Precision precision) const {
-  const int numbers = (velocity ? 3 : 0) + (pressure ? 1 : 0) + (distributions ? direction_count : 0);
+  int numbers = distributions ? direction_count : 0;
+  for (const auto& [name, kind] : fields) numbers += components_of(kind);
   const double bytes = precision == Precision::double_precision ? sizeof(double) : sizeof(float);
   return (numbers * bytes + 1) / std::pow(stride, 3);
+}
+
+SnapshotRequest mean_request() {
+  return {.fields = {{"velocity", FieldKind::mean_velocity},
+                     {"pressure", FieldKind::mean_pressure},
+                     {"speed", FieldKind::mean_speed},
+                     {"rms_velocity", FieldKind::rms_velocity}}};
 }
 
 Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
@@ -23,6 +31,7 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
       origin(simulation.setup().domain.centre(request.box.value_or(Box{}).begin)),
       spacing(request.stride * units.length),
       simulation_(simulation),
+      request_(request),
       block_(block_of_points(simulation.block(), request)),
       overlap_(block_),
       selection_{.points = piece(),
@@ -30,8 +39,8 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
                  .stride = request.stride,
                  .count = piece().count()} {
   const int real = number_bytes(simulation.storage());
-  if (request.velocity) arrays.push_back(make_array("velocity", 3, real));
-  if (request.pressure) arrays.push_back(make_array("pressure", 1, real));
+  for (const auto& [name, kind] : request.fields)
+    arrays.push_back(make_array(name, components_of(kind), real));
   if (request.distributions) distributions = make_array("distributions", direction_count, real);
 
   const PointArray& solid = arrays.emplace_back(make_array("solid", 1, 1));
@@ -50,17 +59,13 @@ PointArray Snapshot::make_array(const std::string& name, int components, int num
           simulation_.device().allocate_staging(selection_.count * components * number_bytes)};
 }
 
-void* Snapshot::values_of(const std::string& name) const {
-  const auto found =
-      std::find_if(arrays.begin(), arrays.end(), [&](const PointArray& a) { return a.name == name; });
-  return found == arrays.end() ? nullptr : found->values.get();
-}
-
 void Snapshot::take() {
   time = simulation_.time();
   step = simulation_.step();
-  simulation_.flow().read_image(selection_, units, values_of("velocity"), values_of("pressure"));
-  for (const PointArray& array : arrays) fill_overlap(array);
+  for (std::size_t i = 0; i < request_.fields.size(); ++i) {
+    simulation_.flow().read_image(selection_, request_.fields[i].second, units, arrays[i].values.get());
+    fill_overlap(arrays[i]);
+  }
   if (distributions) read_distributions(*distributions);
 }
 

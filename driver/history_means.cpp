@@ -1,0 +1,63 @@
+#include "driver/history_means.hpp"
+
+namespace lbm {
+namespace {
+
+constexpr std::string_view column_prefix = "mean of ";
+constexpr const char* step_key = "last step in the means";
+
+}  // namespace
+
+HistoryMeans::HistoryMeans(Simulation& simulation) : simulation_(simulation) {
+  StateValues& kept = simulation.kept_values();
+  if (simulation.schedule().averages_after.value_or(most_steps) < simulation.step()) {
+    for (const auto& [key, state] : kept) {
+      if (key.starts_with(column_prefix))
+        columns_.emplace(key.substr(column_prefix.size()), RunningMean(state));
+      if (key == step_key) last_step_ = static_cast<Index>(state.at(0));
+    }
+  }
+  std::erase_if(kept, [](const auto& entry) { return entry.first.starts_with(column_prefix); });
+}
+
+void HistoryMeans::add(const Row& row) {
+  const Index step = simulation_.step();
+  if (step <= last_step_ || step < simulation_.schedule().averages_after.value_or(most_steps + 1)) return;
+  last_step_ = step;
+  for (const Column& column : row) {
+    if (column.value && column.name != "time" && column.name != "step")
+      columns_[column.name].add(*column.value);
+  }
+}
+
+void HistoryMeans::save() const {
+  StateValues& kept = simulation_.kept_values();
+  kept[step_key] = {static_cast<double>(last_step_)};
+  for (const auto& [name, mean] : columns_) kept[std::string(column_prefix) + name] = mean.state();
+}
+
+Row HistoryMeans::by_column(const Row& row, std::optional<double> (RunningMean::*value)() const) const {
+  Row result;
+  for (const Column& column : row) {
+    if (const auto found = columns_.find(column.name); found != columns_.end())
+      result.push_back({column.name, (found->second.*value)()});
+  }
+  return result;
+}
+
+Row HistoryMeans::means(const Row& row) const { return by_column(row, &RunningMean::mean); }
+Row HistoryMeans::errors(const Row& row) const { return by_column(row, &RunningMean::error); }
+
+bool HistoryMeans::is_steady(const StopWhen& rule) const {
+  const auto found = columns_.find(rule.column);
+  if (found == columns_.end() || last_step_ != simulation_.step()) return false;
+  // Over a short enough time, anything looks steady.
+  const Schedule& schedule = simulation_.schedule();
+  const double settled =
+      std::max(schedule.ramp_steps, static_cast<double>(schedule.averages_after.value_or(0)));
+  if (static_cast<double>(last_step_) < settled + settling_steps(simulation_.setup().domain)) return false;
+  return found->second.error().value_or(Bounds::far) <
+         rule.tolerance * std::abs(found->second.mean().value_or(0));
+}
+
+}  // namespace lbm

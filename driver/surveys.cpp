@@ -1,0 +1,162 @@
+#include "driver/surveys.hpp"
+
+#include <fmt/core.h>
+
+#include "driver/history.hpp"
+#include "io/results/file_series.hpp"
+#include "io/results/vtk_files.hpp"
+#include "solver/monitors/wall_sampler.hpp"
+
+namespace lbm {
+namespace {
+
+/// `value(i)` gives a double or a Vec3.
+template <class Value>
+PointArray float_array(const std::string& name, std::size_t count, const Value& value) {
+  constexpr int components = sizeof(value(0)) / sizeof(double);
+  PointArray array{name, components, sizeof(float),
+                   host_memory(static_cast<Index>(count * components * sizeof(float)))};
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto numbers = same_bits<std::array<double, components>>(value(i));
+    std::copy(numbers.begin(), numbers.end(), static_cast<float*>(array.values.get()) + i * components);
+  }
+  return array;
+}
+
+/// Solids hold zeros, as in snapshots. Before the first sample there are no numbers at all.
+Statistics statistics_or_none(const std::optional<Statistics>& kept, const Simulation& simulation) {
+  const double none = simulation.flow().sample_count() > 0 ? 0 : NAN;
+  return kept.value_or(
+      Statistics{{none, {none, none, none}}, {none, {none, none, none}}, none, none, none, none});
+}
+
+/// `sample` is collective, and gives what writes the file.
+Observer series_observer(Simulation& simulation, const Interval& every, ResultsFolder& folder,
+                         const std::string& stem, const std::string& ending,
+                         const std::function<ResultsFolder::Writer()>& sample) {
+  const auto files = std::make_shared<FileSeries>(folder, stem, false, simulation.units().time);
+  return {Cadence(every, simulation.units().time), [=, &simulation, &folder] {
+            const ResultsFolder::Writer write = sample();
+            if (files->last_step() == simulation.step()) return;
+            folder.publish(files->name_for(simulation.step(), ending), write);
+            files->add(simulation.step(), ending);
+          }};
+}
+
+void add_statistics(Row& row, const std::optional<Statistics>& kept) {
+  const auto add = [&](const std::string& prefix, Sample Statistics::*sample, double Statistics::*speed) {
+    if (!kept) return add_reading(row, prefix, std::nullopt);
+    add_reading(row, prefix, Reading{((*kept).*sample).velocity, ((*kept).*sample).pressure}, (*kept).*speed);
+  };
+  add("mean_", &Statistics::mean, &Statistics::mean_speed);
+  add("rms_", &Statistics::rms, &Statistics::rms_speed);
+}
+
+}  // namespace
+
+std::string probe_file(const Probe& probe) { return fmt::format("probes/{}.csv", probe.name); }
+std::string plane_stem(const Plane& plane) { return "planes/" + plane.name; }
+std::string surface_stem(const std::string& part) { return "surfaces/" + part; }
+
+Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder, Log& log) {
+  const Domain& domain = simulation.setup().domain;
+  const auto is_outside = [&](const Vec3& point) {
+    return !domain.bounds().grown(domain.cell_size / 2).contains(point);
+  };
+  if (const auto outside = std::count_if(probe.points.begin(), probe.points.end(), is_outside); outside > 0) {
+    log.warn(fmt::format("Probe {} has {} of its points outside the domain, so their rows stay empty.",
+                         probe.name, outside));
+  }
+  return {Cadence({}, simulation.units().time), [&] {
+            const PointSampler sampler(simulation, probe.points);
+            const std::vector<std::optional<Reading>> readings = sampler.read();
+            const std::vector<std::optional<Statistics>> statistics = sampler.read_statistics();
+            std::string text;
+            for (std::size_t i = 0; i < readings.size(); ++i) {
+              Row row{{"x", probe.points[i][0]}, {"y", probe.points[i][1]}, {"z", probe.points[i][2]}};
+              add_reading(row, "", readings[i]);
+              if (simulation.setup().time.average_from) add_statistics(row, statistics[i]);
+              if (i == 0) text = csv_header(row, probe.copied.names);
+              text += csv_line(row,
+                               probe.copied.rows.empty() ? std::vector<std::string>{} : probe.copied.rows[i]);
+            }
+            folder.publish(probe_file(probe), text);
+          }};
+}
+
+Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolder& folder) {
+  const Domain& domain = simulation.setup().domain;
+  Box layer{{}, domain.cells};
+  layer.end[plane.axis] = 1;
+  std::vector<Vec3> points;
+  for (Index i = 0; i < layer.count(); ++i)
+    points.emplace_back(domain.centre(layer.cell(i)))[plane.axis] = plane.position;
+  const auto sampler = std::make_shared<PointSampler>(simulation, points);
+  const std::size_t count = points.size();
+
+  return series_observer(
+      simulation, plane.every, folder, plane_stem(plane), ".vti", [=, &simulation, origin = points.front()] {
+        const auto arrays = std::make_shared<std::vector<PointArray>>();
+        const std::vector<std::optional<Reading>> now = sampler->read();
+        arrays->push_back(float_array("velocity", count,
+                                      [&](std::size_t i) { return now[i].value_or(Reading{}).velocity; }));
+        arrays->push_back(float_array("pressure", count,
+                                      [&](std::size_t i) { return now[i].value_or(Reading{}).pressure; }));
+        const PointArray& solid =
+            arrays->emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
+        for (std::size_t i = 0; i < count; ++i)
+          static_cast<std::uint8_t*>(solid.values.get())[i] = now[i] ? 0 : 1;
+        if (simulation.setup().time.average_from) {
+          const std::vector<std::optional<Statistics>> kept = sampler->read_statistics();
+          const auto at = [&](std::size_t i) { return statistics_or_none(kept[i], simulation); };
+          arrays->push_back(
+              float_array("mean_velocity", count, [&](std::size_t i) { return at(i).mean.velocity; }));
+          arrays->push_back(
+              float_array("mean_pressure", count, [&](std::size_t i) { return at(i).mean.pressure; }));
+          arrays->push_back(
+              float_array("mean_speed", count, [&](std::size_t i) { return at(i).mean_speed; }));
+        }
+        const VtkImage image{simulation.time(), layer, origin, simulation.units().length};
+        return ResultsFolder::Writer(
+            [=](const std::filesystem::path& file) { write_vti(file, image, *arrays, false); });
+      });
+}
+
+Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder) {
+  const auto sampler = std::make_shared<WallSampler>(simulation, part);
+  const std::size_t count = sampler->facets().size();
+  const Setup& setup = simulation.setup();
+
+  return series_observer(
+      simulation, every, folder, surface_stem(setup.parts[part].name), ".vtp", [=, &simulation, &setup] {
+        const auto arrays = std::make_shared<std::vector<PointArray>>();
+        const auto add = [&](const char* name, const auto& value) {
+          arrays->push_back(float_array(name, count, value));
+        };
+        const WallSampler::Loads now = sampler->read();
+        add("pressure", [&](std::size_t i) { return now.pressure[i]; });
+        add("wall_shear", [&](std::size_t i) { return now.shear[i]; });
+        // Of half a cell, where the first cells lie on average.
+        add("y_plus", [&](std::size_t i) {
+          return std::sqrt(length(now.shear[i]) / setup.fluid.density) * setup.domain.cell_size / 2 /
+                 setup.fluid.kinematic_viscosity;
+        });
+        if (setup.time.average_from) {
+          const WallSampler::Means means = sampler->read_means();
+          const auto at = [&](std::size_t i) { return statistics_or_none(means.statistics[i], simulation); };
+          add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
+          add("mean_wall_shear",
+              [&](std::size_t i) { return means.statistics[i] ? means.shear[i] : at(i).mean.velocity; });
+          add("rms_pressure", [&](std::size_t i) { return at(i).rms.pressure; });
+          add("min_pressure", [&](std::size_t i) { return at(i).lowest_pressure; });
+          add("max_pressure", [&](std::size_t i) { return at(i).highest_pressure; });
+        }
+        return ResultsFolder::Writer([=, time = simulation.time()](const std::filesystem::path& file) {
+          std::vector<Triangle> triangles;
+          for (const Facet& facet : sampler->facets()) triangles.push_back(facet.corners);
+          write_vtp(file, time, triangles, *arrays);
+        });
+      });
+}
+
+}  // namespace lbm

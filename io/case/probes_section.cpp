@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include "io/case/sections.hpp"
+#include "io/input_file.hpp"
+#include "io/scanner.hpp"
+
+namespace lbm {
+namespace {
+
+constexpr Index most_points = 1'000'000;
+
+std::vector<Vec3> read_line(const Entry& entry, const Domain& domain) {
+  entry.allow({"from", "to", "points"});
+  const Vec3 from = read_point_in(domain, entry.at("from"));
+  const Vec3 to = read_point_in(domain, entry.at("to"));
+  const Index count = entry.at("points").integer(2, most_points);
+  std::vector<Vec3> points;
+  for (Index i = 0; i < count; ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(count - 1);
+    points.push_back({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share),
+                      std::lerp(from[2], to[2], share)});
+  }
+  return points;
+}
+
+void take_points(const TextTable& table, Probe& probe) {
+  const Triple<std::vector<double>> places{table.numbers("x"), table.numbers("y"), table.numbers("z")};
+  if (std::ssize(table.rows) > most_points) throw InputError("it has more than a million rows");
+  for (std::size_t row = 0; row < table.rows.size(); ++row)
+    probe.points.push_back({places[0][row], places[1][row], places[2][row]});
+  probe.copied.rows.resize(table.rows.size());
+  for (std::size_t column = 0; column < table.names.size(); ++column) {
+    const std::string name = lower_case(table.names[column]);
+    if (name == "x" || name == "y" || name == "z") continue;
+    const auto is_named = [&](const char* own) {
+      return name == own || name == fmt::format("mean_{}", own) || name == fmt::format("rms_{}", own);
+    };
+    constexpr std::array own_columns{"velocity_x", "velocity_y", "velocity_z", "speed", "pressure"};
+    // A measured `pressure` must not pass for the computed one.
+    probe.copied.names.push_back(
+        (std::any_of(own_columns.begin(), own_columns.end(), is_named) ? "given_" : "") +
+        table.names[column]);
+    for (std::size_t row = 0; row < table.rows.size(); ++row)
+      probe.copied.rows[row].push_back(table.rows[row][column]);
+  }
+}
+
+void read_points(const Entry& entry, const std::filesystem::path& folder, Probe& probe) {
+  const std::filesystem::path file = entry.file(folder);
+  std::string text;
+  try {
+    text = read_input(file, 200, "Take fewer points.");
+  } catch (const InputError& error) {
+    entry.fail(error.what());
+  }
+  try {
+    take_points(parse_table(text), probe);
+  } catch (const InputError& error) {
+    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns x, y and z, in metres.",
+                           file.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result) {
+  const Domain& domain = result.setup.domain;
+  for (const Entry& entry : section.members()) {
+    entry.allow(shape_keys({"point", "line", "points"}));
+    const Entry place = entry.one_of({"point", "line", "points", "box", "sphere", "cylinder", "file"});
+    Probe& probe = result.outputs.probes.emplace_back(Probe{.name = entry.key()});
+    if (place.key() == "point") {
+      probe.points = {read_point_in(domain, place)};
+    } else if (place.key() == "line") {
+      probe.points = read_line(place, domain);
+    } else if (place.key() == "points") {
+      read_points(place, folder, probe);
+    } else {
+      probe.shape = read_shape(entry, folder, domain).mesh;
+    }
+    probe.has_file = place.key() == "line" || place.key() == "points";
+    if (!probe.shape) entry.allow({place.key()});
+  }
+}
+
+}  // namespace lbm

@@ -1,0 +1,28 @@
+// VTK's XML formats. The writers throw a ResourceError if the disk fails them.
+#pragma once
+
+#include <filesystem>
+
+#include "solver/monitors/snapshot.hpp"
+
+namespace lbm {
+
+struct VtkImage {
+  double time;
+  Box points;
+  Vec3 origin;
+  double spacing;
+};
+
+void write_vti(const std::filesystem::path& file, const VtkImage& image,
+               const std::vector<PointArray>& arrays, bool compress);
+
+/// The arrays have values for each triangle.
+void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,
+               const std::vector<PointArray>& arrays);
+
+/// The text of a .pvti file that joins a snapshot's pieces. `names` has one for each rank, relative to that
+/// file.
+std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names);
+
+}  // namespace lbm

@@ -1,0 +1,126 @@
+// The tasks that need the velocity's gradient. Ghosts must be filled for it.
+#pragma once
+
+#include "kernels/cut_links.hpp"
+#include "kernels/tasks/transfer.hpp"
+
+namespace lbm {
+
+/// Entry [a][b] is the derivative of component b along axis a. Central differences; one-sided next to a
+/// surface or a closed side.
+template <class Machine>
+LBM_INLINE Triple<Triple<typename Machine::Real>> velocity_gradient(const Field& field,
+                                                                    const BoundaryCell* boundary,
+                                                                    const Cell& cell) {
+  using Real = typename Machine::Real;
+  const Index offset = field.grid.offset(cell);
+  const CellGroup group = field.mask.groups[group_of(offset)];
+  const int place = place_in_group(offset);
+  const Directions cut = (group.boundary >> place & 1U) != 0 ? boundary[group.boundary_number(place)].cut : 0;
+  const Cumulants<Real> centre = typename Machine::View(field).load(offset);
+  Triple<Triple<Real>> gradient{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Real scale = contains(cut, along(axis, -1)) || contains(cut, along(axis, 1)) ? Real(1) : Real(0.5);
+    for (int sign = -1; sign <= 1; sign += 2) {
+      if (contains(cut, along(axis, sign))) continue;
+      const Arrival next = field.grid.follow(cell, along(axis, sign));
+      const Cumulants<Real> state = typename Machine::View(field).load(field.grid.offset(next.cell));
+      const bool mirrored = next.direction != along(axis, sign);
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const Real u = mirrored && a == axis ? -state.velocity(a) : state.velocity(a);
+        gradient[axis][a] += scale * Real(sign) * (u - centre.velocity(a));
+      }
+    }
+  }
+  return gradient;
+}
+
+/// Copies a field in equilibrium to `to`, with the shear stress that belongs to its velocity. Without it the
+/// stress would ring for thousands of steps at a low viscosity.
+struct AddStress : CellTask {
+  const BoundaryCell* boundary;
+  Field to;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    const Index at = offset(item);
+    Cumulants<Real> state = typename Machine::View(field).load(at);
+    if (!field.mask.is_solid(at)) {
+      const auto gradient = velocity_gradient<Machine>(field, boundary, selection.cell(item));
+      const Real dilation = gradient[0][0] + gradient[1][1] + gradient[2][2];
+      const Real per_strain = Real(-1) / (3 * (2 - medium.local<Real>(at).rates.deficit));
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const int b = (a + 1) % 3;
+        state[2 * place_value(a)] = per_strain * 2 * (gradient[a][a] - dilation / 3);
+        state[place_value(a) + place_value(b)] = per_strain * (gradient[a][b] + gradient[b][a]);
+      }
+    }
+    typename Machine::View(to).store(at, state);
+  }
+};
+
+enum class FieldKind : std::uint8_t {
+  velocity,
+  pressure,
+  vorticity,
+  q_criterion,
+  mean_velocity,
+  mean_pressure,
+  mean_speed,
+  rms_velocity
+};
+
+LBM_INLINE constexpr int components_of(FieldKind kind) {
+  return kind == FieldKind::velocity || kind == FieldKind::vorticity || kind == FieldKind::mean_velocity ||
+                 kind == FieldKind::rms_velocity
+             ? 3
+             : 1;
+}
+
+/// Gives one field as a file holds it: scaled, in the flow's precision, and zero outside the box's air.
+struct ReadImage : CellTask {
+  Box box;
+  const BoundaryCell* boundary;
+  MeanField means;
+  FieldKind kind;
+  double scale;
+  void* numbers;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    const Cell cell = selection.cell(item);
+    const bool is_air = box.holds(cell) && !field.mask.is_solid(field.grid.offset(cell));
+    const Triple<double> values = is_air ? values_at<Machine>(cell) : Triple<double>{};
+    LBM_UNROLL
+    for (int n = 0; n < 3; ++n) {
+      if (n < components_of(kind))
+        static_cast<Real*>(numbers)[components_of(kind) * item + n] = static_cast<Real>(scale * values[n]);
+    }
+  }
+
+ private:
+  template <class Machine>
+  LBM_INLINE Triple<double> values_at(const Cell& cell) const {
+    if (kind == FieldKind::velocity || kind == FieldKind::pressure) {
+      const Sample sample = sample_at<Machine>(field, medium, cell);
+      return kind == FieldKind::velocity ? sample.velocity : Triple<double>{sample.pressure};
+    }
+    if (kind == FieldKind::vorticity || kind == FieldKind::q_criterion) {
+      const auto g = velocity_gradient<Machine>(field, boundary, cell);
+      if (kind == FieldKind::vorticity) return {g[1][2] - g[2][1], g[2][0] - g[0][2], g[0][1] - g[1][0]};
+      // Half of the squared rate of rotation less the squared rate of strain.
+      return {-(g[0][0] * g[0][0] + g[1][1] * g[1][1] + g[2][2] * g[2][2]) / 2 - g[0][1] * g[1][0] -
+              g[1][2] * g[2][1] - g[2][0] * g[0][2]};
+    }
+    const Statistics kept = means.statistics(cell);
+    if (kind == FieldKind::mean_velocity) return kept.mean.velocity;
+    if (kind == FieldKind::rms_velocity) return kept.rms.velocity;
+    return {kind == FieldKind::mean_speed ? kept.mean_speed : kept.mean.pressure};
+  }
+};
+
+}  // namespace lbm

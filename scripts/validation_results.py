@@ -1,0 +1,69 @@
+"""What a validation study reads, and what it finds."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+
+@dataclass
+class Check:
+    quantity: str
+    value: float
+    expected: float
+    tolerance: float
+
+    def holds(self) -> bool:
+        return abs(self.value - self.expected) <= self.tolerance
+
+
+def within(quantity: str, value: float, expected: float, percent: float) -> Check:
+    return Check(quantity, value, expected, abs(expected) * percent / 100)
+
+
+@dataclass
+class Curve:
+    label: str
+    xs: list[float]
+    ys: list[float]
+    is_published: bool = False
+
+
+@dataclass
+class Plot:
+    x_label: str
+    y_label: str
+    curves: list[Curve]
+    is_logarithmic: bool = False
+
+
+Finding = Check | Plot
+
+
+@cache
+def read_table(path: Path) -> dict[str, list[float]]:
+    rows = list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
+    return {name: [float(row[name] or "nan") for row in rows] for name in rows[0]}
+
+
+@dataclass
+class Results:
+    folder: Path
+    reference: Path | None
+
+    def published(self, name: str) -> dict[str, list[float]] | None:
+        return read_table(self.reference / name) if self.reference else None
+
+    def history(self, column: str) -> list[float]:
+        return read_table(self.folder / "history.csv")[column]
+
+    def final(self, column: str) -> float:
+        return self.history(column)[-1]
+
+    def probe(self, name: str, column: str) -> list[float]:
+        return read_table(self.folder / "probes" / f"{name}.csv")[column]
+
+
+def interpolate(xs: list[float], ys: list[float], x: float) -> float:
+    i = next((i for i in range(1, len(xs)) if xs[i] >= x), len(xs) - 1)
+    return ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])

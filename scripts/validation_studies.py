@@ -1,0 +1,178 @@
+"""The validation cases, and the published values that each is held to."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from validation_results import Check, Curve, Finding, Plot, Results, interpolate, within
+
+# Kinetic energy at t = 0, 1, 2, ... from the 512^3 spectral simulation of van Rees, Leonard, Pullin and
+# Koumoutsakos (2011).
+TAYLOR_GREEN = [
+    0.125, 0.124515, 0.123917, 0.123024, 0.121508, 0.118436, 0.113581, 0.107025, 0.098290, 0.086404,
+    0.074479, 0.063665, 0.054442, 0.047194, 0.041315, 0.036439, 0.032513, 0.029085, 0.026089, 0.023596,
+]  # fmt: skip
+
+
+def approach(results: Results, column: str, published: float) -> Plot:
+    times, values = results.history("time"), results.history(column)
+    start = len(times) // 4
+    return Plot(
+        "t, s",
+        column,
+        [Curve("lbm", times[start:], values[start:]), Curve("published", [times[-1]], [published], True)],
+    )
+
+
+def cylinder_shedding(results: Results) -> Iterator[Finding]:
+    """Schaefer and Turek (1996), 2D-2, with FeatFlow's converged values, over the last two seconds."""
+    start = next(i for i, time in enumerate(results.history("time")) if time >= results.final("time") - 2)
+    times, drag, lift = (results.history(column)[start:] for column in ("time", "rod.cd", "rod.cl"))
+    rises = [
+        interpolate(lift[i : i + 2], times[i : i + 2], 0)
+        for i in range(len(lift) - 1)
+        if lift[i] < 0 <= lift[i + 1]
+    ]
+    yield within("peak cd", max(drag), 3.2274, 2)
+    yield within("peak cl", max(lift), 0.9866, 4)
+    yield within(
+        "Strouhal number",
+        0.1 * (len(rises) - 1) / (rises[-1] - rises[0]) if len(rises) > 1 else 0,
+        0.30184,
+        2,
+    )
+    peaks = [times[drag.index(max(drag))], times[lift.index(max(lift))]]
+    yield Plot(
+        "t, s",
+        "coefficient",
+        [
+            Curve("cd", times, drag),
+            Curve("cl", times, lift),
+            Curve("published peaks", peaks, [3.2274, 0.9866], True),
+        ],
+    )
+
+
+def cylinder_3d(results: Results) -> Iterator[Finding]:
+    """Schaefer and Turek (1996), 3D-1Z, with the values of Braack and Richter (2006)."""
+    yield within("cd", results.final("rod.cd"), 6.18533, 1.5)
+    yield within(
+        "front - back, Pa", results.final("front.pressure") - results.final("back.pressure"), 0.171007, 5
+    )
+    yield approach(results, "rod.cd", 6.18533)
+
+
+def tilted_pipe(*grids: Results) -> Iterator[Finding]:
+    """Each grid has cells half as large as the one before."""
+    radius, peak = 0.35, 2 * 0.02 / (math.pi * 0.35**2)
+    errors = []
+    for results in grids:
+        places = zip(results.probe("across", "x"), results.probe("across", "y"), strict=True)
+        theory = [peak * (1 - (math.hypot(x - 1.2, y - 0.6) / radius) ** 2) for x, y in places]
+        errors.append(math.dist(results.probe("across", "speed"), theory) / math.hypot(*theory))
+    yield within("inflow, m3/s", grids[-1].final("feed.flow_rate"), 0.02, 0.001)
+    yield within("outflow, m3/s", grids[-1].final("drain.flow_rate"), -0.02, 0.5)
+    yield Check("error on the finest grid", errors[-1], 0, 0.02)
+    yield Check("order of convergence", math.log2(errors[0] / errors[-1]) / (len(errors) - 1), 2, 0.25)
+    cells = [8.0 * 2**n for n in range(len(errors))]
+    second_order = Curve("second order", cells, [errors[0] / 4**n for n in range(len(errors))], True)
+    yield Plot(
+        "cells across", "error in speed", [Curve("lbm", cells, errors), second_order], is_logarithmic=True
+    )
+
+
+def shear_wave(results: Results) -> Iterator[Finding]:
+    wave = [energy - 0.3**2 / 2 for energy in results.history("kinetic_energy")]
+    viscosity = math.log(wave[0] / wave[-1]) / (2 * (2 * math.pi) ** 2 * results.final("time"))
+    yield within("viscosity", viscosity, 1.5e-4, 0.5)
+    times = results.history("time")
+    theory = [wave[0] * math.exp(-2 * (2 * math.pi) ** 2 * 1.5e-4 * time) for time in times]
+    yield Plot(
+        "t, s",
+        "energy of the wave",
+        [Curve("lbm", times, wave), Curve("theory", times[::50], theory[::50], True)],
+    )
+
+
+def taylor_green(percent: float) -> Callable[[Results], Iterator[Finding]]:
+    def check(results: Results) -> Iterator[Finding]:
+        times, energies = results.history("time"), results.history("kinetic_energy")
+        table = results.published("tgv_re1600.csv") or {
+            "t": [float(t) for t in range(len(TAYLOR_GREEN))],
+            "Ek": TAYLOR_GREEN,
+        }
+        known = [(t, e) for t, e in zip(table["t"], table["Ek"], strict=True) if t <= times[-1]]
+        errors = [interpolate(times, energies, t) - e for t, e in known]
+        yield Plot(
+            "t",
+            "kinetic energy",
+            [Curve("lbm", times, energies), Curve("van Rees et al.", table["t"], table["Ek"], True)],
+        )
+        yield Check("largest energy error / E(0)", max(map(abs, errors)) / 0.125, 0, percent / 100)
+
+    return check
+
+
+def cylinder(results: Results) -> Iterator[Finding]:
+    """Schaefer and Turek (1996), 2D-1."""
+    yield within("cd", results.final("rod.cd"), 5.5795, 2)
+    yield within(
+        "front - back, Pa", results.final("front.pressure") - results.final("back.pressure"), 0.11752, 5
+    )
+    yield within("inflow, m3/s", results.final("feed.flow_rate"), 4.1e-4, 0.5)
+    yield within("outflow, m3/s", results.final("drain.flow_rate"), -4.1e-4, 0.5)
+    yield approach(results, "rod.cd", 5.5795)
+
+
+def cavity(results: Results) -> Iterator[Finding]:
+    """Albensoeder and Kuhlmann (2005)."""
+    yield within("least u", min(results.probe("vertical", "velocity_x")), -0.28038, 4)
+    yield within("least w", min(results.probe("horizontal", "velocity_z")), -0.43502, 4)
+    yield within("greatest w", max(results.probe("horizontal", "velocity_z")), 0.24665, 4)
+    mass = results.history("mass")
+    yield Check("change of mass", (max(mass) - min(mass)) / mass[0], 0, 1e-5)
+    curves = [Curve("lbm", results.probe("vertical", "z"), results.probe("vertical", "velocity_x"))]
+    if table := results.published("cavity3d_albensoeder_kuhlmann_re1000.csv"):
+        curves.append(Curve("Albensoeder and Kuhlmann", table["z"], table["u"], True))
+    yield Plot("z", "u on the vertical centre line", curves)
+
+
+def sphere(results: Results) -> Iterator[Finding]:
+    """Johnson and Patel (1999)."""
+    yield within("cd", results.final("ball.cd"), 1.087, 3)
+    yield Check("cs", results.final("ball.cs"), 0, 0.01)
+    yield Check("cl", results.final("ball.cl"), 0, 0.01)
+    yield approach(results, "ball.cd", 1.087)
+
+
+def tunnel(results: Results) -> Iterator[Finding]:
+    yield Check("greatest speed, m/s", max(results.history("max_speed")), 60, 30)
+
+
+@dataclass
+class Study:
+    case: str
+    findings: Callable[..., Iterator[Finding]]
+    # The --set options of each run.
+    runs: list[list[str]] = field(default_factory=lambda: [[]])
+    is_quick: bool = False
+
+
+PIPES = [[f"domain.cell_size={0.7 / cells}"] for cells in (8, 16, 32)]
+
+STUDIES = {
+    "shear_wave": Study("shear_wave", shear_wave, is_quick=True),
+    "taylor_green": Study("taylor_green", taylor_green(3.5), is_quick=True),
+    "taylor_green_128": Study(
+        "taylor_green", taylor_green(1.6), [["domain.cells=[128, 128, 128]", "time.step=0.0024543692605"]]
+    ),
+    "cylinder": Study("cylinder", cylinder),
+    "cylinder_shedding": Study("cylinder_shedding", cylinder_shedding),
+    "cylinder_3d": Study("cylinder_3d", cylinder_3d),
+    "cavity": Study("cavity", cavity),
+    "sphere": Study("sphere", sphere),
+    "tilted_pipe_coarse": Study("tilted_pipe", tilted_pipe, PIPES[:2], is_quick=True),
+    "tilted_pipe": Study("tilted_pipe", tilted_pipe, PIPES),
+    "tunnel_150": Study("tunnel_450", tunnel, [["domain.cells=[150, 150, 150]", "time={end: 0.75}"]]),
+    "tunnel_450": Study("tunnel_450", tunnel),
+}

@@ -1,0 +1,44 @@
+// The functions of Flow that keep and read its means.
+#include "solver/flow.hpp"
+
+namespace lbm {
+
+Index Flow::sample_count() const {
+  return model_.averages_after
+             ? std::max<Index>(0, step_ / steps_per_sample - *model_.averages_after / steps_per_sample)
+             : 0;
+}
+
+MeanField Flow::mean_field() const {
+  return {means_.data(), block_.grid.box(), 1 / static_cast<double>(std::max<Index>(1, sample_count()))};
+}
+
+Index Flow::next_sample_step() const {
+  return model_.averages_after ? round_up(std::max(step_, *model_.averages_after) + 1, steps_per_sample)
+                               : std::numeric_limits<Index>::max();
+}
+
+void Flow::take_sample() {
+  launchpad_.launch(
+      Average{{stepper_->field(), model_.medium, Selection::of(block_.own)}, mean_field(), clock_.data()});
+}
+
+void Flow::fill_mean_ghosts() {
+  if (block_.ranks.count() == 1) return;
+  const Halo halo(block_);
+  for (const Halo::Kind kind : {Halo::row_ends, Halo::rim}) {
+    const Buffer<Cell> sent(device_, halo.sent(kind));
+    const Buffer<Cell> received(device_, halo.received(kind));
+    std::vector<CellMeans::Record> outgoing(sent.count());
+    std::vector<CellMeans::Record> incoming(received.count());
+    read_mean_records({.list = sent.data(), .count = sent.count()}, outgoing.data());
+    block_.ranks.agree();
+    Messages messages(block_.ranks);
+    halo.post(kind, outgoing.data(), incoming.data(), sizeof(CellMeans::Record), messages);
+    messages.wait();
+    write_mean_records({.list = received.data(), .count = received.count()}, incoming.data());
+    device_.wait();
+  }
+}
+
+}  // namespace lbm

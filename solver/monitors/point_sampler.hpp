@@ -1,0 +1,36 @@
+#pragma once
+
+#include "solver/simulation.hpp"
+
+namespace lbm {
+
+/// Interpolates the flow at fixed points, from the air cells that each of them can see. A point is the work
+/// of the rank that owns its nearest cell. All functions that make or read it are collective.
+class PointSampler {
+ public:
+  PointSampler(Simulation& simulation, const std::vector<Vec3>& points);
+
+  /// Neither inside a solid nor outside the domain.
+  bool is_in_air(std::size_t point) const { return places_[point] >= 0; }
+
+  /// Nothing for a point that is not in the air.
+  std::vector<std::optional<Reading>> read() const;
+  /// In SI units. Nothing at all before the first sample.
+  std::vector<std::optional<Statistics>> read_statistics() const;
+
+ private:
+  struct Stencils;
+
+  PointSampler(Simulation& simulation, const Stencils& stencils);
+  template <class T>
+  std::vector<T> interpolate() const;
+
+  Simulation& simulation_;
+  Buffer<Neighbour> neighbours_;
+  Buffer<Index> starts_;
+  Buffer<Statistics> results_;
+  /// For each point, its place among the results of all ranks.
+  std::vector<Index> places_;
+};
+
+}  // namespace lbm

@@ -1,0 +1,62 @@
+#include <gmock/gmock.h>
+
+#include "io/meshes/mesh_formats.hpp"
+#include "io/text_table.hpp"
+#include "kernels/errors.hpp"
+#include "solver/geometry/surface.hpp"
+
+namespace lbm {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const std::filesystem::path seeds = std::filesystem::path(__FILE__).parent_path() / "../fuzz/seeds";
+
+TEST(MeshFiles, EachFormatGivesTheBodysVolume) {
+  for (const char* name : {"text.stl", "binary.stl", "text.ply", "little.ply", "big.ply"}) {
+    EXPECT_DOUBLE_EQ(Surface(read_mesh(seeds / name), Holes::keep).volume(), 1.0 / 6) << name;
+  }
+  const Surface prism(read_mesh(seeds / "prism.obj"), Holes::keep);
+  EXPECT_DOUBLE_EQ(prism.volume(), 3);
+  EXPECT_FALSE(prism.passes_within(0.1, {1.3, 1.3, 0})) << "a concave face must not reach past its outline";
+}
+
+TEST(MeshFiles, KeepNamesAndTheDigitsOfMapCoordinates) {
+  const Mesh mesh = parse_stl(
+      "\xef\xbb\xbfSOLID \"my window\"\r\nFACET NORMAL nan nan nan\r\nOUTER LOOP\r\nVERTEX 691000.01 "
+      "5334000.02 +3e1\r\n"
+      "VERTEX 0 0 0\r\nVERTEX 1 0 0\r\nENDLOOP\r\nENDFACET\r\nENDSOLID");
+  EXPECT_EQ(mesh.vertices[0], (Vec3{691000.01, 5334000.02, 30}));
+  EXPECT_THAT(mesh.solid_names.at(mesh.solid_of(0)), ElementsAre("my window"));
+  const Mesh prism = read_mesh(seeds / "prism.obj");
+  EXPECT_THAT(prism.solid_names.at(prism.solid_of(0)), ElementsAre("room", "floor"));
+}
+
+TEST(MeshFiles, DamageIsNamed) {
+  const auto refused = [](const char* cause) { return ThrowsMessage<InputError>(HasSubstr(cause)); };
+  EXPECT_THAT([] { parse_stl("solid a\nfacet normal 0 0 1\nouter loop\nvertex 0,5 0 0"); },
+              refused("decimals take a point), in line 4"));
+  EXPECT_THAT([] { parse_stl("solid a\n"); }, refused("`endsolid` is missing"));
+  EXPECT_THAT([] { parse_stl(std::string(200, 'x')); }, refused("not STL"));
+  EXPECT_THAT([] { parse_obj("v 0 0 0\nf 1 2 3\n"); }, refused("not among its 1"));
+  EXPECT_THAT([] { parse_obj("v 0 0"); }, refused("cut short"));
+  const std::string header = "ply\nformat binary_big_endian 1.0\nelement vertex ";
+  EXPECT_THAT([&] { parse_ply(header + "299999999\nproperty float x\nend_header\nab"); },
+              refused("cut short"));
+  EXPECT_THAT([&] { parse_ply(header + "1e12\nend_header\n"); }, refused("up to 300 million"));
+  EXPECT_THAT([] { read_mesh("model.step"); }, refused("no .stl, .obj or .ply"));
+}
+
+TEST(TextTable, ReadsQuotesAndCommentsAndNamesWhatIsWrong) {
+  const TextTable table = parse_table("# taps\r\nname, X\r\n\"a, \"\"b\"\"\",1.5\r\n\r\nc,-2\r\n");
+  EXPECT_THAT(table.numbers("x"), ElementsAre(1.5, -2));
+  EXPECT_EQ(table.rows[0][0], "a, \"b\"");
+  EXPECT_THAT([&] { table.numbers("name"); },
+              ThrowsMessage<InputError>(HasSubstr("in row 1 of column `name`")));
+  EXPECT_THAT([] { parse_table("x,y\n1,2\n1,5,2\n"); }, ThrowsMessage<InputError>(HasSubstr("in line 3")));
+}
+
+}  // namespace
+}  // namespace lbm
