@@ -6,7 +6,7 @@
 
 namespace lbm {
 
-/// The means of the history's columns over its rows from `average_from` on.
+/// The means of the history's columns over rows from `average_from` on.
 class HistoryMeans {
  public:
   /// Takes up what the simulation has kept from before a resume. It must outlive this.

@@ -1,5 +1,7 @@
 #include "driver/observers.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "driver/history.hpp"
@@ -26,45 +28,57 @@ void watch_speed(const Simulation& simulation, const Row& row, Log& log, bool& w
       simulation.time(), speed, mach_number, simulation.schedule().time_step));
 }
 
-/// About a thousand rows; more if that would leave too few for the means, or for telling early that they are
-/// steady.
 Interval history_interval(const Simulation& simulation, const Outputs& outputs) {
-  const Schedule& schedule = simulation.schedule();
   const Interval every = outputs.history.value_or(Interval{});
-  if (every.time || every.steps || (!outputs.history && !schedule.averages_after)) return every;
+  if (every.time || every.steps || !outputs.history) return every;
   constexpr Index usual_rows = 1000;
-  constexpr Index fewest_averaged_rows = 200;
-  Index steps = (schedule.steps + usual_rows / 2) / usual_rows;
-  if (const Index after = schedule.averages_after.value_or(schedule.steps); after < schedule.steps) {
-    steps = std::min(steps, (schedule.steps - after) / fewest_averaged_rows);
-  }
-  if (outputs.stop_when)
-    steps = std::min(steps, static_cast<Index>(settling_steps(simulation.setup().domain) / 8));
-  return {.steps = std::max<Index>(1, steps)};
+  return {.steps = std::max<Index>(1, (simulation.schedule().steps + usual_rows / 2) / usual_rows)};
 }
 
-Observer history_observer(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder, Log& log,
-                          Findings& findings) {
+/// The history's own, unless its rows are so far apart that they could miss what the flow does between them.
+Interval means_interval(const Simulation& simulation, const Interval& history) {
+  if (!simulation.schedule().averages_after) return {};
+  const Triple<int>& cells = simulation.setup().domain.cells;
+  const Index longest =
+      std::max<Index>(Flow::steps_per_sample, *std::max_element(cells.begin(), cells.end()) / 2 | 1);
+  const double steps = history.steps ? static_cast<double>(*history.steps)
+                                     : history.time.value_or(Bounds::far) / simulation.units().time;
+  return steps <= static_cast<double>(longest) ? history : Interval{.steps = longest};
+}
+
+/// The rows, and their means.
+std::vector<Observer> history_observers(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder,
+                                        Log& log, Findings& findings) {
   const auto file = outputs.history ? std::make_shared<HistoryFile>(folder) : nullptr;
   const auto history = std::make_shared<History>(simulation, outputs);
   for (const std::string& name : history->empty_probes()) {
     log.warn(fmt::format("Probe {} lies inside a solid or holds no cell, so its columns stay empty.", name));
   }
-  const Cadence cadence(history_interval(simulation, outputs), simulation.schedule().time_step);
-  return {cadence,
-          [=, &simulation, &log, &findings, warned = false]() mutable {
-            if (findings.final_step == simulation.step()) return;
-            findings.final = history->measure();
-            findings.final_step = simulation.step();
-            if (file) file->add(findings.final);
-            if (cadence.first_at_or_after(simulation.step()) == simulation.step())
-              findings.means.add(findings.final);
-            watch_speed(simulation, findings.final, log, warned);
-          },
-          [file, &findings] {
-            if (file) file->sync();
-            findings.means.save();
-          }};
+  const auto row = [history, &simulation, &findings]() -> const Row& {
+    if (findings.final_step != simulation.step()) findings.final = history->measure();
+    findings.final_step = simulation.step();
+    return findings.final;
+  };
+  const Interval every = history_interval(simulation, outputs);
+  const Observer rows{Cadence(every, simulation.units().time),
+                      [=, &simulation, &log, warned = false, written = Index{-1}]() mutable {
+                        if (std::exchange(written, simulation.step()) == simulation.step()) return;
+                        if (file) file->add(row());
+                        watch_speed(simulation, row(), log, warned);
+                      },
+                      [file] {
+                        if (file) file->sync();
+                      }};
+  const Cadence sampling(means_interval(simulation, every), simulation.units().time);
+  const Observer means{
+      sampling,
+      [=, &simulation, &findings] {
+        const Index step = simulation.step();
+        if (sampling.first_at_or_after(step) == step && step >= simulation.schedule().averages_after)
+          findings.means.add(row());
+      },
+      [&findings] { findings.means.save(); }};
+  return {rows, means};
 }
 
 Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const std::string& case_text,
@@ -117,7 +131,7 @@ std::vector<std::string> observer_files(const Case& definition) {
 std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outputs,
                                      const std::string& case_text, ResultsFolder& folder, Log& log,
                                      Findings& findings) {
-  std::vector<Observer> observers{history_observer(simulation, outputs, folder, log, findings)};
+  std::vector<Observer> observers = history_observers(simulation, outputs, folder, log, findings);
   std::function<void()> free_hdf5;
   if (outputs.snapshots)
     free_hdf5 =

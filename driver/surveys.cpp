@@ -1,5 +1,8 @@
 #include "driver/surveys.hpp"
 
+#include <future>
+#include <type_traits>
+
 #include <fmt/core.h>
 
 #include "driver/history.hpp"
@@ -13,7 +16,7 @@ namespace {
 /// `value(i)` gives a double or a Vec3.
 template <class Value>
 PointArray float_array(const std::string& name, std::size_t count, const Value& value) {
-  constexpr int components = sizeof(value(0)) / sizeof(double);
+  constexpr int components = std::is_same_v<std::decay_t<decltype(value(0))>, double> ? 1 : 3;
   PointArray array{name, components, sizeof(float),
                    host_memory(static_cast<Index>(count * components * sizeof(float)))};
   for (std::size_t i = 0; i < count; ++i) {
@@ -24,23 +27,59 @@ PointArray float_array(const std::string& name, std::size_t count, const Value& 
 }
 
 /// Solids hold zeros, as in snapshots. Before the first sample there are no numbers at all.
-Statistics statistics_or_none(const std::optional<Statistics>& kept, const Simulation& simulation) {
-  const double none = simulation.flow().sample_count() > 0 ? 0 : NAN;
+Statistics statistics_or_none(const std::optional<Statistics>& kept, bool has_samples) {
+  const double none = has_samples ? 0 : NAN;
   return kept.value_or(
       Statistics{{none, {none, none, none}}, {none, {none, none, none}}, none, none, none, none});
 }
 
-/// `sample` is collective, and gives what writes the file.
+/// `sample` is collective. It gives what writes the file, which runs on another thread while the run goes on.
 Observer series_observer(Simulation& simulation, const Interval& every, ResultsFolder& folder,
                          const std::string& stem, const std::string& ending,
                          const std::function<ResultsFolder::Writer()>& sample) {
   const auto files = std::make_shared<FileSeries>(folder, stem, false, simulation.units().time);
-  return {Cadence(every, simulation.units().time), [=, &simulation, &folder] {
-            const ResultsFolder::Writer write = sample();
-            if (files->last_step() == simulation.step()) return;
-            folder.publish(files->name_for(simulation.step(), ending), write);
-            files->add(simulation.step(), ending);
-          }};
+  const auto writing = std::make_shared<std::future<void>>();
+  const auto finish = [writing] {
+    if (writing->valid()) writing->get();
+  };
+  const auto act = [=, &simulation, &folder] {
+    ResultsFolder::Writer write = sample();
+    finish();
+    const Index step = simulation.step();
+    if (files->last_step() == step) return;
+    *writing = std::async(std::launch::async, [files, step, ending, &folder, write = std::move(write)] {
+      folder.publish(files->name_for(step, ending), write);
+      files->add(step, ending);
+    });
+  };
+  return {Cadence(every, simulation.units().time), act, finish};
+}
+
+struct PlaneValues {
+  std::vector<std::optional<Reading>> now;
+  /// Empty without means.
+  std::vector<std::optional<Statistics>> kept;
+  bool has_samples;
+};
+
+std::vector<PointArray> plane_arrays(const PlaneValues& values) {
+  const std::size_t count = values.now.size();
+  std::vector<PointArray> arrays;
+  const auto add = [&](const char* name, const auto& value) {
+    arrays.push_back(float_array(name, count, value));
+  };
+  add("velocity", [&](std::size_t i) { return values.now[i].value_or(Reading{}).velocity; });
+  add("pressure", [&](std::size_t i) { return values.now[i].value_or(Reading{}).pressure; });
+  const PointArray& solid =
+      arrays.emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
+  for (std::size_t i = 0; i < count; ++i)
+    static_cast<std::uint8_t*>(solid.values.get())[i] = values.now[i] ? 0 : 1;
+  if (values.kept.empty()) return arrays;
+  const auto at = [&](std::size_t i) { return statistics_or_none(values.kept[i], values.has_samples); };
+  add("mean_velocity", [&](std::size_t i) { return at(i).mean.velocity; });
+  add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
+  add("mean_speed", [&](std::size_t i) { return at(i).mean_speed; });
+  return arrays;
 }
 
 void add_statistics(Row& row, const std::optional<Statistics>& kept) {
@@ -92,40 +131,24 @@ Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolde
   for (Index i = 0; i < layer.count(); ++i)
     points.emplace_back(domain.centre(layer.cell(i)))[plane.axis] = plane.position;
   const auto sampler = std::make_shared<PointSampler>(simulation, points);
-  const std::size_t count = points.size();
 
-  return series_observer(
-      simulation, plane.every, folder, plane_stem(plane), ".vti", [=, &simulation, origin = points.front()] {
-        const auto arrays = std::make_shared<std::vector<PointArray>>();
-        const std::vector<std::optional<Reading>> now = sampler->read();
-        arrays->push_back(float_array("velocity", count,
-                                      [&](std::size_t i) { return now[i].value_or(Reading{}).velocity; }));
-        arrays->push_back(float_array("pressure", count,
-                                      [&](std::size_t i) { return now[i].value_or(Reading{}).pressure; }));
-        const PointArray& solid =
-            arrays->emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
-        for (std::size_t i = 0; i < count; ++i)
-          static_cast<std::uint8_t*>(solid.values.get())[i] = now[i] ? 0 : 1;
-        if (simulation.setup().time.average_from) {
-          const std::vector<std::optional<Statistics>> kept = sampler->read_statistics();
-          const auto at = [&](std::size_t i) { return statistics_or_none(kept[i], simulation); };
-          arrays->push_back(
-              float_array("mean_velocity", count, [&](std::size_t i) { return at(i).mean.velocity; }));
-          arrays->push_back(
-              float_array("mean_pressure", count, [&](std::size_t i) { return at(i).mean.pressure; }));
-          arrays->push_back(
-              float_array("mean_speed", count, [&](std::size_t i) { return at(i).mean_speed; }));
-        }
-        const VtkImage image{simulation.time(), layer, origin, simulation.units().length};
-        return ResultsFolder::Writer(
-            [=](const std::filesystem::path& file) { write_vti(file, image, *arrays, false); });
-      });
+  const auto sample = [=, &simulation, origin = points.front()]() -> ResultsFolder::Writer {
+    PlaneValues values{sampler->read(), {}, simulation.flow().sample_count() > 0};
+    if (simulation.setup().time.average_from) values.kept = sampler->read_statistics();
+    const VtkImage image{simulation.time(), layer, origin, simulation.units().length};
+    return [image, values = std::move(values)](const std::filesystem::path& file) {
+      write_vti(file, image, plane_arrays(values), false);
+    };
+  };
+  return series_observer(simulation, plane.every, folder, plane_stem(plane), ".vti", sample);
 }
 
 Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder) {
   const auto sampler = std::make_shared<WallSampler>(simulation, part);
   const std::size_t count = sampler->facets().size();
   const Setup& setup = simulation.setup();
+  const auto triangles = std::make_shared<std::vector<Triangle>>();
+  for (const Facet& facet : sampler->facets()) triangles->push_back(facet.corners);
 
   return series_observer(
       simulation, every, folder, surface_stem(setup.parts[part].name), ".vtp", [=, &simulation, &setup] {
@@ -143,7 +166,9 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
         });
         if (setup.time.average_from) {
           const WallSampler::Means means = sampler->read_means();
-          const auto at = [&](std::size_t i) { return statistics_or_none(means.statistics[i], simulation); };
+          const auto at = [&](std::size_t i) {
+            return statistics_or_none(means.statistics[i], simulation.flow().sample_count() > 0);
+          };
           add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
           add("mean_wall_shear",
               [&](std::size_t i) { return means.statistics[i] ? means.shear[i] : at(i).mean.velocity; });
@@ -151,11 +176,10 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
           add("min_pressure", [&](std::size_t i) { return at(i).lowest_pressure; });
           add("max_pressure", [&](std::size_t i) { return at(i).highest_pressure; });
         }
-        return ResultsFolder::Writer([=, time = simulation.time()](const std::filesystem::path& file) {
-          std::vector<Triangle> triangles;
-          for (const Facet& facet : sampler->facets()) triangles.push_back(facet.corners);
-          write_vtp(file, time, triangles, *arrays);
-        });
+        return ResultsFolder::Writer(
+            [arrays, triangles, time = simulation.time()](const std::filesystem::path& file) {
+              write_vtp(file, time, *triangles, *arrays);
+            });
       });
 }
 

@@ -27,14 +27,14 @@ def approach(results: Results, column: str, published: float) -> Plot:
 def cylinder_shedding(results: Results) -> Iterator[Finding]:
     """Schaefer and Turek (1996), 2D-2, with FeatFlow's converged values, over the last two seconds."""
     start = next(i for i, time in enumerate(results.history("time")) if time >= results.final("time") - 2)
-    times, drag, lift = (results.history(column)[start:] for column in ("time", "rod.cd", "rod.cl"))
+    times, drag, lift = (results.history(column)[start:] for column in ("time", "rod.cd", "rod.cs"))
     rises = [
         interpolate(lift[i : i + 2], times[i : i + 2], 0)
         for i in range(len(lift) - 1)
         if lift[i] < 0 <= lift[i + 1]
     ]
-    yield within("peak cd", max(drag), 3.2274, 2)
-    yield within("peak cl", max(lift), 0.9866, 4)
+    yield within("peak drag", max(drag), 3.2274, 2)
+    yield within("peak lift", max(lift), 0.9866, 4)
     yield within(
         "Strouhal number",
         0.1 * (len(rises) - 1) / (rises[-1] - rises[0]) if len(rises) > 1 else 0,
@@ -46,8 +46,8 @@ def cylinder_shedding(results: Results) -> Iterator[Finding]:
         "t, s",
         "coefficient",
         [
-            Curve("cd", times, drag),
-            Curve("cl", times, lift),
+            Curve("drag", times, drag),
+            Curve("lift", times, lift),
             Curve("published peaks", peaks, [3.2274, 0.9866], True),
         ],
     )
@@ -72,7 +72,9 @@ def tilted_pipe(*grids: Results) -> Iterator[Finding]:
         errors.append(math.dist(results.probe("across", "speed"), theory) / math.hypot(*theory))
     yield within("inflow, m3/s", grids[-1].final("feed.flow_rate"), 0.02, 0.001)
     yield within("outflow, m3/s", grids[-1].final("drain.flow_rate"), -0.02, 0.5)
-    yield Check("error on the finest grid", errors[-1], 0, 0.02)
+    yield Check("error on the finest grid", errors[-1], 0, 0.04 / 4 ** (len(errors) - 1))
+    if len(errors) < 3:
+        return
     yield Check("order of convergence", math.log2(errors[0] / errors[-1]) / (len(errors) - 1), 2, 0.25)
     cells = [8.0 * 2**n for n in range(len(errors))]
     second_order = Curve("second order", cells, [errors[0] / 4**n for n in range(len(errors))], True)

@@ -1,5 +1,5 @@
 # Schaefer and Turek (1996), 2D-2: vortices shed from a cylinder in a channel, Re 100, 40 cells per diameter.
-# Expected: peak rod.cd 3.2274 and Strouhal number 0.30184 within 2 %, peak rod.cl 0.9866 within 4 %.
+# Expected: peak rod.cd 3.2274 and Strouhal number 0.30184 within 2 %, peak lift, rod.cs, 0.9866 within 4 %.
 fluid: {density: 1, kinematic_viscosity: 1.0e-3}
 domain: {min: [0, 0, 0], max: [2.2, 0.41, 0.0025], cell_size: 2.5 mm, periodic: [z]}
 geometry:

@@ -97,6 +97,7 @@ fs::path ResultsFolder::move_earlier_aside() {
 }
 
 void ResultsFolder::remove(const std::string& name) {
+  const std::lock_guard lock(list_mutex_);
   if (list_ && list_->lists(name)) remove_upwards(path_ / name, path_);
 }
 

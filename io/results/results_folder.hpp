@@ -11,7 +11,7 @@ namespace lbm {
 /// removed or replaced, and no reader sees half a file: each is written under another name first.
 ///
 /// The first rank keeps the folder. On the others it seems empty, and only the functions that take ranks act.
-/// Two threads may publish at once.
+/// Several threads may publish at once.
 class ResultsFolder {
  public:
   using Writer = std::function<void(const std::filesystem::path&)>;

@@ -58,7 +58,7 @@ class Patches {
     int rank;
   };
 
-  void add_claim(int boundary, int surface, const std::string& solid);
+  void add_claim(int index, int surface, const std::string& solid);
   bool takes(const Claim& claim, const Hit& hit, bool with_margin) const;
 
   const Setup& setup_;

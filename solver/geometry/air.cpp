@@ -122,10 +122,6 @@ class Filler {
     }
   }
 
-  static bool lets_air_in(const BoundaryCondition& boundary) {
-    return boundary.type == BoundaryType::inlet || boundary.type == BoundaryType::opening;
-  }
-
   void find_entries(const Patches& patches, const std::function<void(const Cell&)>& reach) const {
     const auto try_hit = [&](const Cell& cell, const Hit& hit) {
       const int boundary = patches[patches.patch_at(hit)].boundary;

@@ -16,6 +16,10 @@ struct Filling {
   bool is_pocket = false;
 };
 
+inline bool lets_air_in(const BoundaryCondition& boundary) {
+  return boundary.type == BoundaryType::inlet || boundary.type == BoundaryType::opening;
+}
+
 /// Collective. Decides for each region whether it is air. The parts' bodies are solid unless they enclose
 /// `air_at`. The air is what connects to `air_at`; without that, to inlets and openings; without those, all
 /// the rest.

@@ -140,17 +140,23 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
 
 /// A model in another unit than was thought may swallow the domain.
 [[noreturn]] void refuse_for_lack_of_air(const Setup& setup) {
+  for (const BoundaryCondition& boundary : setup.boundaries) {
+    if (!lets_air_in(boundary) || !boundary.within || setup.domain.air_at) continue;
+    throw SetupError("boundaries." + boundary.name + ".within",
+                     "no air lies at this patch: it misses its surface, is smaller than a cell, or is "
+                     "covered. Move or widen "
+                     "it; or, if the air is inside a closed part, name a point of it in `domain.air_at`.");
+  }
   std::string hint;
   for (const Part& part : setup.parts) {
     const Vec3 size = part.mesh.bounds().size();
     if (!part.from_file || length(size) < 5 * length(setup.domain.size())) continue;
     hint = fmt::format(" Part {} measures {}: check its `unit` (such as mm).", part.name, size_text(size));
   }
-  throw SetupError(
-      "geometry",
-      "the parts leave no air, or none at an inlet. If the air is inside one of them, name a point of "
-      "it in `domain.air_at`; check also that `within` meets its surface." +
-          hint);
+  throw SetupError("geometry",
+                   "the parts leave no air, or none at an inlet. If the air is inside one of them, name a "
+                   "point of it in `domain.air_at`." +
+                       hint);
 }
 
 }  // namespace

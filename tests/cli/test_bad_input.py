@@ -37,6 +37,12 @@ MISTAKES = [
         "case.yaml:12",
         "`within` misses it",
     ),
+    (
+        "at: x_min",
+        "at: x_min\n    within: {sphere: {center: [0, 0, 0], radius: 0.01}}",
+        "case.yaml:11",
+        "smaller than a cell",
+    ),
     ("outlet, at: x_max", "slip, at: ball", "case.yaml:12: boundaries.exit.at", "only whole faces"),
     ("[1, 0, 0]", "[sqrt(y - 0.2), 0, 0]", "case.yaml:11: boundaries.wind.velocity.0", "no finite value at"),
     ("[1, 0, 0]", "", "case.yaml:11: boundaries.wind.velocity", "three values"),

@@ -10,7 +10,8 @@ from conftest import fields, series
 # Between the plates, u = 2 z (1 - z), and the shear stress on each is 0.2 Pa.
 CHANNEL = """\
 fluid: {density: 2, kinematic_viscosity: 0.05}
-domain: {min: [0, 0, -0.1], max: [0.25, 0.25, 1.15], cell_size: 0.0625, periodic: [x, y], acceleration: [0.2, 0, 0]}
+domain: {min: [0, 0, -0.1], max: [0.25, 0.25, 1.15], cell_size: 0.0625,
+         periodic: [x, y], acceleration: [0.2, 0, 0]}
 geometry:
   floor: {box: {min: [-1, -1, -1], max: [2, 2, 0]}}
   roof: {box: {min: [-1, -1, 1], max: [2, 2, 2]}}
@@ -92,7 +93,8 @@ def test_channel_shows_its_profile_shear_and_vorticity(lbm):
 
 
 def test_q_criterion_of_a_solid_rotation_is_its_rate_squared(lbm):
-    case = "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.2}\ninitial: {velocity: [-3*y, 3*x, 0]}\ntime: {steps: 0}\n"
+    case = "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.2}\n"
+    case += "initial: {velocity: [-3*y, 3*x, 0]}\ntime: {steps: 0}\n"
     lbm.run(case=case, ranks=4, settings=["output.snapshots.fields=[vorticity, q_criterion]"])
     arrays = fields(series(lbm.results)[-1][1])
     np.testing.assert_allclose(arrays["q_criterion"], 9, rtol=1e-4)
@@ -109,6 +111,14 @@ def test_pulsing_wind_has_the_mean_and_rms_of_its_formula(lbm):
     np.testing.assert_allclose(means["velocity"][..., 0], 1, rtol=2e-3)
     np.testing.assert_allclose(means["speed"], 1, rtol=2e-3)
     np.testing.assert_allclose(means["rms_velocity"][..., 0], 0.2 / np.sqrt(2), rtol=0.01)
+
+
+def test_means_do_not_alias_with_a_sparse_history(lbm):
+    lbm.run(
+        case=PULSE, settings=["output.history.every=5 s", "boundaries.wind.velocity.0=1 + 0.2*cos(2*pi*t/5)"]
+    )
+    assert lbm.table()["wind.flow_rate"][-2] == pytest.approx(0.048, rel=1e-3)
+    assert lbm.summary()["mean"]["wind.flow_rate"] == pytest.approx(0.04, rel=2e-3)
 
 
 def test_surface_pressure_and_shear_add_up_to_the_force(lbm):
@@ -145,7 +155,8 @@ def test_named_solids_in_map_coordinates_take_boundaries(lbm):
     (lbm.folder / "room.obj").write_text("\n".join(map(far, ROOM.splitlines())))
     case = """\
 fluid: {kinematic_viscosity: 0.01}
-domain: {min: [690999.87, 5333999.9, -0.1], max: [691001.17, 5334000.7, 0.6], cell_size: 0.05, air_at: [691000.5, 5334000.3, 0.2]}
+domain: {min: [690999.87, 5333999.9, -0.1], max: [691001.17, 5334000.7, 0.6], cell_size: 0.05,
+         air_at: [691000.5, 5334000.3, 0.2]}
 geometry: {room: {file: room.obj}}
 boundaries:
   draught: {type: inlet, at: room/window, velocity: [1, 0, 0]}
@@ -165,11 +176,17 @@ def test_all_of_it_is_the_same_across_ranks_and_a_resume(lbm):
     settings = [
         "solver.layout=compact",
         "boundaries.wind.velocity=[1 + 0.3*sin(20*t + 9*y), 0, 0.1*t]",
-        "boundaries.exit={type: opening, at: x_max, within: {sphere: {center: [1.2, 0.25, 0.2], radius: 0.22}}, pressure: 0.1*t}",
-        "boundaries.ball={type: wall, at: ball, rotation: {center: [0.4, 0.25, 0.2], axis: [0, 0, 1], speed: (60*t) rpm}}",
-        "boundaries.vent={type: inlet, at: z_min, within: {box: {min: [0.63, 0.11, 0], max: [0.87, 0.33, 0]}}, velocity: [0, 0, 0.3]}",
-        "probes={rod: {line: {from: [0, 0, 0], to: [1.2, 0.5, 0.4], points: 30}}, zone: {sphere: {center: [0.6, 0.25, 0.2], radius: 0.2}}}",
-        "output={history: {every: 2 steps}, planes: {mid: {z: 0.2, every: 50 steps}}, surfaces: {}, checkpoints: {every: end}}",
+        "boundaries.exit={type: opening, at: x_max}",
+        "boundaries.exit.within={sphere: {center: [1.2, 0.25, 0.2], radius: 0.22}}",
+        "boundaries.exit.pressure=0.1*t",
+        "boundaries.ball={type: wall, at: ball}",
+        "boundaries.ball.rotation={center: [0.4, 0.25, 0.2], axis: [0, 0, 1], speed: (60*t) rpm}",
+        "boundaries.vent={type: inlet, at: z_min, velocity: [0, 0, 0.3]}",
+        "boundaries.vent.within={box: {min: [0.63, 0.11, 0], max: [0.87, 0.33, 0]}}",
+        "probes={rod: {line: {from: [0, 0, 0], to: [1.2, 0.5, 0.4], points: 30}}}",
+        "probes.zone={sphere: {center: [0.6, 0.25, 0.2], radius: 0.2}}",
+        "output={history: {every: 2 steps}, surfaces: {}, checkpoints: {every: end}}",
+        "output.planes.mid={z: 0.2, every: 50 steps}",
         "output.snapshots.fields=[vorticity]",
         "time={steps: 150, step: 1 ms, average_from: 0.03}",
     ]
