@@ -121,21 +121,17 @@ def test_means_do_not_alias_with_a_sparse_history(lbm):
     assert lbm.summary()["mean"]["wind.flow_rate"] == pytest.approx(0.04, rel=2e-3)
 
 
-def test_surface_pressure_and_shear_add_up_to_the_force(lbm):
-    lbm.run(
-        settings=[
-            "domain.cell_size=2 cm",
-            "domain.max.0=0.8",
-            "time={end: 0.6}",
-            "fluid.kinematic_viscosity=0.01",
-            "output.surfaces={}",
-        ]
-    )
-    ball = last_of(lbm.results / "surfaces/ball.pvd")
-    size = np.linalg.norm(ball["area"], axis=1)
-    assert size.sum() == pytest.approx(4 * np.pi * 0.1**2, rel=0.01)
-    force = size @ ball["wall_shear"] - ball["pressure"] @ ball["area"]
-    assert force[0] == pytest.approx(lbm.summary()["final"]["ball.force_x"], rel=0.1)
+def test_surface_pressure_and_shear_converge_to_the_force(lbm):
+    settings = ["domain.max.0=0.8", "time={end: 0.6}", "fluid.kinematic_viscosity=0.01", "output.surfaces={}"]
+    errors = []
+    for cell_size in ("2 cm", "1 cm"):
+        lbm.run("--overwrite", settings=[*settings, f"domain.cell_size={cell_size}"])
+        ball = last_of(lbm.results / "surfaces/ball.pvd")
+        size = np.linalg.norm(ball["area"], axis=1)
+        assert size.sum() == pytest.approx(4 * np.pi * 0.1**2, rel=0.01)
+        force = size @ ball["wall_shear"] - ball["pressure"] @ ball["area"]
+        errors.append(abs(force[0] / lbm.summary()["final"]["ball.force_x"] - 1))
+    assert errors[1] < min(0.1, 0.6 * errors[0])
 
 
 def test_run_stops_once_its_mean_is_known(lbm):
