@@ -42,3 +42,5 @@ target_link_libraries(lbm_io
   PUBLIC lbm_solver
   PRIVATE HDF5::HDF5 MPI::MPI_CXX nlohmann_json::nlohmann_json PkgConfig::muparser yaml-cpp::yaml-cpp
           VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+# The prefix that VTK comes from may hold the headers of a serial HDF5.
+target_include_directories(lbm_io SYSTEM BEFORE PRIVATE ${HDF5_INCLUDE_DIRS})

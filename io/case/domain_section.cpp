@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/case/sections.hpp"
 #include "solver/text.hpp"

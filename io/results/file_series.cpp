@@ -1,6 +1,7 @@
 #include "io/results/file_series.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lbm {
 

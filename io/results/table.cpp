@@ -1,6 +1,7 @@
 #include "io/results/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lbm {
 namespace {

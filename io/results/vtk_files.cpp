@@ -1,6 +1,7 @@
 #include "io/results/vtk_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>

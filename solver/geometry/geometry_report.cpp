@@ -1,6 +1,7 @@
 #include "solver/geometry/geometry_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solver/text.hpp"
 

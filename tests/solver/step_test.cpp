@@ -1,5 +1,6 @@
 // The step itself: against the plain implementation, between devices, and on grids of every shape.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/plain_lbm.hpp"
 #include "tests/support/scenes.hpp"
