@@ -1,6 +1,8 @@
 add_executable(lbm
+  balances.cpp
   bench_command.cpp
   checkpointer.cpp
+  conclusions.cpp
   history.cpp
   history_means.cpp
   log.cpp

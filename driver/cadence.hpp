@@ -11,7 +11,14 @@ class Cadence {
  public:
   Cadence(const Interval& every, double time_step) : every_(every), time_step_(time_step) {}
 
+  static Cadence once(Index step) {
+    Cadence cadence({}, 1);
+    cadence.only_step_ = step;
+    return cadence;
+  }
+
   Index first_at_or_after(Index step) const {
+    if (step <= only_step_) return only_step_;
     if (every_.steps) return round_up(step, *every_.steps);
     if (!every_.time) return std::numeric_limits<Index>::max();
     if (*every_.time <= time_step_) return step;
@@ -27,6 +34,7 @@ class Cadence {
  private:
   Interval every_;
   double time_step_;
+  Index only_step_ = -1;
 };
 
 }  // namespace lbm

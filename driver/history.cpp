@@ -32,6 +32,14 @@ void add_reading(Row& row, const std::string& prefix, const std::optional<Readin
   row.push_back({prefix + "pressure", reading ? std::optional(reading->pressure) : std::nullopt});
 }
 
+void add_scalars(Row& row, const std::string& prefix, const Setup& setup,
+                 const std::vector<std::vector<double>>& values, std::size_t point) {
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const double value = values[n][point];
+    row.push_back({prefix + setup.scalars[n].name, std::isnan(value) ? std::nullopt : std::optional(value)});
+  }
+}
+
 History::History(Simulation& simulation, const Outputs& outputs)
     : simulation_(simulation), outputs_(outputs), sampler_(simulation, points_of_point_probes(outputs)) {
   for (const Probe& probe : outputs.probes) {
@@ -46,27 +54,62 @@ Row History::measure() const {
           {"kinetic_energy", air.kinetic_energy},
           {"max_speed", air.max_speed},
           {"mass", air.mass}};
+  const std::vector<ScalarBook> books = read_books(simulation_);
+  for (std::size_t n = 0; n < books.size(); ++n) {
+    const std::string& name = simulation_.setup().scalars[n].name;
+    row.insert(row.end(), {{name + ".mean", books[n].mean},
+                           {name + ".min", books[n].lowest},
+                           {name + ".max", books[n].highest}});
+  }
   const std::vector<Exchange> exchanges = simulation_.exchanges();
-  add_parts(row, exchanges);
-  add_boundaries(row, exchanges);
+  add_parts(row, exchanges, books);
+  add_boundaries(row, exchanges, books);
+  add_zones(row);
   add_probes(row);
   return row;
 }
 
 void History::add_probes(Row& row) const {
+  const Setup& setup = simulation_.setup();
   const std::vector<std::optional<Reading>> readings = sampler_.read();
-  auto reading = readings.begin();
+  const std::vector<std::vector<double>> scalars = sampler_.read_scalars();
+  std::size_t point = 0;
   auto shape = shapes_.begin();
   for (const Probe& probe : outputs_.probes) {
-    if (probe.has_file) continue;
-    if (!probe.shape) {
-      add_reading(row, probe.name + ".", *reading++);
-    } else if (const std::optional<ShapeSampler::Means> means = (shape++)->read()) {
-      add_reading(row, probe.name + ".", means->reading, means->speed);
-    } else {
-      add_reading(row, probe.name + ".", std::nullopt);
+    const std::string prefix = probe.name + ".";
+    if (probe.shape) {
+      const std::optional<ShapeSampler::Means> means = shape->read();
+      means ? add_reading(row, prefix, means->reading, means->speed) : add_reading(row, prefix, std::nullopt);
+      std::vector<std::vector<double>> values;
+      for (const double value : (shape++)->read_scalars()) values.push_back({value});
+      add_scalars(row, prefix, setup, values, 0);
+    } else if (!probe.has_file) {
+      add_reading(row, prefix, readings[point]);
+      add_scalars(row, prefix, setup, scalars, point++);
     }
   }
+}
+
+void History::add_zones(Row& row) const {
+  const std::vector<ZoneFlow> flows = simulation_.zone_flows();
+  for (std::size_t n = 0; n < flows.size(); ++n) {
+    const Zone& zone = simulation_.setup().zones[n];
+    if (!zone.fan && !zone.porous) continue;
+    row.push_back({zone.name + ".flow_rate", flows[n].flow_rate});
+    row.push_back({zone.name + ".pressure_change", flows[n].pressure_change});
+  }
+}
+
+void History::add_heat_flow(Row& row, const std::string& name, const std::vector<ScalarBook>& books,
+                            const std::function<bool(const Patches::Patch&)>& is_counted) const {
+  if (!simulation_.setup().heat) return;
+  double power = 0;
+  for (std::size_t n = 0; n < simulation_.agents().size(); ++n) {
+    const int patch = simulation_.agents()[n].patch;
+    if (patch >= 0 && is_counted(simulation_.voxels().patches()[patch]))
+      power += books.front().entries[n].rate;
+  }
+  row.push_back({name + ".heat_flow", power});
 }
 
 std::vector<std::string> History::empty_probes() const {
@@ -80,13 +123,16 @@ std::vector<std::string> History::empty_probes() const {
   return names;
 }
 
-void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const {
+void History::add_parts(Row& row, const std::vector<Exchange>& exchanges,
+                        const std::vector<ScalarBook>& books) const {
   const Setup& setup = simulation_.setup();
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
     const std::string& name = setup.parts[part].name;
     const Exchange& exchange = exchanges[surface_of_part(part)];
     const PartReport& report = outputs_.parts[part];
     add_loads(row, name, exchange, report.moment_centre);
+    add_heat_flow(row, name, books,
+                  [&](const Patches::Patch& patch) { return patch.surface == surface_of_part(part); });
     if (!report.coefficients) continue;
     const Coefficients& scales = *report.coefficients;
     const double force = 0.5 * setup.fluid.density * scales.speed * scales.speed * scales.area;
@@ -100,7 +146,8 @@ void History::add_parts(Row& row, const std::vector<Exchange>& exchanges) const 
   }
 }
 
-void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges) const {
+void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges,
+                             const std::vector<ScalarBook>& books) const {
   const Setup& setup = simulation_.setup();
   for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
     const BoundaryCondition& boundary = setup.boundaries[index];
@@ -110,9 +157,17 @@ void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges) c
           boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
       if (part >= 0 && setup.parts[part].name == boundary.name) continue;
       add_loads(row, boundary.name, total, part >= 0 ? outputs_.parts[part].moment_centre : Vec3{});
+      add_heat_flow(row, boundary.name, books,
+                    [&](const Patches::Patch& patch) { return patch.boundary == index; });
     } else if (boundary.type != BoundaryType::slip) {
       row.push_back({boundary.name + ".flow_rate", total.flow_rate});
       row.push_back({boundary.name + ".pressure", total.mean_pressure()});
+      const std::vector<Agent>& agents = simulation_.agents();
+      const auto agent = std::find_if(agents.begin(), agents.end(),
+                                      [&](const Agent& each) { return each.boundary == index; });
+      for (std::size_t n = 0; n < books.size(); ++n)
+        row.push_back(
+            {boundary.name + "." + setup.scalars[n].name, books[n].entries[agent - agents.begin()].value});
     }
   }
 }

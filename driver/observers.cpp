@@ -16,9 +16,7 @@ namespace {
 /// Says once if the air gets so fast that its compressibility shows.
 void watch_speed(const Simulation& simulation, const Row& row, Log& log, bool& warned) {
   constexpr double doubtful_mach_number = 0.35;
-  const auto column =
-      std::find_if(row.begin(), row.end(), [](const Column& c) { return c.name == "max_speed"; });
-  const double speed = column->value.value_or(0);
+  const double speed = value_in(row, "max_speed").value_or(0);
   const double mach_number = speed / simulation.units().speed() / sound_speed;
   if (warned || mach_number <= doubtful_mach_number) return;
   warned = true;
@@ -46,7 +44,7 @@ Interval means_interval(const Simulation& simulation, const Interval& history) {
   return steps <= static_cast<double>(longest) ? history : Interval{.steps = longest};
 }
 
-/// The rows, and their means.
+/// The rows, their means, and the balances.
 std::vector<Observer> history_observers(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder,
                                         Log& log, Findings& findings) {
   const auto file = outputs.history ? std::make_shared<HistoryFile>(folder) : nullptr;
@@ -78,7 +76,11 @@ std::vector<Observer> history_observers(Simulation& simulation, const Outputs& o
           findings.means.add(row());
       },
       [&findings] { findings.means.save(); }};
-  return {rows, means};
+  const Index first_mean = simulation.schedule().averages_after.value_or(0);
+  const Observer balances{Cadence::once(first_mean), [=, &simulation, &findings] {
+                            if (simulation.step() == first_mean) findings.balances.begin();
+                          }};
+  return {rows, means, balances};
 }
 
 Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const std::string& case_text,
@@ -98,7 +100,7 @@ Observer mean_observer(Simulation& simulation, const Outputs& outputs, const std
   return {Cadence({}, simulation.schedule().time_step), [&, free_hdf5] {
             if (simulation.flow().sample_count() == 0) return;
             if (free_hdf5) free_hdf5();
-            Snapshot means(simulation, mean_request());
+            Snapshot means(simulation, mean_request(simulation.setup(), outputs.comfort));
             means.take();
             folder.publish_together(simulation.ranks(), mean_file, [&](const std::filesystem::path& file) {
               write_hdf_snapshot(file, means, simulation.ranks(),

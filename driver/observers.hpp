@@ -1,6 +1,7 @@
 // What watches a run: each output is an action and a schedule.
 #pragma once
 
+#include "driver/balances.hpp"
 #include "driver/cadence.hpp"
 #include "driver/history_means.hpp"
 #include "driver/log.hpp"
@@ -26,6 +27,7 @@ struct Observer {
 /// What the history has found so far, also when it writes no file.
 struct Findings {
   HistoryMeans means;
+  Balances balances;
   Row final;
   Index final_step = -1;
 };

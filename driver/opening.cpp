@@ -79,7 +79,7 @@ void Opening::look_back() {
                       "that, or leave out --resume. `initial.from` starts a new run from this flow.",
                       record.step, folder_->path().string(), fmt::join(changed, "; ")));
     }
-    timing_ = record.timing;
+    timing_ = {record.timing.time_step, record.timing.ramp_steps, transport_steps(record.values)};
     if (record.step > last_step(time, record.timing.time_step)) passed = record.step;
   }
   if (ranks_.is_first()) {

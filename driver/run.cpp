@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "driver/conclusions.hpp"
 #include "driver/history.hpp"
 #include "driver/progress.hpp"
 #include "io/results/snapshot_series.hpp"
@@ -16,7 +17,7 @@ Run::Run(Simulation& simulation, const Outputs& outputs, Opening& opening, Log& 
       outputs_(outputs),
       folder_(opening.folder()),
       log_(log),
-      findings_{HistoryMeans(simulation)},
+      findings_{HistoryMeans(simulation), Balances(simulation)},
       observers_(make_observers(simulation, outputs, opening.case_text(), folder_, log, findings_)),
       checkpointer_(simulation, opening, outputs.checkpoints, log, wall_time, since_start) {
   record_.first_step = simulation.step();
@@ -56,9 +57,10 @@ bool Run::complete() {
   const auto percent = [&](double seconds) {
     return record_.loop_seconds > 0 ? 100 * seconds / record_.loop_seconds : 0;
   };
-  const auto [sweep, boundaries, exchange] = record_.step_seconds;
-  log_.note(fmt::format("Time: {:.1f}% sweep, {:.1f}% boundaries, {:.1f}% exchange, {:.1f}% output",
-                        percent(sweep), percent(boundaries), percent(exchange),
+  const auto [sweep, boundaries, exchange, scalars] = record_.step_seconds;
+  const std::string on_scalars = scalars > 0 ? fmt::format("{:.1f}% scalars, ", percent(scalars)) : "";
+  log_.note(fmt::format("Time: {:.1f}% sweep, {:.1f}% boundaries, {}{:.1f}% exchange, {:.1f}% output",
+                        percent(sweep), percent(boundaries), on_scalars, percent(exchange),
                         percent(record_.output_seconds)));
   log_.note(fmt::format("{} at {:.6g} s, in {} at {:.1f} MLUPS. Results: {}",
                         interruption.empty() ? "Finished" : "Stopped by " + interruption, simulation_.time(),
@@ -133,6 +135,12 @@ void Run::summarize(const std::string& status) {
   record_.final = findings_.final;
   record_.mean = findings_.means.means(findings_.final);
   record_.mean_error = findings_.means.errors(findings_.final);
+  if (status != "diverged") {
+    record_.balances = findings_.balances.close(record_, log_);
+    check_fans(simulation_, record_, log_);
+    const Row judged = judge_occupied_zones(simulation_, outputs_, findings_.balances);
+    record_.mean.insert(record_.mean.end(), judged.begin(), judged.end());
+  }
   record_.warnings = log_.warnings();
   folder_.publish(summary_file, summary_json(simulation_, record_));
 }

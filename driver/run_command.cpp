@@ -37,8 +37,11 @@ std::unique_ptr<Simulation> start_simulation(Case& definition, const Opening& op
                                              const Ranks& ranks, Remarks& remarks) {
   Setup& setup = definition.setup;
   const auto& snapshots = definition.outputs.snapshots;
-  const double host_bytes = (snapshots ? snapshots->request.bytes_per_cell(setup.precision) : 0) +
-                            (setup.time.average_from ? mean_request().bytes_per_cell(setup.precision) : 0);
+  const double host_bytes =
+      (snapshots ? snapshots->request.bytes_per_cell(setup.precision) : 0) +
+      (setup.time.average_from
+           ? mean_request(setup, definition.outputs.comfort).bytes_per_cell(setup.precision)
+           : 0);
   try {
     setup.time.kept = opening.timing();
     if (definition.earlier_run && !setup.time.kept)

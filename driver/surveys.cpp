@@ -60,7 +60,24 @@ struct PlaneValues {
   /// Empty without means.
   std::vector<std::optional<Statistics>> kept;
   bool has_samples;
+  /// The scalars and their means, each with its name and what solids hold.
+  struct Array {
+    std::string name;
+    std::vector<double> values;
+    double filling;
+  };
+  std::vector<Array> scalars;
 };
+
+void add_plane_scalars(Simulation& simulation, const PointSampler& sampler, bool of_means,
+                       PlaneValues& plane) {
+  std::vector<std::vector<double>> all = sampler.read_scalars(of_means);
+  for (int scalar = 0; scalar < std::ssize(all); ++scalar) {
+    plane.scalars.push_back(
+        {(of_means ? "mean_" : "") + simulation.setup().scalars[scalar].name, std::move(all[scalar]),
+         of_means && !plane.has_samples ? NAN : mean_over_air(simulation, scalar, of_means)});
+  }
+}
 
 std::vector<PointArray> plane_arrays(const PlaneValues& values) {
   const std::size_t count = values.now.size();
@@ -74,6 +91,9 @@ std::vector<PointArray> plane_arrays(const PlaneValues& values) {
       arrays.emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
   for (std::size_t i = 0; i < count; ++i)
     static_cast<std::uint8_t*>(solid.values.get())[i] = values.now[i] ? 0 : 1;
+  for (const PlaneValues::Array& scalar : values.scalars)
+    add(scalar.name.c_str(),
+        [&](std::size_t i) { return values.now[i] ? scalar.values[i] : scalar.filling; });
   if (values.kept.empty()) return arrays;
   const auto at = [&](std::size_t i) { return statistics_or_none(values.kept[i], values.has_samples); };
   add("mean_velocity", [&](std::size_t i) { return at(i).mean.velocity; });
@@ -110,11 +130,18 @@ Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolde
             const PointSampler sampler(simulation, probe.points);
             const std::vector<std::optional<Reading>> readings = sampler.read();
             const std::vector<std::optional<Statistics>> statistics = sampler.read_statistics();
+            const Setup& setup = simulation.setup();
+            const std::vector<std::vector<double>> scalars = sampler.read_scalars();
+            const std::vector<std::vector<double>> mean_scalars = sampler.read_scalars(true);
             std::string text;
             for (std::size_t i = 0; i < readings.size(); ++i) {
               Row row{{"x", probe.points[i][0]}, {"y", probe.points[i][1]}, {"z", probe.points[i][2]}};
               add_reading(row, "", readings[i]);
-              if (simulation.setup().time.average_from) add_statistics(row, statistics[i]);
+              add_scalars(row, "", setup, scalars, i);
+              if (setup.time.average_from) {
+                add_statistics(row, statistics[i]);
+                add_scalars(row, "mean_", setup, mean_scalars, i);
+              }
               if (i == 0) text = csv_header(row, probe.copied.names);
               text += csv_line(row,
                                probe.copied.rows.empty() ? std::vector<std::string>{} : probe.copied.rows[i]);
@@ -134,7 +161,11 @@ Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolde
 
   const auto sample = [=, &simulation, origin = points.front()]() -> ResultsFolder::Writer {
     PlaneValues values{sampler->read(), {}, simulation.flow().sample_count() > 0};
-    if (simulation.setup().time.average_from) values.kept = sampler->read_statistics();
+    add_plane_scalars(simulation, *sampler, false, values);
+    if (simulation.setup().time.average_from) {
+      values.kept = sampler->read_statistics();
+      add_plane_scalars(simulation, *sampler, true, values);
+    }
     const VtkImage image{simulation.time(), layer, origin, simulation.units().length};
     return [image, values = std::move(values)](const std::filesystem::path& file) {
       write_vti(file, image, plane_arrays(values), false);

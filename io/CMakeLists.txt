@@ -9,8 +9,10 @@ add_library(lbm_io STATIC
   case/output_sections.cpp
   case/probes_section.cpp
   case/quantity.cpp
+  case/scalars_sections.cpp
   case/settings.cpp
   case/wall_time.cpp
+  case/zones_section.cpp
   checkpoints/checkpoint_file.cpp
   checkpoints/checkpoint_record.cpp
   checkpoints/checkpoint_series.cpp

@@ -2,7 +2,7 @@
 //
 // A task is a plain struct of arguments. Apart from the sweep, which each device writes for each layout, it
 // also holds its own body: `items<Machine>()` counts independent pieces of work, and `run<Machine>` does one.
-// A Machine names
+// One that says `reads_flow = false` is compiled once for all layouts. A Machine names
 //
 //     View              the layout (field.hpp)
 //     Real, Pack        the number type of one cell, and of as many as one thread handles at once
@@ -20,8 +20,12 @@
 #include "kernels/tasks/measure_field.hpp"
 #include "kernels/tasks/measure_links.hpp"
 #include "kernels/tasks/probe_tasks.hpp"
+#include "kernels/tasks/scalar_tasks.hpp"
 #include "kernels/tasks/sweep.hpp"
+#include "kernels/tasks/touch_scalar.hpp"
 #include "kernels/tasks/transfer.hpp"
+#include "kernels/tasks/value_tasks.hpp"
+#include "kernels/tasks/zone_tasks.hpp"
 
 namespace lbm {
 
@@ -70,24 +74,28 @@ struct KernelTable {
     std::get<Launcher<Task>>(launchers)(task, queue);
   }
 
-  template <class Machine>
+  /// `Plain` is the same device in single precision.
+  template <class Machine, class Plain>
   static constexpr KernelTable of() {
     return {Machine::View::cell_bytes,
             Machine::View::correction_bytes,
             &Machine::field_bytes,
             &Machine::scratch_bytes,
-            {launcher<Machine, Tasks>()...}};
+            {launcher<Machine, Plain, Tasks>()...}};
   }
 
-  template <class Machine, class Task>
+  template <class Machine, class Plain, class Task>
   static constexpr Launcher<Task> launcher() {
-    return &Machine::template launch<Task>;
+    return &std::conditional_t < requires { requires !Task::reads_flow; }
+    , Plain, Machine > ::template launch<Task>;
   }
 };
 
 using Kernels =
     KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureField, MeasureOutlets,
                 ReadSamples, ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples,
-                WriteSources, AddStress, CopyWords, Average, MoveMeans, Interpolate, MeasureCells>;
+                WriteSources, AddStress, CopyWords, Average, MoveMeans, Interpolate, MeasureCells, SampleAir,
+                CarryAir, AdmitAir, Advect, TouchScalar, ApplyChange, CloseAccounts, Buoy, AverageScalars,
+                MoveValues, ReadValues, InterpolateValues, MeasureValues, PushAir, ControlFans>;
 
 }  // namespace lbm

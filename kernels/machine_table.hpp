@@ -11,8 +11,9 @@ using KernelsByStorage = std::array<Kernels, 3>;
 
 template <template <class View> class Machine, class Packing>
 constexpr KernelsByStorage kernels_by_storage() {
-  return {Kernels::of<Machine<Distributions<float>>>(), Kernels::of<Machine<Distributions<double>>>(),
-          Kernels::of<Machine<Compact<Packing>>>()};
+  using Plain = Machine<Distributions<float>>;
+  return {Kernels::of<Plain, Plain>(), Kernels::of<Machine<Distributions<double>>, Plain>(),
+          Kernels::of<Machine<Compact<Packing>>, Plain>()};
 }
 
 }  // namespace lbm

@@ -10,6 +10,22 @@ struct Source {
   Triple<double> acceleration;
 };
 
+/// The acceleration outside fans and porous media.
+struct BodyForce {
+  Triple<double> uniform{};
+  /// For each degree above the reference temperature.
+  Triple<float> lift{};
+  /// Null without heat.
+  const float* warmth = nullptr;
+
+  template <class T>
+  LBM_INLINE Triple<T> at(Index offset) const {
+    const T degrees = warmth != nullptr ? read_floats<T>(warmth, offset) : T(0);
+    return {fma(T(lift[0]), degrees, T(uniform[0])), fma(T(lift[1]), degrees, T(uniform[1])),
+            fma(T(lift[2]), degrees, T(uniform[2]))};
+  }
+};
+
 /// What the air is like. Every place that collides asks `local`, and nothing else, for its parameters.
 class Medium {
  public:
@@ -64,6 +80,11 @@ class Medium {
     for (int axis = 0; axis < 3; ++axis)
       array<Real>(axis)[offset] = static_cast<Real>(source.acceleration[axis]);
     array<Real>(3)[offset] = static_cast<Real>(source.viscosity);
+  }
+
+  template <class T>
+  LBM_INLINE void accelerate(Index offset, int axis, T acceleration) const {
+    write(acceleration, array<RealOf<T>>(axis), offset);
   }
 
  private:

@@ -33,6 +33,9 @@ using Triple = std::array<T, 3>;
 
 template <class T>
 LBM_INLINE constexpr T lesser(T a, T b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::same_as<T, float>) return ::fminf(a, b);
+#endif
   return b < a ? b : a;
 }
 
@@ -86,6 +89,12 @@ LBM_INLINE T greater(T a, T b) {
 #else
   return a > b ? a : b;
 #endif
+}
+
+template <std::floating_point T>
+LBM_INLINE T square_root(T a) {
+  if constexpr (std::same_as<T, float>) return ::sqrtf(a);
+  return ::sqrt(a);
 }
 
 inline constexpr std::uint32_t float_exponent_bits = 0x7f800000;
@@ -176,6 +185,27 @@ LBM_INLINE void read(T& value, const T* array, Index offset) {
 template <std::floating_point T>
 LBM_INLINE void write(T value, T* array, Index offset) {
   array[offset] = value;
+}
+
+/// The same for an array of floats, whatever the precision of T.
+template <class T>
+LBM_INLINE T read_floats(const float* array, Index offset) {
+  T value(0);
+  if constexpr (std::same_as<RealOf<T>, float>) {
+    read(value, array, offset);
+  } else {
+    for (int l = 0; l < lane_count<T>; ++l) set_lane(value, l, double{array[offset + l]});
+  }
+  return value;
+}
+
+template <class T>
+LBM_INLINE void write_floats(T value, float* array, Index offset) {
+  if constexpr (std::same_as<RealOf<T>, float>) {
+    write(value, array, offset);
+  } else {
+    for (int l = 0; l < lane_count<T>; ++l) array[offset + l] = static_cast<float>(lane(value, l));
+  }
 }
 
 /// Reads unrelated cells.

@@ -6,6 +6,7 @@ add_library(lbm_solver STATIC
   boundaries/patch_area.cpp
   boundaries/patches.cpp
   boundaries/timetable.cpp
+  comfort.cpp
   device/cpu_device.cpp
   device/host_memory.cpp
   expectations.cpp
@@ -21,16 +22,20 @@ add_library(lbm_solver STATIC
   geometry/mesh.cpp
   geometry/region_borders.cpp
   geometry/regions.cpp
+  geometry/shape_cells.cpp
   geometry/shapes.cpp
   geometry/sight.cpp
   geometry/surface.cpp
   geometry/topology.cpp
   geometry/triangle_tree.cpp
   geometry/voxels.cpp
+  given_table.cpp
   initial_fields.cpp
   memory_budget.cpp
+  monitors/comfort_fields.cpp
   monitors/point_sampler.cpp
   monitors/running_mean.cpp
+  monitors/scalar_books.cpp
   monitors/shape_sampler.cpp
   monitors/snapshot.cpp
   monitors/wall_sampler.cpp
@@ -42,6 +47,13 @@ add_library(lbm_solver STATIC
   ranks/mpi_library.cpp
   ranks/partition.cpp
   ranks/ranks.cpp
+  scalars/actions.cpp
+  scalars/agents.cpp
+  scalars/air_column.cpp
+  scalars/heat_expectations.cpp
+  scalars/open_faces.cpp
+  scalars/transport.cpp
+  scalars/transport_plan.cpp
   setup.cpp
   simulation.cpp
   state.cpp
@@ -50,5 +62,10 @@ add_library(lbm_solver STATIC
   storage_choice.cpp
   text.cpp
   time_step.cpp
+  zones/crossings.cpp
+  zones/zone_cells.cpp
+  zones/zone_expectations.cpp
+  zones/zone_forces.cpp
+  zones/zone_list.cpp
   device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp)
 target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

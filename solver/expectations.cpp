@@ -3,6 +3,10 @@
 #include <numeric>
 #include <set>
 
+#include "solver/ranks/exact_total.hpp"
+#include "solver/scalars/heat_expectations.hpp"
+#include "solver/zones/zone_expectations.hpp"
+
 namespace lbm {
 namespace {
 
@@ -50,19 +54,8 @@ double driven_speed(const Setup& setup, int axis, double acceleration) {
                   peak_per_friction_speed * std::sqrt(acceleration * width / 2));
 }
 
-/// Looks at the air cells of a grid of at most 64 cells a side.
 void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations& expected) {
-  const Triple<int>& cells = voxels.block.whole.cells;
-  std::vector<Vec3> points;
-  for (int z = 0; z < cells[2]; z += ceil_div(cells[2], 64)) {
-    for (int y = 0; y < cells[1]; y += ceil_div(cells[1], 64)) {
-      for (int x = 0; x < cells[0]; x += ceil_div(cells[0], 64)) {
-        const Cell cell = Cell{x, y, z} - voxels.block.origin;
-        if (voxels.block.own.holds(cell) && voxels.is_air(cell))
-          points.push_back(setup.domain.centre({x, y, z}));
-      }
-    }
-  }
+  const std::vector<Vec3> points = some_air_points(setup, voxels);
   double speed = 0;
   for (const Vec3& u : finite_values(setup.initial.velocity, points, "initial.velocity")) {
     speed = std::max(speed, length(u));
@@ -189,13 +182,28 @@ void expect_pressure_drive(const Setup& setup, double difference, Expectations& 
 
 }  // namespace
 
-Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
-                    double horizon) {
+std::vector<Vec3> some_air_points(const Setup& setup, const Voxels& voxels) {
+  const Triple<int>& cells = voxels.block.whole.cells;
+  std::vector<Vec3> points;
+  for (int z = 0; z < cells[2]; z += ceil_div(cells[2], 64)) {
+    for (int y = 0; y < cells[1]; y += ceil_div(cells[1], 64)) {
+      for (int x = 0; x < cells[0]; x += ceil_div(cells[0], 64)) {
+        const Cell cell = Cell{x, y, z} - voxels.block.origin;
+        if (voxels.block.own.holds(cell) && voxels.is_air(cell))
+          points.push_back(setup.domain.centre({x, y, z}));
+      }
+    }
+  }
+  return points;
+}
+
+Expectations expect(const Setup& setup, const Forcing& forcing, double horizon) {
+  const Voxels& voxels = forcing.voxels;
   Expectations expected;
   std::vector<Driver> drivers;
   double lowest = Bounds::far;
   double highest = -Bounds::far;
-  for (const Drive& drive : drives) {
+  for (const Drive& drive : forcing.drives) {
     const Drive::Term& most = drivers.emplace_back(Driver{drive, extremes(drive, horizon)}).most;
     const BoundaryCondition& boundary = drive.boundary();
     expected.speed.raise(most.largest_speed, "boundary " + boundary.name);
@@ -212,6 +220,11 @@ Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<
   expect_initial_state(setup, voxels, expected);
   expect_acceleration(setup, expected);
   expect_through_flow(setup, voxels, drivers, expected);
+  std::vector<double> flows;
+  for (const auto& [drive, most] : drivers) flows.push_back(drive.role() == Role::velocity ? most.total : 0);
+  const Totals set_flows = exact_totals(flows, {});
+  expect_zones(setup, forcing, (set_flows.gross + std::abs(set_flows.net)) / 2, horizon, expected);
+  expect_buoyancy(setup, forcing, horizon, expected);
   return expected;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/boundaries/drives.hpp"
+#include "solver/forcing.hpp"
 
 namespace lbm {
 
@@ -33,7 +34,9 @@ struct Expectations {
 };
 
 /// Collective. For the time from 0 to `horizon`.
-Expectations expect(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
-                    double horizon);
+Expectations expect(const Setup& setup, const Forcing& forcing, double horizon);
+
+/// The centres of the block's own air cells in a grid of at most 64 cells a side.
+std::vector<Vec3> some_air_points(const Setup& setup, const Voxels& voxels);
 
 }  // namespace lbm

@@ -35,11 +35,12 @@ std::vector<CellGroup> mark_boundary(std::vector<CellGroup> groups, const std::v
 
 }  // namespace
 
-Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources,
-                       bool has_means) {
+Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, const Setup& setup) {
+  const bool has_means = setup.time.average_from.has_value();
   const Kernels& kernels = kernels_for(device, storage);
   return 2 * kernels.field_bytes(grid) + device.queue().threads * scratch_per_thread(kernels, grid) +
-         grid.padded_count() * source_bytes(storage, has_sources) +
+         grid.padded_count() * source_bytes(storage, setup.medium_varies()) +
+         Transport::grid_bytes(grid, static_cast<int>(setup.scalars.size()), has_means) +
          group_count(grid) * Index{sizeof(CellGroup)} + staging_bytes(grid) +
          (has_means ? grid.count() * Index{sizeof(CellMeans::Record)} : 0);
 }
@@ -54,30 +55,31 @@ Index Flow::bytes_per_update() const {
   return 2 * launchpad_.kernels.cell_bytes + source_bytes(model_.storage, model_.has_sources);
 }
 
-Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryList boundary)
+Flow::Flow(Device& device, const Model& model, const Voxels& voxels, Lists lists)
     : device_(device),
       block_(voxels.block),
       launchpad_{kernels_for(device, model.storage), device.queue()},
       model_(model),
-      inner_boundary_cells_(put_inner_cells_first(boundary.cells, block_)),
+      inner_boundary_cells_(put_inner_cells_first(lists.boundary.cells, block_)),
       buffers_{Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid)),
                Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid))},
       scratch_(device, launchpad_.queue.threads * scratch_per_thread(launchpad_.kernels, block_.grid)),
       sources_(device, block_.grid.padded_count() * source_bytes(model.storage, model.has_sources)),
       means_(device, model.averages_after ? block_.grid.count() * CellMeans::word_count : 0),
-      corrections_(device, std::ssize(boundary.cells) * launchpad_.kernels.correction_bytes),
-      groups_(device, mark_boundary(voxels.groups, boundary.cells)),
-      cells_(device, boundary.cells),
-      links_(device, boundary.links),
-      timetable_(device, std::move(boundary.varying)),
-      outlets_(device, std::ssize(boundary.outlets)),
+      corrections_(device, std::ssize(lists.boundary.cells) * launchpad_.kernels.correction_bytes),
+      groups_(device, mark_boundary(voxels.groups, lists.boundary.cells)),
+      cells_(device, lists.boundary.cells),
+      links_(device, lists.boundary.links),
+      timetable_(device, std::move(lists.boundary.varying)),
+      outlets_(device, std::ssize(lists.boundary.outlets)),
       outlet_sums_(device, outlets_.count()),
       clock_(device, 1),
       field_totals_(device, 1),
       patch_totals_(device, model.patch_count),
       cell_sums_(device, 1),
       device_staging_(device, staging_bytes(block_.grid)),
-      host_staging_(device.allocate_staging(staging_bytes(block_.grid))) {
+      host_staging_(device.allocate_staging(staging_bytes(block_.grid))),
+      givens_(std::move(lists.givens)) {
   if (model.has_sources) model_.medium.vary(sources_.data(), block_.grid.padded_count());
   launchpad_.queue.scratch = scratch_.data();
   launchpad_.queue.scratch_bytes_per_thread = scratch_per_thread(launchpad_.kernels, block_.grid);
@@ -91,24 +93,32 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryLis
                              outlet_sums_.data(),
                              timetable_.signals(),
                              model.ramp_steps,
-                             boundary.inflow,
+                             lists.boundary.inflow,
                              static_cast<double>(voxels.air_cells)};
+  const FlowParts parts{device, launchpad_, block_, model_.medium, clock_.data(), givens_};
+  if (!lists.transport.scalars.empty())
+    transport_ = std::make_unique<Transport>(parts, boundary(), model.body, lists.transport);
+  if (!lists.zones.models.empty())
+    zones_ =
+        std::make_unique<ZoneForces>(parts, transport_ ? transport_->body_force() : model.body, lists.zones);
   stepper_ = std::make_unique<Stepper>(device, launchpad_, block_,
                                        Stepper::Parts{{field(0), field(1)},
                                                       model_.medium,
-                                                      this->boundary(),
+                                                      boundary(),
                                                       inner_boundary_cells_,
                                                       advance,
-                                                      timetable_.tasks(links_.data(), clock_.data())});
-  timetable_.connect(boundary.outlets);
-  restore(0, boundary.outlets);
+                                                      timetable_.tasks(links_.data(), clock_.data()),
+                                                      zones_.get(),
+                                                      transport_.get()});
+  timetable_.connect(lists.boundary.outlets);
+  restore(0, lists.boundary.outlets);
 }
 
 void Flow::advance(Index steps) {
   for (const Index end = step_ + steps; step_ < end;) {
     const Index sample_step = next_sample_step();
-    const Index ready = timetable_.prepare(step_, std::min(end, sample_step) - step_);
-    stepper_->advance(ready);
+    const Index ready = givens_.prepare(step_, timetable_.prepare(step_, std::min(end, sample_step) - step_));
+    stepper_->advance(step_, ready);
     step_ += ready;
     if (step_ == sample_step) take_sample();
   }
@@ -142,6 +152,17 @@ void Flow::add_stress() {
   stepper_->swap_fields();
 }
 
+void Flow::start() {
+  if (zones_) zones_->push_and_sum(field());
+  if (transport_) transport_->start(field());
+}
+
+void Flow::resume() {
+  block_.ranks.agree();
+  if (transport_) transport_->spread();
+  if (zones_) zones_->push_and_sum(field());
+}
+
 FieldTotals Flow::measure_field() {
   field_totals_.clear();
   launchpad_.launch(
@@ -166,7 +187,7 @@ std::vector<PatchTotals<ExactSum>> Flow::measure_links() {
 
 CellSums Flow::measure_cells(const Selection& selection) {
   cell_sums_.clear();
-  launchpad_.launch(MeasureCells{{stepper_->field(), model_.medium, selection}, cell_sums_.data()});
+  launchpad_.launch(MeasureCells{{{stepper_->field(), model_.medium, selection}}, cell_sums_.data()});
   return block_.ranks.sum(cell_sums_.download().front());
 }
 
@@ -183,12 +204,23 @@ void Flow::interpolate(const Neighbour* neighbours, const Index* starts, Index c
                                 nullptr, statistics});
 }
 
+void Flow::interpolate(const Neighbour* neighbours, const Index* starts, Index count, bool of_means,
+                       double* values) {
+  block_.ranks.agree();
+  if (of_means) transport_->fill_mean_ghosts();
+  const ScalarField& scalars = transport_->scalars();
+  const Arrays arrays{scalars.array(of_means ? scalars.mean(0) : scalars.value(0)), scalars.stride,
+                      scalars.scalar_count};
+  launchpad_.launch(InterpolateValues{block_.grid, arrays, neighbours, starts, count, values});
+}
+
 void Flow::restore(Index step, const std::vector<Outlet>& outlets) {
   step_ = step;
   const Clock clock{.step = step, .ramp = smooth_ramp(step, model_.ramp_steps)};
   device_.copy(clock_.data(), &clock, sizeof clock);
   device_.copy(outlets_.data(), outlets.data(), outlets_.bytes());
   timetable_.prepare(step, 1);
+  givens_.prepare(step, 1);
   stepper_->update_drives();
 }
 

@@ -20,6 +20,8 @@ class Flow {
     double ramp_steps;
     /// Whether viscosity and acceleration are given for each cell, by `write_sources`.
     bool has_sources = false;
+    /// With no warmth.
+    BodyForce body;
     /// Means are kept of each step after this one that is a multiple of `steps_per_sample`.
     std::optional<Index> averages_after;
   };
@@ -30,12 +32,19 @@ class Flow {
   using Piece = std::function<void(Index first, std::span<T>)>;
 
   /// The device memory that a flow takes, but for its boundary and its exchange.
-  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, bool has_sources,
-                          bool has_means);
+  static Index grid_bytes(const Device& device, Storage storage, const Grid& grid, const Setup& setup);
   static Index boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary);
 
+  /// What acts on the air.
+  struct Lists {
+    BoundaryList boundary;
+    ZoneList zones;
+    TransportPlan transport;
+    GivenTable givens;
+  };
+
   /// The air starts at rest. The device and the voxels must outlive the flow.
-  Flow(Device& device, const Model& model, const Voxels& voxels, BoundaryList boundary);
+  Flow(Device& device, const Model& model, const Voxels& voxels, Lists lists);
   Flow(const Flow&) = delete;
   Flow& operator=(const Flow&) = delete;
   ~Flow() = default;
@@ -48,12 +57,26 @@ class Flow {
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
+  /// To follow the initial state, or else the restored one.
+  void start();
+  void resume();
+
+  bool has_zones() const { return zones_ != nullptr; }
+  ZoneForces& zones() const { return *zones_; }
+  Transport& transport() const { return *transport_; }
+  const Field& field() const { return stepper_->field(); }
+
   FieldTotals measure_field();
   std::vector<PatchTotals<ExactSum>> measure_links();
   CellSums measure_cells(const Selection& selection);
   /// See Interpolate. All pointers are to the device.
   void interpolate(const Neighbour* neighbours, const Index* starts, Index count, Sample* samples);
   void interpolate(const Neighbour* neighbours, const Index* starts, Index count, Statistics* statistics);
+  /// The scalars or their means, point by point.
+  void interpolate(const Neighbour* neighbours, const Index* starts, Index count, bool of_means,
+                   double* values);
+  /// One of the transport's arrays plus `zero`, with `filling` outside the block's own air.
+  void read_array(const Selection& selection, int array, double zero, float filling, float* numbers);
   /// In SI units and the flow's precision, and zero for the cells of other blocks.
   void read_image(const Selection& selection, FieldKind kind, const Units& units, void* numbers);
 
@@ -69,12 +92,15 @@ class Flow {
   /// Puts the selected cells in equilibrium with the values that `fill` gives.
   void write(const Selection& selection, const Piece<Sample>& fill);
   void write_sources(const Selection& selection, const Piece<Source>& fill);
+  void write_array(const Selection& selection, int array, const Piece<float>& fill);
+  void write_arrays(const Selection& selection, const Arrays& arrays, const void* records);
   void write_records(const Selection& selection, const void* records);
 
   void read(const Selection& selection, const Piece<const Sample>& take);
   /// A piece holds its cells' populations direction by direction.
   void read_populations(const Selection& selection, const Piece<const double>& take);
   void read_records(const Selection& selection, void* records);
+  void read_arrays(const Selection& selection, const Arrays& arrays, void* records);
   void read_mean_records(const Selection& selection, void* records);
   void write_mean_records(const Selection& selection, const void* records);
 
@@ -95,8 +121,8 @@ class Flow {
   void write_bytes(const Selection& selection, Index cell_bytes, const void* bytes, const MakeTask& task);
   template <class Work>
   void in_pieces(const Selection& selection, Index bytes_per_cell, const Work& work);
-  template <class Task, class T>
-  void upload(const Selection& selection, const Piece<T>& fill);
+  template <class T, class MakeTask>
+  void upload(const Selection& selection, const Piece<T>& fill, const MakeTask& make_task);
   template <class Task, class T>
   void download(const Selection& selection, Index values_per_cell, const Piece<const T>& take);
 
@@ -122,6 +148,9 @@ class Flow {
   Buffer<CellSums> cell_sums_;
   Buffer<char> device_staging_;
   Memory host_staging_;
+  GivenTable givens_;
+  std::unique_ptr<Transport> transport_;
+  std::unique_ptr<ZoneForces> zones_;
   std::unique_ptr<Stepper> stepper_;
   Index step_ = 0;
 };

@@ -21,6 +21,7 @@ Index Flow::next_sample_step() const {
 void Flow::take_sample() {
   launchpad_.launch(
       Average{{stepper_->field(), model_.medium, Selection::of(block_.own)}, mean_field(), clock_.data()});
+  if (transport_) transport_->average(sample_count());
 }
 
 void Flow::fill_mean_ghosts() {

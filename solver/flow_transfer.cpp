@@ -19,13 +19,13 @@ void Flow::in_pieces(const Selection& selection, Index bytes_per_cell, const Wor
   }
 }
 
-template <class Task, class T>
-void Flow::upload(const Selection& selection, const Piece<T>& fill) {
+template <class T, class MakeTask>
+void Flow::upload(const Selection& selection, const Piece<T>& fill, const MakeTask& make_task) {
   in_pieces(selection, sizeof(T), [&](const CellTask& task, Index /*done*/) {
     const std::span on_host(static_cast<T*>(host_staging_.get()), task.selection.count);
     fill(task.selection.first, on_host);
     device_.copy(device_staging_.data(), on_host.data(), static_cast<Index>(on_host.size_bytes()));
-    launchpad_.launch(Task{task, reinterpret_cast<T*>(device_staging_.data())});
+    launchpad_.launch(make_task(task, reinterpret_cast<T*>(device_staging_.data())));
   });
 }
 
@@ -40,12 +40,16 @@ void Flow::download(const Selection& selection, Index values_per_cell, const Pie
 }
 
 void Flow::write(const Selection& selection, const Piece<Sample>& fill) {
-  upload<WriteSamples>(selection, fill);
+  upload(selection, fill, [](const CellTask& cells, Sample* samples) {
+    return WriteSamples{cells, samples};
+  });
 }
 
 void Flow::write_sources(const Selection& selection, const Piece<Source>& fill) {
   if (!model_.has_sources) throw std::logic_error("the flow has no room for sources");
-  upload<WriteSources>(selection, fill);
+  upload(selection, fill, [](const CellTask& cells, Source* sources) {
+    return WriteSources{cells, sources};
+  });
 }
 
 void Flow::read(const Selection& selection, const Piece<const Sample>& take) {
@@ -98,6 +102,31 @@ void Flow::read_mean_records(const Selection& selection, void* records) {
 void Flow::write_mean_records(const Selection& selection, const void* records) {
   write_bytes(selection, sizeof(CellMeans::Record), records, [&](const CellTask& cells) {
     return MoveMeans{cells, mean_field(), reinterpret_cast<CellMeans::Record*>(device_staging_.data()), true};
+  });
+}
+
+void Flow::write_array(const Selection& selection, int array, const Piece<float>& fill) {
+  upload(selection, fill, [&](const CellTask& cells, float* values) {
+    return MoveValues{cells, {transport_->scalars().array(array), 0, 1}, values, true};
+  });
+}
+
+void Flow::read_arrays(const Selection& selection, const Arrays& arrays, void* records) {
+  read_bytes(selection, arrays.count * Index{sizeof(float)}, records, [&](const CellTask& cells) {
+    return MoveValues{cells, arrays, reinterpret_cast<float*>(device_staging_.data()), false};
+  });
+}
+
+void Flow::write_arrays(const Selection& selection, const Arrays& arrays, const void* records) {
+  write_bytes(selection, arrays.count * Index{sizeof(float)}, records, [&](const CellTask& cells) {
+    return MoveValues{cells, arrays, reinterpret_cast<float*>(device_staging_.data()), true};
+  });
+}
+
+void Flow::read_array(const Selection& selection, int array, double zero, float filling, float* numbers) {
+  read_bytes(selection, sizeof(float), numbers, [&](const CellTask& cells) {
+    return ReadValues{cells, block_.own, transport_->scalars().array(array),
+                      zero,  filling,    reinterpret_cast<float*>(device_staging_.data())};
   });
 }
 

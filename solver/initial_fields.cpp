@@ -1,6 +1,7 @@
 #include "solver/initial_fields.hpp"
 
 #include "solver/parallel.hpp"
+#include "solver/scalars/air_column.hpp"
 
 namespace lbm {
 namespace {
@@ -11,7 +12,7 @@ bool varies(const Triple<Profile>& profiles) {
 }
 
 /// A scalar and a vector profile, with their keys.
-struct Profiles {
+struct FieldProfiles {
   const Profile& scalar;
   std::string scalar_key;
   const Triple<Profile>& vector;
@@ -21,8 +22,8 @@ struct Profiles {
 /// Fills consecutive cells of a box with `convert(scalar, vector)`. Formulas need not hold inside solids, so
 /// those get the profiles' constants.
 template <class T, class Convert>
-Flow::Piece<T> filler(const Profiles& profiles, const Domain& domain, const Voxels& voxels, const Box& box,
-                      const Convert& convert) {
+Flow::Piece<T> filler(const FieldProfiles& profiles, const Domain& domain, const Voxels& voxels,
+                      const Box& box, const Convert& convert) {
   const auto fill = [=, &domain, &voxels](Index first, std::span<T> values) {
     const Triple<Profile>& vector = profiles.vector;
     std::fill(
@@ -50,12 +51,37 @@ Flow::Piece<T> filler(const Profiles& profiles, const Domain& domain, const Voxe
   };
 }
 
+void set_initial_scalars(Flow& flow, const Setup& setup, const Voxels& voxels, AirColumn& column) {
+  const Box& own = voxels.block.own;
+  const Triple<Profile> none{};
+  for (int scalar = 0; scalar < std::ssize(setup.scalars); ++scalar) {
+    const Scalar& carried = setup.scalars[scalar];
+    Profile profile = setup.initial_value(scalar);
+    if (profile.function) profile.constant = carried.ambient;
+    const FieldProfiles profiles{
+        profile, (setup.is_temperature(scalar) ? "initial." : "initial.scalars.") + carried.name, none, ""};
+    const Flow::Piece<float> fill =
+        filler<float>(profiles, setup.domain, voxels, own,
+                      [&](double value, const Vec3&) { return static_cast<float>(value - carried.ambient); });
+    flow.write_array(Selection::of(own), flow.transport().scalars().value(scalar),
+                     [&](Index first, std::span<float> values) {
+                       fill(first, values);
+                       for (Index i = 0; scalar == 0 && column.is_needed() && i < std::ssize(values); ++i) {
+                         if (const Cell cell = own.cell(first + i); voxels.is_air(cell))
+                           column.add(cell, values[i]);
+                       }
+                     });
+  }
+  voxels.block.ranks.agree();
+  flow.transport().spread();
+}
+
 }  // namespace
 
 void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const Voxels& voxels,
                  const Units& units) {
-  const Profiles profiles{sources.viscosity, "sources.viscosity", sources.acceleration,
-                          "sources.acceleration"};
+  const FieldProfiles profiles{sources.viscosity, "sources.viscosity", sources.acceleration,
+                               "sources.acceleration"};
   // Ghosts collide too.
   const Box stored = voxels.block.grid.box();
   flow.write_sources(
@@ -66,15 +92,27 @@ void set_sources(Flow& flow, const Setup& setup, const Sources& sources, const V
       }));
 }
 
-void set_initial_state(Flow& flow, const Setup& setup, const Voxels& voxels, const Units& units) {
-  const Profiles profiles{setup.initial.pressure, "initial.pressure", setup.initial.velocity,
-                          "initial.velocity"};
-  flow.write(Selection::of(voxels.block.own),
-             filler<Sample>(profiles, setup.domain, voxels, voxels.block.own,
-                            [&](double pressure, const Vec3& velocity) {
-                              return Sample{pressure / units.pressure(), (1 / units.speed()) * velocity};
-                            }));
+void set_initial_state(Flow& flow, const Setup& setup, const Voxels& voxels, const Units& units,
+                       const std::vector<Vec3>& outlets) {
+  const bool settles = setup.heat && !setup.initial.is_settled;
+  AirColumn column(voxels.block, settles ? flow.transport().body_force().lift : Triple<float>{});
+  if (!setup.scalars.empty()) set_initial_scalars(flow, setup, voxels, column);
+  column.settle(outlets);
+
+  const Box& own = voxels.block.own;
+  const FieldProfiles profiles{setup.initial.pressure, "initial.pressure", setup.initial.velocity,
+                               "initial.velocity"};
+  const Flow::Piece<Sample> fill =
+      filler<Sample>(profiles, setup.domain, voxels, own, [&](double pressure, const Vec3& velocity) {
+        return Sample{pressure / units.pressure(), (1 / units.speed()) * velocity};
+      });
+  flow.write(Selection::of(own), [&](Index first, std::span<Sample> samples) {
+    fill(first, samples);
+    for (Index i = 0; column.is_needed() && i < std::ssize(samples); ++i)
+      samples[i].pressure += (column.density_at(own.cell(first + i)) - 1) / 3;
+  });
   if (varies(setup.initial.velocity)) flow.add_stress();
+  flow.start();
 }
 
 }  // namespace lbm

@@ -28,10 +28,8 @@ Bytes need(const Device& device, Storage storage, const Setup& setup, const Bloc
     rows = cells[1] * cells[2];
     grid.cells[1] = grid.cells[2] = 1;
   }
-  const double on_device =
-      rows * static_cast<double>(Flow::grid_bytes(device, storage, grid, setup.sources.has_value(),
-                                                  setup.time.average_from.has_value())) +
-      static_cast<double>(extra.boundary) / (coarsening * coarsening);
+  const double on_device = rows * static_cast<double>(Flow::grid_bytes(device, storage, grid, setup)) +
+                           static_cast<double>(extra.boundary) / (coarsening * coarsening);
   const double on_host = extra.host_per_cell * count;
   return device.is_gpu() ? Bytes{on_device, on_host} : Bytes{on_device + on_host, 0};
 }

@@ -36,4 +36,15 @@ std::vector<T> joined(const std::vector<std::vector<T>>& pieces) {
   return all;
 }
 
+/// The same for calls `body(i, found)`, of which there may be one for each cell.
+template <class T, class Body>
+std::vector<T> parallel_collect(Index count, const Body& body) {
+  constexpr Index batch = 256;
+  std::vector<std::vector<T>> pieces(ceil_div(count, batch));
+  parallel_for(std::ssize(pieces), [&](Index job) {
+    for (Index i = job * batch; i < lesser(count, (job + 1) * batch); ++i) body(i, pieces[job]);
+  });
+  return joined(pieces);
+}
+
 }  // namespace lbm

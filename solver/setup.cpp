@@ -31,6 +31,28 @@ Cell Domain::nearest_cell(const Vec3& point) const {
   return cell;
 }
 
+std::vector<Vec3> wall_velocities(const BoundaryCondition& wall, std::span<const Vec3> points, double time) {
+  std::vector<Vec3> velocities(points.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double> given =
+        (wall.rotation ? wall.rotation->speed : wall.velocity[axis]).at(points, time);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      velocities[i][axis] =
+          given[i] * (wall.rotation ? wall.rotation->velocity_per_speed(points[i])[axis] : 1);
+  }
+  return velocities;
+}
+
+Profile Setup::initial_value(int scalar) const {
+  const auto given = initial.scalars.find(scalars[scalar].name);
+  return given == initial.scalars.end() ? Profile{scalars[scalar].ambient} : given->second;
+}
+
+bool Setup::medium_varies() const {
+  const auto pushes = [](const Zone& zone) { return zone.fan || zone.porous; };
+  return sources || heat || std::any_of(zones.begin(), zones.end(), pushes);
+}
+
 std::string Setup::surface_name(int surface) const {
   return surface < face_count ? std::string(face_names[surface]) : parts[surface - face_count].name;
 }
@@ -55,7 +77,7 @@ Grid Setup::grid() const {
 
 Block Setup::block(const Ranks& ranks) const {
   return {ranks, grid(), Partition(domain.cells, blocks.value_or(choose_blocks(grid(), ranks.count()))),
-          ghost_depth};
+          std::max(ghost_depth, scalars.empty() ? 1 : 2)};
 }
 
 std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,

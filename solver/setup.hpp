@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,7 +52,36 @@ inline constexpr std::array<std::string_view, face_count> face_names{"x_min", "x
 struct Fluid {
   double density = 1.204;
   double kinematic_viscosity = 1.516e-5;
+  double specific_heat = 1006;
+  double prandtl = 0.71;
+
+  /// For each cubic metre.
+  double heat_capacity() const { return density * specific_heat; }
 };
+
+/// Temperatures are in degrees Celsius.
+struct Heat {
+  Vec3 gravity{0, 0, -9.81};
+  double expansion = 1 / 293.15;
+
+  /// The acceleration for each degree above the reference.
+  Vec3 lift() const { return -expansion * gravity; }
+};
+
+/// Something that the air carries.
+struct Scalar {
+  std::string name;
+  double diffusivity;
+  bool is_age = false;
+  /// What the air outside has: the reference temperature, or zero.
+  double ambient = 0;
+};
+
+inline constexpr const char* temperature_name = "temperature";
+
+/// By the names of scalars.
+using Profiles = std::map<std::string, Profile>;
+using Shares = std::map<std::string, double>;
 
 struct Domain {
   Vec3 min{};
@@ -71,6 +101,10 @@ struct Domain {
   Cell nearest_cell(const Vec3& point) const;
 };
 
+struct Line {
+  Vec3 from, to;
+};
+
 struct Part {
   std::string name;
   Mesh mesh;
@@ -79,6 +113,8 @@ struct Part {
   Holes holes = Holes::automatic;
   /// How coarsely its file stores the corners.
   double rounding = 0;
+  /// Of a cylinder.
+  std::optional<Line> axis;
 };
 
 enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip, opening };
@@ -103,6 +139,22 @@ struct Rotation {
   Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
 };
 
+struct WallHeat {
+  /// The last gives the temperature outside.
+  enum class Kind : std::uint8_t { temperature, heat_flux, power, u_value };
+
+  Kind kind;
+  Profile value;
+  double u_value = 0;
+};
+
+/// How an inlet treats the air that it takes from an outlet.
+struct Recirculation {
+  std::string intake;
+  Profile power{};
+  Shares removes;
+};
+
 struct BoundaryCondition {
   std::string name;
   BoundaryType type = BoundaryType::wall;
@@ -121,11 +173,57 @@ struct BoundaryCondition {
   std::optional<Vec3> direction;
   /// In place of a wall's velocity.
   std::optional<Rotation> rotation;
+  /// Of the air that enters. What is not named is ambient; at an outlet it is that of the air inside, and
+  /// with recirculation that of the intake.
+  Profiles carried;
+  std::optional<Recirculation> recirculation;
+  std::optional<WallHeat> heat;
+};
+
+inline bool passes_air(const BoundaryCondition& boundary) {
+  return boundary.type != BoundaryType::wall && boundary.type != BoundaryType::slip;
+}
+
+/// Of a wall at full speed.
+std::vector<Vec3> wall_velocities(const BoundaryCondition& wall, std::span<const Vec3> points, double time);
+
+struct Fan {
+  /// Flow rates, rising, each with its rise in pressure. Empty if the flow rate is set.
+  std::vector<std::array<double, 2>> curve;
+  Profile flow_rate{};
+  /// The angle between the air that leaves and the axis, anticlockwise as seen from downstream.
+  double swirl = 0;
+};
+
+/// Air at face speed u loses linear u + quadratic u^2 of pressure.
+struct Porous {
+  double linear = 0, quadratic = 0;
+  /// Whether that is for each metre, and not for the whole zone.
+  bool is_per_metre = false;
+};
+
+struct Zone {
+  std::string name;
+  Mesh shape;
+  /// The way through it: along this line, or with `is_radial` away from it. A fan has one, and turns about
+  /// it.
+  std::optional<Line> axis;
+  bool is_radial = false;
+  /// At most one of these.
+  std::optional<Fan> fan;
+  std::optional<Porous> porous;
+  /// For the temperature, watts.
+  Profiles sources;
+  Shares removes;
 };
 
 struct InitialState {
   Triple<Profile> velocity{};
   Profile pressure{};
+  /// What is not named is ambient.
+  Profiles scalars;
+  /// Whether the pressure already bears the weight of warm and cold air.
+  bool is_settled = false;
 };
 
 inline constexpr Index most_steps = 1'000'000'000'000;
@@ -142,6 +240,7 @@ struct Timing {
   /// What an earlier part of the same run chose. It stands in for `step` and `ramp`.
   struct Kept {
     double time_step, ramp_steps;
+    int transport_steps = 0;
   };
   std::optional<Kept> kept;
 };
@@ -167,6 +266,10 @@ struct Setup {
   std::vector<Part> parts;
   /// None lies on a periodic face, or shares one that slips. What they leave is a resting wall.
   std::vector<BoundaryCondition> boundaries;
+  std::vector<Zone> zones;
+  /// With heat, the temperature is the first scalar.
+  std::optional<Heat> heat;
+  std::vector<Scalar> scalars;
   InitialState initial;
   Timing time;
   Precision precision = Precision::single_precision;
@@ -174,10 +277,14 @@ struct Setup {
   std::optional<Sources> sources;
   /// How many blocks to cut the grid into along each axis, if that is not left to the solver.
   std::optional<Triple<int>> blocks;
-  /// The flow needs one layer of ghosts.
+  /// At least. The flow needs one layer of ghosts, and scalars two.
   int ghost_depth = 1;
 
   int surface_count() const { return surface_of_part(static_cast<int>(parts.size())); }
+  bool is_temperature(int scalar) const { return heat && scalar == 0; }
+  Profile initial_value(int scalar) const;
+  /// Whether the viscosity or the acceleration differs from cell to cell.
+  bool medium_varies() const;
   std::string surface_name(int surface) const;
   /// Null unless a boundary is on all of the face.
   const BoundaryCondition* boundary_at(int face) const;

@@ -23,6 +23,14 @@ void add_to(PatchTotals<ExactSum>& sum, const PatchTotals<ExactSum>& more) {
   sum.axis_links.add(more.axis_links);
 }
 
+std::vector<Vec3> outlet_centres(const std::vector<Drive>& drives) {
+  std::vector<Vec3> centres;
+  for (const Drive& drive : drives) {
+    if (drive.role() == Role::pressure) centres.push_back(0.5 * (drive.extent().min + drive.extent().max));
+  }
+  return centres;
+}
+
 }  // namespace
 
 Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double host_bytes_per_cell)
@@ -32,34 +40,50 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
   require_memory(device, storage_, setup_, block, {.host_per_cell = host_bytes_per_cell});
   voxels_ = std::make_unique<Voxels>(voxelize(setup_, block, remarks_));
   LinkList links = list_links(*voxels_);
-  std::vector<Drive> drives = make_drives(setup_, *voxels_, links, remarks_);
-  schedule_ = plan_time(setup_, *voxels_, drives, remarks_);
+  Forcing forcing{*voxels_, make_drives(setup_, *voxels_, links, remarks_), place_zones(setup_, *voxels_)};
+  forcing.agents = find_agents(setup_, *voxels_, links, forcing.drives, forcing.zones);
+  schedule_ = plan_time(setup_, forcing, remarks_);
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
+  const std::vector<Vec3> outlets = outlet_centres(forcing.drives);
+  Flow::Lists lists = list_forcing(std::move(links), std::move(forcing));
 
-  BoundaryList boundary =
-      list_boundary(setup_, *voxels_, std::move(links), std::move(drives), units_,
-                    setup_.time.end.value_or(static_cast<double>(schedule_.steps) * units_.time));
-  outlet_names_ = boundary.outlet_names;
-  const Index boundary_bytes =
-      Flow::boundary_bytes(device, storage_, boundary) + GhostExchange::bytes(block, record_bytes(storage_));
-  require_memory(device, storage_, setup_, block, {boundary_bytes, host_bytes_per_cell});
-  const bool has_sources = setup_.sources.has_value();
-  device_bytes_ = ranks.sum(
-      Flow::grid_bytes(device, storage_, block.grid, has_sources, schedule_.averages_after.has_value()) +
-      boundary_bytes);
+  const Index sparse_bytes =
+      Flow::boundary_bytes(device, storage_, lists.boundary) + lists.zones.bytes() +
+      lists.transport.sparse_bytes() +
+      GhostExchange::bytes(block, record_bytes(storage_) + Transport::ghost_bytes(setup_));
+  require_memory(device, storage_, setup_, block, {sparse_bytes, host_bytes_per_cell});
+  device_bytes_ = ranks.sum(Flow::grid_bytes(device, storage_, block.grid, setup_) + sparse_bytes);
 
-  const Medium medium(setup_.fluid.kinematic_viscosity / units_.viscosity(),
-                      (1 / units_.acceleration()) * setup_.domain.acceleration);
-  const int patch_count = voxels_->patches().count();
-  flow_ = std::make_unique<Flow>(
-      device,
-      Flow::Model{storage_, medium, patch_count, schedule_.ramp_steps, has_sources, schedule_.averages_after},
-      *voxels_, std::move(boundary));
-  if (setup_.sources) set_sources(*flow_, setup_, *setup_.sources, *voxels_, units_);
-  set_initial_state(*flow_, setup_, *voxels_, units_);
+  const Vec3 acceleration = (1 / units_.acceleration()) * setup_.domain.acceleration;
+  const Flow::Model model{
+      storage_,
+      {setup_.fluid.kinematic_viscosity / units_.viscosity(), acceleration},
+      voxels_->patches().count(),
+      schedule_.ramp_steps,
+      setup_.medium_varies(),
+      {acceleration, to_floats((1 / units_.acceleration()) * (setup_.heat ? setup_.heat->lift() : Vec3{}))},
+      schedule_.averages_after};
+  flow_ = std::make_unique<Flow>(device, model, *voxels_, std::move(lists));
+  if (setup_.medium_varies())
+    set_sources(*flow_, setup_, setup_.sources.value_or(Sources{}), *voxels_, units_);
+  set_initial_state(*flow_, setup_, *voxels_, units_, outlets);
   // The initial state may hold another run's flow, which is large.
   setup_.initial = {};
   device.wait();
+}
+
+Flow::Lists Simulation::list_forcing(LinkList links, Forcing forcing) {
+  const double horizon = setup_.time.end.value_or(static_cast<double>(schedule_.steps) * units_.time);
+  GivenTable givens(device_, units_.time, horizon);
+  BoundaryList boundary =
+      list_boundary(setup_, *voxels_, std::move(links), std::move(forcing.drives), units_, horizon);
+  outlet_names_ = boundary.outlet_names;
+  for (const Agent& agent : forcing.agents.all)
+    agents_.push_back({agent.name, agent.boundary, agent.patch, agent.zone});
+  ZoneList zones = list_zones(setup_, block(), forcing.zones, units_, givens);
+  TransportPlan transport =
+      plan_transport(setup_, *voxels_, std::move(forcing.agents), forcing.zones, schedule_, units_, givens);
+  return {std::move(boundary), std::move(zones), std::move(transport), std::move(givens)};
 }
 
 void Simulation::advance(Index steps) {
@@ -114,6 +138,14 @@ std::vector<Exchange> Simulation::exchanges() {
     });
   }
   return exchanges;
+}
+
+std::vector<ZoneFlow> Simulation::zone_flows() const {
+  std::vector<ZoneFlow> flows(setup_.zones.size());
+  if (!flow_->has_zones()) return flows;
+  for (const auto& [zone, flow, pressure_change] : flow_->zones().measure(flow_->field()))
+    flows[zone] = {flow * units_.flow_rate(), pressure_change * units_.pressure()};
+  return flows;
 }
 
 Reading Simulation::to_reading(const Sample& sample) const {

@@ -29,6 +29,12 @@ struct Exchange {
   double mean_pressure() const { return pressure_integral / area; }
 };
 
+/// Along the axis of a fan or a porous medium.
+struct ZoneFlow {
+  double flow_rate = 0;
+  double pressure_change = 0;
+};
+
 struct Reading {
   Vec3 velocity{};
   double pressure = 0;
@@ -63,6 +69,8 @@ class Simulation {
   Flow& flow() { return *flow_; }
   const Flow& flow() const { return *flow_; }
   const std::vector<std::string>& outlet_names() const { return outlet_names_; }
+  /// Without their points.
+  const std::vector<Agent>& agents() const { return agents_; }
   /// What those who watch the run leave here is in each checkpoint, and comes back on a resume.
   StateValues& kept_values() { return kept_values_; }
   Storage storage() const { return storage_; }
@@ -77,9 +85,12 @@ class Simulation {
   AirTotals air_totals();
   /// One for each surface, with all its patches, and then one for each boundary.
   std::vector<Exchange> exchanges();
+  /// One for each zone.
+  std::vector<ZoneFlow> zone_flows() const;
   Reading to_reading(const Sample& sample) const;
 
  private:
+  Flow::Lists list_forcing(LinkList links, Forcing forcing);
   void check_health();
 
   Setup setup_;
@@ -90,6 +101,7 @@ class Simulation {
   Schedule schedule_{};
   Units units_;
   std::vector<std::string> outlet_names_;
+  std::vector<Agent> agents_;
   StateValues kept_values_;
   Index device_bytes_ = 0;
   std::unique_ptr<Flow> flow_;

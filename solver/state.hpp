@@ -33,4 +33,12 @@ void restore_values(Simulation& simulation, Index step, const StateValues& value
 /// Of the run whose values these are; nothing if it kept no means.
 std::optional<Index> averages_after(const StateValues& values);
 
+/// Zero if it had no scalars.
+int transport_steps(const StateValues& values);
+
+/// The name of the state in which each cell's first float is a scalar, less its zero; and that zero, if the
+/// run had the scalar.
+std::string scalar_state(const std::string& scalar);
+std::optional<double> zero_of_scalar(const StateValues& values, const std::string& scalar);
+
 }  // namespace lbm

@@ -1,6 +1,7 @@
 #include "solver/step_timer.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lbm {
 
@@ -61,7 +62,7 @@ PhaseTimes StepTimer::seconds() const {
 
 PhaseTimes StepTimer::shares() const {
   PhaseTimes times = seconds();
-  const double total = times[0] + times[1] + times[2];
+  const double total = std::accumulate(times.begin(), times.end(), 0.0);
   for (double& time : times) time = total > 0 ? time / total : 0;
   return times;
 }

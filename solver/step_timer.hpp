@@ -5,9 +5,9 @@
 
 namespace lbm {
 
-enum class Phase : std::uint8_t { sweep, boundaries, exchange };
+enum class Phase : std::uint8_t { sweep, boundaries, exchange, scalars };
 /// Seconds, or shares of one, by phase.
-using PhaseTimes = std::array<double, 3>;
+using PhaseTimes = std::array<double, 4>;
 
 /// Times the parts of some steps on their device, without making the host wait for it.
 class StepTimer {

@@ -3,7 +3,7 @@
 namespace lbm {
 namespace {
 
-constexpr int steps_per_replay = 8;
+constexpr int steps_per_replay = 12;
 
 /// The rows of `outer` that are not in `inner`, which lies within it.
 std::vector<Rows> rows_between(const Rows& inner, const Rows& outer) {
@@ -46,16 +46,17 @@ Stepper::Stepper(Device& device, const Launchpad& launchpad, const Block& block,
       inner_{"sweep", {block.own.rows()}, stretch(parts.boundary, 0, parts.inner_boundary_cells)},
       outer_{
           "outer sweep", {}, stretch(parts.boundary, parts.inner_boundary_cells, parts.boundary.cell_count)},
-      shared_sums_(device.allocate_staging(sums_bytes())),
-      sum_messages_(block.ranks),
+      read_records_([this](const Selection& cells, void* records) {
+        launchpad_.launch(ReadRecords{{field(), {}, cells}, records});
+      }),
+      write_records_([this](const Selection& cells, void* records) {
+        launchpad_.launch(WriteRecords{{field(), {}, cells}, records});
+      }),
+      outlet_sums_(device, launchpad, block.ranks, parts.advance.sums,
+                   parts.advance.outlet_count * Index{sizeof(OutletSums)}),
       timer_(device) {
-  if (ranks_.count() == 1) {
-    replay_ = device.record([this] {
-      for (int step = 0; step < steps_per_replay; ++step) launch_step();
-    });
-    return;
-  }
-  ghosts_ = std::make_unique<GhostExchange>(device, launchpad, block);
+  if (ranks_.count() == 1) return;
+  ghosts_ = std::make_unique<GhostExchange>(device, block, launchpad.kernels.cell_bytes);
   const Rows inner = sweep_gathers() ? inner_rows(block) : block.own.rows();
   const Box all = sweep_gathers() ? block.own : block.own.grown({1, 1, 1}).overlap(block.grid.box());
   inner_.name = "inner sweep";
@@ -63,19 +64,35 @@ Stepper::Stepper(Device& device, const Launchpad& launchpad, const Block& block,
   outer_.rows = rows_between(inner, all.rows());
 }
 
-void Stepper::advance(Index steps) {
+void Stepper::advance(Index from_step, Index steps) {
   ranks_.agree();
+  if (parts_.transport != nullptr) phase_ = static_cast<int>(from_step % parts_.transport->steps());
   if (steps > 0 && timer_.is_due()) {
     timer_.start();
-    // Two, so that replays can go on from the same field.
-    for (int timed = 0; timed < 2 && steps > 0; ++timed, --steps) launch_step();
+    for (int timed = 0; timed < 3 && steps > 0; ++timed, --steps) launch_step();
     timer_.stop();
   }
-  while (steps > 0) {
-    const bool replays = replay_ && current_ == 0 && steps >= steps_per_replay;
-    replays ? replay_() : launch_step();
-    steps -= replays ? steps_per_replay : 1;
+  for (; ghosts_ && steps > 0; --steps) launch_step();
+  for (; steps > 0; steps -= steps_per_replay)
+    replay(static_cast<int>(lesser<Index>(steps, steps_per_replay)));
+}
+
+void Stepper::count_steps(int steps) {
+  current_ = (current_ + steps) % 2;
+  if (parts_.transport != nullptr) phase_ = (phase_ + steps) % parts_.transport->steps();
+}
+
+void Stepper::replay(int steps) {
+  std::function<void()>& recorded = replays_[{current_, phase_, steps}];
+  if (!recorded) {
+    recorded = device_.record([this, steps] {
+      const std::pair start(current_, phase_);
+      for (int step = 0; step < steps; ++step) launch_step();
+      std::tie(current_, phase_) = start;
+    });
   }
+  recorded();
+  count_steps(steps);
 }
 
 void Stepper::launch_step() {
@@ -84,16 +101,30 @@ void Stepper::launch_step() {
   launchpad_.launch(parts_.advance);
   update_drives();
   timer_.lap("clock", Phase::boundaries);
-  swap_fields();
+  count_steps(1);
+  launch_sources();
+}
+
+void Stepper::launch_sources() {
+  ZoneForces* const zones = parts_.zones;
+  if (zones != nullptr) zones->control_fans();
+  if (parts_.transport != nullptr && phase_ == 0) {
+    if (zones != nullptr) zones->push(field());
+    parts_.transport->advance(field());
+    timer_.lap("scalars", Phase::scalars);
+  }
+  if (zones == nullptr) return;
+  zones->push_and_sum(field());
+  timer_.lap("zones", Phase::boundaries);
 }
 
 void Stepper::launch_with_exchange() {
-  OutletSums* const sums = parts_.advance.outlet_count > 0 ? parts_.advance.sums : nullptr;
-  if (sums != nullptr) {
-    launchpad_.launch(MeasureOutlets{field(), parts_.medium, parts_.boundary, sums});
-    launchpad_.launch(CopyWords{shared_sums_.get(), sums, sums_bytes()});
-  }
-  ghosts_->pack(field());
+  std::vector<SharedSums*> sums{&outlet_sums_};
+  if (parts_.zones != nullptr) sums.push_back(&parts_.zones->shared_sums());
+  if (outlet_sums_.is_needed())
+    launchpad_.launch(MeasureOutlets{field(), parts_.medium, parts_.boundary, parts_.advance.sums});
+  for (SharedSums* some : sums) some->pack();
+  ghosts_->pack(read_records_);
   timer_.lap("pack", Phase::exchange);
 
   // A GPU goes straight on to the inner rows, while its host sees to the messages.
@@ -101,21 +132,24 @@ void Stepper::launch_with_exchange() {
   if (runs_ahead) launch_zone(inner_);
   ghosts_->post();
   const double posted = timer_.host_seconds();
-  if (sums != nullptr) sum_messages_.add_up(shared_sums_.get(), sums_bytes());
+  for (SharedSums* some : sums) some->post();
   if (!runs_ahead) {
     ghosts_->receive(Halo::row_ends);
-    ghosts_->unpack(Halo::row_ends, field());
-    timer_.lap("wait and unpack", Phase::exchange);
+    unpack(Halo::row_ends);
     launch_zone(inner_);
   }
 
   ghosts_->receive(Halo::rim);
-  sum_messages_.wait();
+  for (SharedSums* some : sums) some->wait_and_unpack();
   timer_.note_messages(posted);
-  ghosts_->unpack(Halo::rim, field());
-  if (sums != nullptr) launchpad_.launch(CopyWords{sums, shared_sums_.get(), sums_bytes()});
-  timer_.lap("wait and unpack", Phase::exchange);
+  unpack(Halo::rim);
   launch_zone(outer_);
+}
+
+void Stepper::unpack(Halo::Kind kind) {
+  ghosts_->unpack(kind, write_records_);
+  if (parts_.zones != nullptr) parts_.zones->push(field());
+  timer_.lap("wait and unpack", Phase::exchange);
 }
 
 void Stepper::launch_zone(const Zone& zone) {
@@ -140,7 +174,9 @@ void Stepper::update_drives() {
 
 void Stepper::fill_ghosts() {
   ranks_.agree();
-  if (ghosts_) ghosts_->fill(field());
+  if (!ghosts_) return;
+  ghosts_->fill(read_records_, write_records_);
+  if (parts_.zones != nullptr) parts_.zones->push(field());
 }
 
 }  // namespace lbm

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <map>
+
 #include "solver/ranks/ghost_exchange.hpp"
+#include "solver/scalars/transport.hpp"
 #include "solver/step_timer.hpp"
+#include "solver/zones/zone_forces.hpp"
 
 namespace lbm {
 
@@ -19,6 +23,9 @@ class Stepper {
     Index inner_boundary_cells;
     AdvanceClock advance;
     std::vector<UpdateDrives> updates;
+    /// Null where there is nothing for them to do.
+    ZoneForces* zones;
+    Transport* transport;
   };
 
   Stepper(Device& device, const Launchpad& launchpad, const Block& block, const Parts& parts);
@@ -32,7 +39,7 @@ class Stepper {
   void swap_fields() { current_ = 1 - current_; }
 
   /// Returns before a GPU has finished.
-  void advance(Index steps);
+  void advance(Index from_step, Index steps);
   void fill_ghosts();
   void update_drives();
 
@@ -51,9 +58,11 @@ class Stepper {
   /// kind pushes out of them, and is corrected afterwards.
   bool sweep_gathers() const { return launchpad_.kernels.correction_bytes > 0; }
 
-  Index sums_bytes() const { return parts_.advance.outlet_count * Index{sizeof(OutletSums)}; }
-
+  void count_steps(int steps);
+  void replay(int steps);
   void launch_step();
+  void launch_sources();
+  void unpack(Halo::Kind kind);
   void launch_with_exchange();
   void launch_zone(const Zone& zone);
   void launch_links(const Boundary& boundary);
@@ -64,12 +73,13 @@ class Stepper {
   Parts parts_;
   Zone inner_, outer_;
   std::unique_ptr<GhostExchange> ghosts_;
-  /// The outlets' sums on their way between the ranks.
-  Memory shared_sums_;
-  Messages sum_messages_;
+  GhostExchange::Mover read_records_, write_records_;
+  SharedSums outlet_sums_;
   StepTimer timer_;
-  /// Some steps from field 0 back to field 0, on one rank.
-  std::function<void()> replay_;
+  /// On one rank: some steps, by the field and the phase that they start from and by their number.
+  std::map<Triple<int>, std::function<void()>> replays_;
+  /// The steps since the scalars last moved.
+  int phase_ = 0;
   int current_ = 0;
 };
 

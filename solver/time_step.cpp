@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/scalars/face_rules.hpp"
 #include "solver/expectations.hpp"
 #include "solver/text.hpp"
 
@@ -21,6 +22,9 @@ constexpr Bands squeezed_speed_bands{0.075, 0.15, 0.4};
 constexpr Bands density_bands{0.02, 0.06, 0.5};
 /// Above this the wall's apparent position starts to depend on the viscosity.
 constexpr Bands viscosity_bands{0.1, 0.5, Bounds::far};
+
+/// Scalars diffuse explicitly.
+constexpr Bands diffusivity_bands{0.1, 0.125, largest_conductance};
 
 /// A quantity whose lattice value is `rate` times the step to the given power.
 struct Limit {
@@ -48,6 +52,11 @@ std::vector<Limit> limits_of(const Setup& setup, const Expectations& expected) {
       {setup.fluid.kinematic_viscosity / (dx * dx), 1, viscosity_bands,
        fmt::format("the viscosity of {:.4g} m2/s", setup.fluid.kinematic_viscosity), "in lattice units"},
   };
+  for (const Scalar& scalar : setup.scalars) {
+    limits.push_back({scalar.diffusivity / (dx * dx), 1, diffusivity_bands,
+                      fmt::format("the diffusivity of {}, {:.4g} m2/s,", scalar.name, scalar.diffusivity),
+                      "in lattice units"});
+  }
   std::erase_if(limits, [](const Limit& limit) { return limit.rate == 0; });
   std::stable_sort(limits.begin(), limits.end(), [](const Limit& a, const Limit& b) {
     return a.step_for(a.bands.aim) < b.step_for(b.bands.aim);
@@ -88,6 +97,18 @@ double choose_step(const Setup& setup, const Expectations& expected, Remarks& re
   return step;
 }
 
+/// Three, unless the air would then move or diffuse too far. It is odd, so that ripples of the flow that
+/// change sign at each step cancel.
+int choose_transport_steps(const Setup& setup, const Expectations& expected, double step) {
+  if (setup.time.kept && setup.time.kept->transport_steps > 0) return setup.time.kept->transport_steps;
+  constexpr int usual = 3;
+  const double dx = setup.domain.cell_size;
+  bool is_slow = std::max(expected.speed.value, expected.squeezed_speed.value) * step / dx <= 0.1001;
+  for (const Scalar& scalar : setup.scalars)
+    is_slow = is_slow && usual * scalar.diffusivity * step / (dx * dx) <= diffusivity_bands.aim;
+  return is_slow ? usual : 1;
+}
+
 void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Remarks& remarks) {
   constexpr double fastest_incompressible = 110;
   if (expected.speed.value > fastest_incompressible) {
@@ -115,21 +136,22 @@ void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Rema
 }
 
 /// Boundaries that vary in time set the step, and with a count of steps the step sets how long they act.
-Expectations expect_whole_run(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives) {
+Expectations expect_whole_run(const Setup& setup, const Forcing& forcing) {
   const Timing& time = setup.time;
   const auto steps = static_cast<double>(time.steps.value_or(0));
   const std::optional<double> step = time.kept ? time.kept->time_step : time.step;
-  if (time.end || step) return expect(setup, voxels, drives, time.end.value_or(steps * step.value_or(0)));
+  if (time.end || step) return expect(setup, forcing, time.end.value_or(steps * step.value_or(0)));
   const auto horizon_for = [&](const Expectations& expected) {
     const Limit tightest = limits_of(setup, expected).front();
     return steps * tightest.step_for(tightest.bands.aim);
   };
-  Expectations expected = expect(setup, voxels, drives, 0);
-  if (std::none_of(drives.begin(), drives.end(), [](const Drive& drive) { return drive.varies_in_time(); }))
+  Expectations expected = expect(setup, forcing, 0);
+  const auto varies = [](const Drive& drive) { return drive.varies_in_time(); };
+  if (!setup.medium_varies() && std::none_of(forcing.drives.begin(), forcing.drives.end(), varies))
     return expected;
   for (double horizon = horizon_for(expected);;
        horizon = std::max(horizon / 4, std::sqrt(horizon * horizon_for(expected)))) {
-    Expectations shorter = expect(setup, voxels, drives, horizon);
+    Expectations shorter = expect(setup, forcing, horizon);
     if (horizon_for(shorter) > 1.001 * horizon) return expected;
     expected = std::move(shorter);
     if (horizon_for(expected) >= 0.8 * horizon) return expected;
@@ -152,11 +174,11 @@ Index last_step(const Timing& timing, double time_step) {
   return timing.steps.value_or(step_at(timing.end.value_or(0), time_step));
 }
 
-Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
-                   Remarks& remarks) {
-  const Expectations expected = expect_whole_run(setup, voxels, drives);
+Schedule plan_time(const Setup& setup, const Forcing& forcing, Remarks& remarks) {
+  const Expectations expected = expect_whole_run(setup, forcing);
   warn_of_likely_slips(setup, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
+  schedule.transport_steps = choose_transport_steps(setup, expected, schedule.time_step);
   schedule.steps = last_step(setup.time, schedule.time_step);
   if (schedule.steps > most_steps) {
     throw SetupError(
@@ -176,7 +198,7 @@ Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<D
   }
   if (has_motion && schedule.ramp_steps > 0) {
     const double ramp = schedule.ramp_steps * schedule.time_step;
-    remarks.notes.push_back(fmt::format("Ramp: inlets and walls reach full speed at {:.4g} s", ramp));
+    remarks.notes.push_back(fmt::format("Ramp: inlets, fans and walls reach full speed at {:.4g} s", ramp));
     if (schedule.ramp_steps > static_cast<double>(schedule.steps)) {
       remarks.warnings.push_back(fmt::format(
           "The run ends before the ramp does, at {:.4g} s. Run for longer, or shorten `time.ramp`.", ramp));

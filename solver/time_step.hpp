@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/boundaries/drive.hpp"
+#include "solver/forcing.hpp"
 
 namespace lbm {
 
@@ -12,12 +13,13 @@ struct Schedule {
   double ramp_steps;
   /// The first step at or after `average_from`.
   std::optional<Index> averages_after;
+  /// Scalars move once in so many steps.
+  int transport_steps = 1;
 };
 
 /// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow
 /// cannot be stable.
-Schedule plan_time(const Setup& setup, const Voxels& voxels, const std::vector<Drive>& drives,
-                   Remarks& remarks);
+Schedule plan_time(const Setup& setup, const Forcing& forcing, Remarks& remarks);
 
 /// Sound crosses the domain four times in so many steps, which is slow enough for its lowest tone not to
 /// ring.

@@ -29,6 +29,10 @@ inline Vec3 to_vec3(const Triple<int>& a) {
   return {static_cast<double>(a[0]), static_cast<double>(a[1]), static_cast<double>(a[2])};
 }
 
+inline Triple<float> to_floats(const Vec3& a) {
+  return {static_cast<float>(a[0]), static_cast<float>(a[1]), static_cast<float>(a[2])};
+}
+
 /// A lattice direction's step.
 inline Vec3 link_vector(int direction) {
   return to_vec3({component(direction, 0), component(direction, 1), component(direction, 2)});

@@ -55,13 +55,6 @@ void read_place(const Entry& entry, const Options& parts, Setup& setup) {
   setup.boundaries.back().parts.push_back(place);
 }
 
-Profile read_uniform(const Entry& entry, Dimension dimension) {
-  Profile profile = entry.profile(dimension, Entry::Time::running);
-  if (profile.varies_in_space())
-    entry.fail("this holds for the whole boundary, so a formula may use only `t`.");
-  return profile;
-}
-
 Rotation read_rotation(const Entry& entry) {
   entry.allow({"center", "axis", "speed"});
   const Vec3 centre = entry.get("center", "[0, 0, 0]").vector(Dimension::length);
@@ -76,45 +69,120 @@ void read_flow_rate(const Entry& entry, BoundaryCondition& boundary) {
       "`type` instead.");
 }
 
-void read_values(const Entry& entry, BoundaryCondition& boundary) {
-  const auto read_velocity = [&](const Entry& velocity) {
-    boundary.velocity = velocity.vector_profile(Dimension::speed, Entry::Time::running);
-  };
-  switch (boundary.type) {
-    case BoundaryType::wall:
-      entry.allow({"type", "at", "within", "velocity", "rotation"});
-      if (!entry.find("rotation")) return read_velocity(entry.get("velocity", "[0, 0, 0]"));
-      boundary.rotation = read_rotation(entry.one_of({"velocity", "rotation"}));
-      break;
-    case BoundaryType::inlet:
-      entry.allow({"type", "at", "within", "velocity", "flow_rate", "direction"});
-      if (const Entry given = entry.one_of({"velocity", "flow_rate"}); given.key() == "velocity")
-        return read_velocity(given);
-      read_flow_rate(entry.at("flow_rate"), boundary);
-      break;
-    case BoundaryType::outlet:
-      entry.allow({"type", "at", "within", "pressure", "flow_rate", "direction"});
-      if (entry.find("flow_rate")) return read_flow_rate(entry.one_of({"pressure", "flow_rate"}), boundary);
-      boundary.pressure = entry.get("pressure", "0").profile(Dimension::pressure, Entry::Time::running);
-      break;
-    case BoundaryType::opening:
-      entry.allow({"type", "at", "within", "pressure"});
-      boundary.pressure = entry.get("pressure", "0").profile(Dimension::pressure, Entry::Time::running);
-      break;
-    case BoundaryType::slip:
-      entry.allow({"type", "at"});
-      break;
+std::optional<WallHeat> read_wall_heat(const Entry& wall, const Setup& setup) {
+  const Options keys{"temperature", "heat_flux", "power", "u_value"};
+  if (wall.find("outside_temperature")) wall.at("u_value");
+  if (std::none_of(keys.begin(), keys.end(), [&](std::string_view key) { return wall.find(key); }))
+    return std::nullopt;
+  const Entry given = wall.one_of(keys);
+  require_heat(given, setup);
+  const auto kind =
+      static_cast<WallHeat::Kind>(std::find(keys.begin(), keys.end(), given.key()) - keys.begin());
+  if (kind == WallHeat::Kind::power) return {{kind, read_uniform(given, Dimension::power)}};
+  if (kind == WallHeat::Kind::heat_flux)
+    return {{kind, given.profile(Dimension::heat_flux, Entry::Time::running)}};
+  if (kind == WallHeat::Kind::temperature)
+    return {{kind, given.profile(Dimension::temperature, Entry::Time::running)}};
+  return {{kind, wall.at("outside_temperature").profile(Dimension::temperature, Entry::Time::running),
+           given.not_negative(Dimension::u_value)}};
+}
+
+void read_wall(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
+  entry.allow({"type", "at", "within", "velocity", "rotation", "temperature", "heat_flux", "power", "u_value",
+               "outside_temperature"});
+  boundary.heat = read_wall_heat(entry, setup);
+  if (entry.find("rotation")) {
+    boundary.rotation = read_rotation(entry.one_of({"velocity", "rotation"}));
+  } else {
+    boundary.velocity =
+        entry.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, Entry::Time::running);
   }
+}
+
+/// An inlet with no flow of its own takes that of its intake.
+void read_recirculation(const Entry& inlet, const Entry& section, const Setup& setup,
+                        BoundaryCondition& boundary) {
+  const Entry source = inlet.at("recirculates");
+  Options outlets;
+  int sharing = 0;
+  int of_set_pressure = 0;
+  for (const Entry& other : section.members()) {
+    if (other.at("type").is("outlet")) outlets.emplace_back(other.key());
+    if (const auto taken = other.find("recirculates"); taken && taken->is(source.text())) ++sharing;
+    if (other.at("type").is("opening") || (other.at("type").is("outlet") && !other.find("flow_rate")))
+      ++of_set_pressure;
+  }
+  if (outlets.empty())
+    source.fail("this must name an outlet, and there is none. Add the unit's intake as one.");
+  const Entry intake = section.at(outlets[source.choice(outlets)]);
+  Recirculation& unit =
+      boundary.recirculation.emplace(Recirculation{intake.key(), {}, read_removes(inlet, setup)});
+  if (inlet.find("power")) {
+    require_heat(inlet.at("power"), setup);
+    unit.power = read_uniform(inlet.one_of({"power", "temperature"}), Dimension::power);
+  }
+  for (const auto& [name, share] : unit.removes) {
+    if (boundary.carried.contains(name))
+      inlet.at("removes").at(name).fail("`scalars` sets this one too. Remove either.");
+  }
+  const bool has_own_flow = inlet.find("velocity") || inlet.find("flow_rate");
+  if (!intake.find("flow_rate") && (!has_own_flow || of_set_pressure > 1))
+    intake.fail(fmt::format("`{}` blows what this draws, so it needs a `flow_rate`. Add one.", inlet.key()));
+  if (has_own_flow) return;
+  if (sharing > 1)
+    inlet.fail(fmt::format("several inlets share `{}`. Give each its own `flow_rate`.", intake.key()));
+  read_flow_rate(intake.at("flow_rate"), boundary);
+}
+
+void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, BoundaryCondition& boundary) {
+  entry.allow({"type", "at", "within", "velocity", "flow_rate", "direction", "temperature", "scalars",
+               "recirculates", "power", "removes"});
+  boundary.carried = read_carried(entry, setup, Entry::Time::running);
+  if (entry.find("recirculates")) read_recirculation(entry, section, setup, boundary);
+  for (const char* key : {"power", "removes"}) {
+    if (entry.find(key) && !boundary.recirculation)
+      entry.at(key).fail(
+          "this acts on air that the inlet `recirculates`. Add that key, or give the `temperature` and "
+          "`scalars`.");
+  }
+  if (boundary.flow_rate) return;
+  const Entry given = entry.one_of({"velocity", "flow_rate"});
+  if (given.key() == "flow_rate") return read_flow_rate(given, boundary);
+  boundary.velocity = given.vector_profile(Dimension::speed, Entry::Time::running);
+}
+
+void read_outlet(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
+  if (boundary.type == BoundaryType::opening)
+    entry.allow({"type", "at", "within", "pressure", "temperature", "scalars"});
+  entry.allow({"type", "at", "within", "pressure", "flow_rate", "direction", "temperature", "scalars"});
+  boundary.carried = read_carried(entry, setup, Entry::Time::running);
+  if (entry.find("flow_rate")) return read_flow_rate(entry.one_of({"pressure", "flow_rate"}), boundary);
+  boundary.pressure = entry.get("pressure", "0").profile(Dimension::pressure, Entry::Time::running);
+}
+
+void read_values(const Entry& entry, const Entry& section, Setup& setup) {
+  BoundaryCondition& boundary = setup.boundaries.back();
+  if (boundary.type == BoundaryType::slip) return entry.allow({"type", "at"});
+  if (boundary.type == BoundaryType::wall) return read_wall(entry, setup, boundary);
+  if (boundary.type == BoundaryType::inlet) return read_inlet(entry, section, setup, boundary);
+  read_outlet(entry, setup, boundary);
 }
 
 }  // namespace
 
+Profile read_uniform(const Entry& entry, Dimension dimension) {
+  Profile profile = entry.profile(dimension, Entry::Time::running);
+  if (profile.varies_in_space()) entry.fail("this holds for all of it, so a formula may use only `t`.");
+  return profile;
+}
+
 void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
                      Case& result) {
   for (const Entry& entry : section.members()) {
-    entry.allow({"type", "at", "within", "velocity", "pressure", "flow_rate", "direction", "rotation"},
-                {"profile", "turbulence", "temperature", "scalars", "recirculates", "power", "removes",
-                 "roughness_length", "u_value", "outside_temperature", "heat_flux"});
+    entry.allow(
+        {"type", "at", "within", "velocity", "pressure", "flow_rate", "direction", "rotation", "temperature",
+         "scalars", "recirculates", "power", "removes", "u_value", "outside_temperature", "heat_flux"},
+        {"profile", "turbulence", "roughness_length"});
     BoundaryCondition& boundary = result.setup.boundaries.emplace_back();
     boundary.name = entry.key();
     boundary.type =
@@ -128,7 +196,7 @@ void read_boundaries(const Entry& section, const Options& parts, const std::file
     for (const Entry& place : entry.at("at").items()) read_place(place, parts, result.setup);
     if (boundary.faces.empty() && boundary.parts.empty())
       entry.at("at").fail("the list is empty. Name a face, such as x_min.");
-    read_values(entry, boundary);
+    read_values(entry, section, result.setup);
     if (direction && !boundary.flow_rate && boundary.parts.empty()) {
       direction->fail(
           "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");

@@ -15,7 +15,7 @@ void check_names(const Entry& root) {
                    "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
   reserved.insert(reserved.end(), face_names.begin(), face_names.end());
   std::map<std::string, std::string_view> sections;
-  for (const std::string_view section : {"geometry", "boundaries", "probes"}) {
+  for (const std::string_view section : {"geometry", "boundaries", "zones", "scalars", "probes"}) {
     for (const Entry& entry : root.get(section, "{}").members()) {
       const std::string& name = entry.key();
       check_spelling(entry);
@@ -52,7 +52,8 @@ Fluid read_fluid(const Entry& section) {
 }
 
 void read_initial(const Entry& section, const std::filesystem::path& folder, Case& result) {
-  section.allow({"velocity", "pressure", "from"}, {"temperature", "scalars"});
+  section.allow({"velocity", "pressure", "temperature", "scalars", "from"});
+  result.setup.initial.scalars = read_carried(section, result.setup, Entry::Time::start);
   const std::optional<Entry> from = section.find("from");
   if (from) {
     result.earlier_run = {from->file(folder), !section.find("velocity"), !section.find("pressure")};
@@ -125,8 +126,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
     version.fail(fmt::format("this lbm reads cases up to version {}. Use a newer lbm.", case_format_version));
   }
   root.allow({"version", "name", "fluid", "domain", "geometry", "boundaries", "initial", "time", "probes",
-              "output", "solver"},
-             {"turbulence", "heat", "scalars", "comfort", "zones"});
+              "output", "solver", "heat", "scalars", "comfort", "zones"},
+             {"turbulence"});
   if (!root.find("name")) {
     result.document.children.push_front(
         {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
@@ -135,12 +136,17 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.setup.fluid = read_fluid(root.get("fluid", "{}"));
   read_domain(root.at("domain"), result);
   check_names(root);
+  if (const auto heat = root.find("heat")) read_heat(*heat, root.at("fluid"), result.setup);
+  read_scalars(root.at("scalars"), result.setup);
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
   Options parts;
   for (const Entry& part : root.at("geometry").members()) parts.emplace_back(part.key());
   read_boundaries(root.at("boundaries"), parts, folder, result);
   read_initial(root.get("initial", "{}"), folder, result);
   read_time(root.at("time"), result);
+  if (const auto comfort = root.find("comfort"))
+    result.outputs.comfort = read_comfort(*comfort, result.setup);
+  read_zones(root.at("zones"), folder, result);
   read_probes(root.at("probes"), folder, result);
   read_output(root.get("output", "{}"), result);
   read_solver(root.get("solver", "{}"), result);

@@ -79,6 +79,7 @@ struct Outputs {
   std::optional<Interval> surfaces;
   CheckpointOutput checkpoints;
   std::optional<StopWhen> stop_when;
+  std::optional<Comfort> comfort;
 };
 
 /// Where the initial state comes from, as far as the case does not give it.

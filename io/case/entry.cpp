@@ -169,6 +169,13 @@ double Entry::not_negative(Dimension dimension) const {
   return value;
 }
 
+double Entry::between(double lowest, double highest) const {
+  const double value = number(Dimension::none);
+  if (value < lowest || value > highest)
+    fail(fmt::format("this must lie between {} and {}, not {}.", lowest, highest, text()));
+  return value;
+}
+
 Triple<Entry> Entry::components() const {
   const std::vector<Entry> all = items();
   if (node_->kind == Node::Kind::map)
@@ -221,6 +228,8 @@ Profile Entry::profile(Dimension dimension, Time time) const {
     return {.course = [=](std::span<const double> times) { return in_si(formula.at_times(times)); }};
   const double constant = in_si(formula.at(std::vector<Vec3>(1), 0)).front();
   if (!std::isfinite(constant)) fail(fmt::format("'{}' is not a finite number. Give one.", written));
+  if (dimension == Dimension::temperature && constant <= absolute_zero)
+    fail(fmt::format("'{}' is not above absolute zero. Check its unit.", written));
   means(fmt::format("{:.14g}", constant));
   return {.constant = constant};
 }

@@ -45,6 +45,8 @@ class Entry {
   double number(Dimension dimension) const;
   double positive(Dimension dimension) const;
   double not_negative(Dimension dimension) const;
+  /// A plain number.
+  double between(double lowest, double highest) const;
   Vec3 vector(Dimension dimension) const;
   Triple<Entry> components() const;
   /// A plain vector that is not zero.

@@ -14,10 +14,13 @@ Mesh read_sphere(const Entry& entry, double tolerance) {
   return sphere_mesh(centre, entry.at("radius").positive(Dimension::length), tolerance);
 }
 
+Line read_axis(const Entry& cylinder) {
+  cylinder.allow({"from", "to", "radius", "inner_radius"});
+  return {cylinder.at("from").vector(Dimension::length), cylinder.at("to").vector(Dimension::length)};
+}
+
 Mesh read_cylinder(const Entry& entry, double tolerance) {
-  entry.allow({"from", "to", "radius", "inner_radius"});
-  const Vec3 from = entry.at("from").vector(Dimension::length);
-  const Vec3 to = entry.at("to").vector(Dimension::length);
+  const auto [from, to] = read_axis(entry);
   if (length(to - from) == 0)
     entry.at("to").fail("this must differ from `from`: the two give the cylinder's axis.");
   const double radius = entry.at("radius").positive(Dimension::length);
@@ -116,9 +119,17 @@ Part read_shape(const Entry& entry, const std::filesystem::path& folder, const D
   if (part.from_file) part.mesh = read_file(shape, folder);
 
   if (part.from_file) part.rounding = rounding_of(part.mesh) * largest_scale;
-  part.mesh.scale(scale);
-  if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, part.mesh);
-  part.mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
+  const auto place = [&](Mesh& mesh) {
+    mesh.scale(scale);
+    if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, mesh);
+    mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
+  };
+  place(part.mesh);
+  if (shape.key() == "cylinder") {
+    Mesh ends{{read_axis(shape).from, read_axis(shape).to}};
+    place(ends);
+    part.axis = {ends.vertices[0], ends.vertices[1]};
+  }
   // Farther out, a double no longer places a surface within a cell.
   constexpr double most_cells = 1e10;
   for (const Vec3& vertex : part.mesh.vertices) {

@@ -54,16 +54,25 @@ CheckpointOutput read_checkpoints(const Entry& entry) {
   return output;
 }
 
-std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Domain& domain) {
+std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Setup& setup) {
   if (entry.is("none")) return std::nullopt;
   entry.allow({"every", "fields", "format", "stride", "box", "compress"});
   const std::optional<Interval> every = read_interval(entry, "end");
   SnapshotRequest request;
   const auto format = static_cast<SnapshotFormat>(entry.get("format", "hdf5").choice({"hdf5", "vtk"}));
-  for (const Entry& field : entry.get("fields", "[velocity, pressure]").items()) {
-    // The first are in the order of FieldKind.
-    const int kind = field.choice(
-        {"velocity", "pressure", "vorticity", "q_criterion", "solid", "distributions"}, {"temperature"});
+  // The first are in the order of FieldKind.
+  Options names{"velocity", "pressure", "vorticity", "q_criterion", "solid", "distributions"};
+  const int first_scalar = static_cast<int>(names.size());
+  std::string usual = "[velocity, pressure";
+  for (const Scalar& scalar : setup.scalars) usual += fmt::format(", '{}'", names.emplace_back(scalar.name));
+  for (const Entry& field : entry.get("fields", usual + "]").items()) {
+    if (field.is(temperature_name)) require_heat(field, setup);
+    const int kind = field.choice(names);
+    if (kind >= first_scalar) {
+      if (std::count(request.scalars.begin(), request.scalars.end(), kind - first_scalar) == 0)
+        request.scalars.push_back(kind - first_scalar);
+      continue;
+    }
     const std::pair named{field.text(), static_cast<FieldKind>(kind)};
     if (!field.is("solid") && !field.is("distributions") &&
         std::count(request.fields.begin(), request.fields.end(), named) == 0) {
@@ -75,7 +84,7 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Domain& d
     }
   }
   request.stride = static_cast<int>(entry.get("stride", "1").integer(1, 1'000'000));
-  if (const auto box = entry.find("box")) request.box = read_cells(*box, domain);
+  if (const auto box = entry.find("box")) request.box = read_cells(*box, setup.domain);
   // The pieces of a .pvti file must share their borders.
   request.overlaps = format == SnapshotFormat::vtk;
   const bool compress = entry.get("compress", "false").flag();
@@ -114,7 +123,7 @@ void read_output(const Entry& section, Case& result) {
     history.allow({"every"});
     result.outputs.history = read_interval(history, "auto");
   }
-  result.outputs.snapshots = read_snapshots(section.get("snapshots", "{}"), result.setup.domain);
+  result.outputs.snapshots = read_snapshots(section.get("snapshots", "{}"), result.setup);
   result.outputs.checkpoints = read_checkpoints(section.get("checkpoints", "{}"));
 }
 

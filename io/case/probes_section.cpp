@@ -23,7 +23,9 @@ std::vector<Vec3> read_line(const Entry& entry, const Domain& domain) {
   return points;
 }
 
-void take_points(const TextTable& table, Probe& probe) {
+void take_points(const TextTable& table, const Setup& setup, Probe& probe) {
+  std::vector<std::string> own_columns{"velocity_x", "velocity_y", "velocity_z", "speed", "pressure"};
+  for (const Scalar& scalar : setup.scalars) own_columns.push_back(lower_case(scalar.name));
   const Triple<std::vector<double>> places{table.numbers("x"), table.numbers("y"), table.numbers("z")};
   if (std::ssize(table.rows) > most_points) throw InputError("it has more than a million rows");
   for (std::size_t row = 0; row < table.rows.size(); ++row)
@@ -32,10 +34,9 @@ void take_points(const TextTable& table, Probe& probe) {
   for (std::size_t column = 0; column < table.names.size(); ++column) {
     const std::string name = lower_case(table.names[column]);
     if (name == "x" || name == "y" || name == "z") continue;
-    const auto is_named = [&](const char* own) {
+    const auto is_named = [&](const std::string& own) {
       return name == own || name == fmt::format("mean_{}", own) || name == fmt::format("rms_{}", own);
     };
-    constexpr std::array own_columns{"velocity_x", "velocity_y", "velocity_z", "speed", "pressure"};
     // A measured `pressure` must not pass for the computed one.
     probe.copied.names.push_back(
         (std::any_of(own_columns.begin(), own_columns.end(), is_named) ? "given_" : "") +
@@ -45,7 +46,7 @@ void take_points(const TextTable& table, Probe& probe) {
   }
 }
 
-void read_points(const Entry& entry, const std::filesystem::path& folder, Probe& probe) {
+void read_points(const Entry& entry, const std::filesystem::path& folder, const Setup& setup, Probe& probe) {
   const std::filesystem::path file = entry.file(folder);
   std::string text;
   try {
@@ -54,7 +55,7 @@ void read_points(const Entry& entry, const std::filesystem::path& folder, Probe&
     entry.fail(error.what());
   }
   try {
-    take_points(parse_table(text), probe);
+    take_points(parse_table(text), setup, probe);
   } catch (const InputError& error) {
     entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns x, y and z, in metres.",
                            file.string(), error.what()));
@@ -74,7 +75,7 @@ void read_probes(const Entry& section, const std::filesystem::path& folder, Case
     } else if (place.key() == "line") {
       probe.points = read_line(place, domain);
     } else if (place.key() == "points") {
-      read_points(place, folder, probe);
+      read_points(place, folder, result.setup, probe);
     } else {
       probe.shape = read_shape(entry, folder, domain).mesh;
     }

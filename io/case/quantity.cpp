@@ -12,84 +12,94 @@
 namespace lbm {
 namespace {
 
-using enum Dimension;
-
 constexpr double foot = 0.3048;
 constexpr double inch = 0.0254;
 constexpr double pi = std::numbers::pi;
 
-constexpr auto units = std::to_array<Unit>({
-    {"m", length, 1},
-    {"cm", length, 1e-2},
-    {"mm", length, 1e-3},
-    {"um", length, 1e-6},
-    {"µm", length, 1e-6},
-    {"km", length, 1e3},
-    {"in", length, inch},
-    {"ft", length, foot},
-    {"m2", area, 1},
-    {"cm2", area, 1e-4},
-    {"mm2", area, 1e-6},
-    {"in2", area, inch* inch},
-    {"ft2", area, foot* foot},
-    {"s", time, 1},
-    {"ms", time, 1e-3},
-    {"us", time, 1e-6},
-    {"µs", time, 1e-6},
-    {"min", time, 60},
-    {"h", time, 3600},
-    {"m/s", speed, 1},
-    {"cm/s", speed, 1e-2},
-    {"mm/s", speed, 1e-3},
-    {"km/h", speed, 1 / 3.6},
-    {"mph", speed, 0.44704},
-    {"kn", speed, 1852.0 / 3600},
-    {"ft/s", speed, foot},
-    {"fpm", speed, foot / 60},
-    {"m/s2", acceleration, 1},
-    {"cm/s2", acceleration, 1e-2},
-    {"mm/s2", acceleration, 1e-3},
-    {"ft/s2", acceleration, foot},
-    {"Pa", pressure, 1},
-    {"mPa", pressure, 1e-3},
-    {"hPa", pressure, 1e2},
-    {"kPa", pressure, 1e3},
-    {"mbar", pressure, 1e2},
-    {"bar", pressure, 1e5},
-    {"psi", pressure, 6894.757293168},
-    {"inH2O", pressure, 9806.65 * inch},
-    {"mmH2O", pressure, 9.80665},
-    {"kg/m3", density, 1},
-    {"g/cm3", density, 1e3},
-    {"g/L", density, 1},
-    {"m2/s", viscosity, 1},
-    {"cm2/s", viscosity, 1e-4},
-    {"mm2/s", viscosity, 1e-6},
-    {"cSt", viscosity, 1e-6},
-    {"J/(kg K)", specific_heat, 1},
-    {"J/kg/K", specific_heat, 1},
-    {"kJ/(kg K)", specific_heat, 1e3},
-    {"kJ/kg/K", specific_heat, 1e3},
-    {"1/K", expansion, 1},
-    {"m3/s", flow_rate, 1},
-    {"m3/min", flow_rate, 1.0 / 60},
-    {"m3/h", flow_rate, 1.0 / 3600},
-    {"L/s", flow_rate, 1e-3},
-    {"L/min", flow_rate, 1e-3 / 60},
-    {"cfm", flow_rate, foot* foot* foot / 60},
-    {"W", power, 1},
-    {"kW", power, 1e3},
-    {"K", temperature, 1},
-    {"degC", temperature, 1, 273.15},
-    {"°C", temperature, 1, 273.15},
-    {"degF", temperature, 5.0 / 9, 459.67 * 5 / 9},
-    {"°F", temperature, 5.0 / 9, 459.67 * 5 / 9},
-    {"deg", angle, pi / 180},
-    {"°", angle, pi / 180},
-    {"rad", angle, 1},
-    {"rpm", rotation_speed, pi / 30},
-    {"rad/s", rotation_speed, 1},
-});
+constexpr auto known_units = [] {
+  using enum Dimension;
+  return std::to_array<Unit>({
+      {"m", length, 1},
+      {"cm", length, 1e-2},
+      {"mm", length, 1e-3},
+      {"um", length, 1e-6},
+      {"µm", length, 1e-6},
+      {"km", length, 1e3},
+      {"in", length, inch},
+      {"ft", length, foot},
+      {"m2", area, 1},
+      {"cm2", area, 1e-4},
+      {"mm2", area, 1e-6},
+      {"in2", area, inch * inch},
+      {"ft2", area, foot * foot},
+      {"s", time, 1},
+      {"ms", time, 1e-3},
+      {"us", time, 1e-6},
+      {"µs", time, 1e-6},
+      {"min", time, 60},
+      {"h", time, 3600},
+      {"m/s", speed, 1},
+      {"cm/s", speed, 1e-2},
+      {"mm/s", speed, 1e-3},
+      {"km/h", speed, 1 / 3.6},
+      {"mph", speed, 0.44704},
+      {"kn", speed, 1852.0 / 3600},
+      {"ft/s", speed, foot},
+      {"fpm", speed, foot / 60},
+      {"m/s2", acceleration, 1},
+      {"cm/s2", acceleration, 1e-2},
+      {"mm/s2", acceleration, 1e-3},
+      {"ft/s2", acceleration, foot},
+      {"Pa", pressure, 1},
+      {"mPa", pressure, 1e-3},
+      {"hPa", pressure, 1e2},
+      {"kPa", pressure, 1e3},
+      {"mbar", pressure, 1e2},
+      {"bar", pressure, 1e5},
+      {"psi", pressure, 6894.757293168},
+      {"inH2O", pressure, 9806.65 * inch},
+      {"mmH2O", pressure, 9.80665},
+      {"kg/m3", density, 1},
+      {"g/cm3", density, 1e3},
+      {"g/L", density, 1},
+      {"m2/s", viscosity, 1},
+      {"cm2/s", viscosity, 1e-4},
+      {"mm2/s", viscosity, 1e-6},
+      {"cSt", viscosity, 1e-6},
+      {"J/(kg K)", specific_heat, 1},
+      {"J/kg/K", specific_heat, 1},
+      {"kJ/(kg K)", specific_heat, 1e3},
+      {"kJ/kg/K", specific_heat, 1e3},
+      {"1/K", expansion, 1},
+      {"m3/s", flow_rate, 1},
+      {"m3/min", flow_rate, 1.0 / 60},
+      {"m3/h", flow_rate, 1.0 / 3600},
+      {"L/s", flow_rate, 1e-3},
+      {"L/min", flow_rate, 1e-3 / 60},
+      {"cfm", flow_rate, foot * foot * foot / 60},
+      {"W", power, 1},
+      {"kW", power, 1e3},
+      {"BTU/h", power, 0.29307107},
+      {"W/m2", heat_flux, 1},
+      {"kW/m2", heat_flux, 1e3},
+      {"W/(m2 K)", u_value, 1},
+      {"W/m2/K", u_value, 1},
+      {"W/m2K", u_value, 1},
+      {"1/m", per_length, 1},
+      {"1/m2", per_area, 1},
+      {"%", none, 1e-2},
+      {"K", temperature, 1, absolute_zero},
+      {"degC", temperature, 1},
+      {"°C", temperature, 1},
+      {"degF", temperature, 5.0 / 9, -32 * 5.0 / 9},
+      {"°F", temperature, 5.0 / 9, -32 * 5.0 / 9},
+      {"deg", angle, pi / 180},
+      {"°", angle, pi / 180},
+      {"rad", angle, 1},
+      {"rpm", rotation_speed, pi / 30},
+      {"rad/s", rotation_speed, 1},
+  });
+}();
 
 constexpr std::array dimension_names{"a plain number",
                                      "a length",
@@ -106,7 +116,11 @@ constexpr std::array dimension_names{"a plain number",
                                      "a power",
                                      "a temperature",
                                      "an angle",
-                                     "a rotation speed"};
+                                     "a rotation speed",
+                                     "a heat flux",
+                                     "a heat transfer coefficient",
+                                     "a reciprocal length",
+                                     "a reciprocal area"};
 
 /// Writes m², m^2 and m2 alike.
 std::string plain_powers(std::string text) {
@@ -121,7 +135,7 @@ std::string plain_powers(std::string text) {
 }  // namespace
 
 std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension) {
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (unit.symbol == symbol && unit.dimension == dimension) return unit;
   }
   return std::nullopt;
@@ -129,11 +143,11 @@ std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension) {
 
 std::string describe(Dimension dimension) {
   std::vector<std::string_view> symbols;
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (unit.dimension == dimension) symbols.push_back(unit.symbol);
   }
   const std::string name = dimension_names[static_cast<std::size_t>(dimension)];
-  return symbols.empty() ? name : fmt::format("{} ({})", name, fmt::join(symbols, ", "));
+  return dimension == Dimension::none ? name : fmt::format("{} ({})", name, fmt::join(symbols, ", "));
 }
 
 Quantity split_unit(std::string_view text, Dimension dimension) {
@@ -142,7 +156,7 @@ Quantity split_unit(std::string_view text, Dimension dimension) {
   for (std::size_t at = text.size() > longest_unit ? text.size() - longest_unit : 1; at < text.size(); ++at) {
     if (std::string_view(" .)0123456789").find(text[at - 1]) == std::string_view::npos) continue;
     const std::string symbol = plain_powers(std::string(text.substr(at)));
-    for (const Unit& unit : units) {
+    for (const Unit& unit : known_units) {
       if (unit.symbol != symbol) continue;
       if (unit.dimension == dimension) return {std::string(text.substr(0, at)), unit};
       throw InputError(fmt::format("'{}' is {}, but this must be {}.", text,
@@ -150,7 +164,8 @@ Quantity split_unit(std::string_view text, Dimension dimension) {
                                    describe(dimension)));
     }
   }
-  if (dimension == temperature || dimension == angle || dimension == rotation_speed) {
+  if (dimension == Dimension::temperature || dimension == Dimension::angle ||
+      dimension == Dimension::rotation_speed) {
     throw InputError(fmt::format("'{}' needs a unit: it is {}.", text, describe(dimension)));
   }
   return {std::string(text), {"", dimension, 1}};

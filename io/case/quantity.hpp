@@ -24,9 +24,15 @@ enum class Dimension : std::uint8_t {
   temperature,
   angle,
   rotation_speed,
+  heat_flux,
+  u_value,
+  per_length,
+  per_area,
 };
 
-/// SI value = factor * value + offset.
+inline constexpr double absolute_zero = -273.15;
+
+/// SI value = factor * value + offset, with temperatures in degrees Celsius.
 struct Unit {
   std::string_view symbol;
   Dimension dimension;

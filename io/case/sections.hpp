@@ -10,8 +10,23 @@ void read_domain(const Entry& section, Case& result);
 void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result);
 void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
                      Case& result);
+void read_heat(const Entry& section, const Entry& fluid, Setup& setup);
+void read_scalars(const Entry& section, Setup& setup);
+void read_zones(const Entry& section, const std::filesystem::path& folder, Case& result);
+Comfort read_comfort(const Entry& section, const Setup& setup);
 void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result);
 void read_output(const Entry& section, Case& result);
+
+/// Of a key that has no meaning without a temperature.
+void require_heat(const Entry& entry, const Setup& setup);
+/// A map from the names of scalars.
+Profiles read_scalar_profiles(const Entry& entry, const Setup& setup, Entry::Time time);
+/// The keys `temperature` and `scalars` of a map, and its key `removes`, as far as it has them.
+Profiles read_carried(const Entry& owner, const Setup& setup, Entry::Time time);
+Shares read_removes(const Entry& owner, const Setup& setup);
+
+/// A number, or a formula in time alone.
+Profile read_uniform(const Entry& entry, Dimension dimension);
 
 /// Of a key that the user picks, and that names a file or a column.
 void check_spelling(const Entry& entry);

@@ -34,13 +34,13 @@ std::vector<fs::path> stored_flows(const fs::path& path) {
   return paths;
 }
 
-std::optional<FlowImage> read_image(const fs::path& file, const Bounds& region, const Ranks& ranks) {
+std::optional<FlowImage> read_image(const fs::path& file, const Wanted& wanted, const Ranks& ranks) {
   try {
     open_input(file);
     const fs::path ending = file.extension();
-    if (ending == checkpoint_ending) return read_checkpoint_image(file, region, ranks);
-    if (ending == ".hdf") return read_hdf_image(file, region);
-    if (ending == ".vti" || ending == ".pvti") return read_vtk_image(file, region);
+    if (ending == checkpoint_ending) return read_checkpoint_image(file, wanted, ranks);
+    if (ending == ".hdf") return read_hdf_image(file, wanted);
+    if (ending == ".vti" || ending == ".pvti") return read_vtk_image(file, wanted);
     throw InputError("it is no .h5, .hdf, .vti or .pvti file");
   } catch (const InputError& error) {
     refuse(fmt::format("{} cannot be used: {}. Name another results folder, checkpoint or snapshot.",
@@ -48,14 +48,31 @@ std::optional<FlowImage> read_image(const fs::path& file, const Bounds& region, 
   }
 }
 
-/// `pick` takes a number from a reading.
-template <class Pick>
-Profile profile_of(const std::shared_ptr<const FlowImage>& image, Pick pick) {
-  return {.function = [=](std::span<const Vec3> points) {
-    std::vector<double> values;
-    for (const Vec3& point : points) values.push_back(pick(image->at(point)));
-    return values;
+/// `values` are the image's own.
+Profile profile_of(const std::shared_ptr<const FlowImage>& image, const std::vector<float>& values,
+                   int component = 0) {
+  return {.function = [image, &values, component](std::span<const Vec3> points) {
+    std::vector<double> result;
+    for (const Vec3& point : points) result.push_back(image->at(point, values, component));
+    return result;
   }};
+}
+
+void take_image(const std::shared_ptr<const FlowImage>& image, const EarlierRun& earlier,
+                const Wanted& wanted, InitialState& initial, Remarks& remarks) {
+  for (int axis = 0; earlier.gives_velocity && axis < 3; ++axis)
+    initial.velocity[axis] = profile_of(image, image->velocity, axis);
+  if (earlier.gives_pressure) initial.pressure = profile_of(image, image->pressure);
+  for (const std::string& name : wanted.scalars) {
+    if (const auto stored = image->scalars.find(name); stored != image->scalars.end()) {
+      initial.scalars[name] = profile_of(image, stored->second);
+    } else {
+      remarks.notes.push_back(
+          fmt::format("Initial state: the earlier run has no {}, so that starts at its default", name));
+    }
+  }
+  initial.is_settled =
+      earlier.gives_pressure && !image->pressure.empty() && image->scalars.contains(temperature_name);
 }
 
 void describe(const FlowImage& image, const fs::path& file, const Domain& domain, Remarks& remarks) {
@@ -80,24 +97,21 @@ void describe(const FlowImage& image, const fs::path& file, const Domain& domain
 
 void start_from(const EarlierRun& earlier, const Ranks& ranks, Setup& setup, Remarks& remarks) {
   const Box own = setup.block(ranks).own_in_whole();
-  const Bounds region{setup.domain.centre(own.begin), setup.domain.centre(own.end - Cell{1, 1, 1})};
+  Wanted wanted{{setup.domain.centre(own.begin), setup.domain.centre(own.end - Cell{1, 1, 1})}};
+  for (const Scalar& scalar : setup.scalars) {
+    if (!setup.initial.scalars.contains(scalar.name)) wanted.scalars.push_back(scalar.name);
+  }
   // The other run may still be writing, so one rank decides which of its files there are.
   std::vector<fs::path> files = ranks.is_first() ? stored_flows(earlier.path) : std::vector<fs::path>{};
   for (;;) {
     const fs::path file = ranks.first_text(files.empty() ? "" : files.back());
     if (file.empty()) break;
     if (!files.empty()) files.pop_back();
-    std::optional<FlowImage> found = read_image(file, region, ranks);
+    std::optional<FlowImage> found = read_image(file, wanted, ranks);
     if (!found) continue;
     describe(*found, file, setup.domain, remarks);
-    const auto image = std::make_shared<const FlowImage>(std::move(*found));
-    for (int axis = 0; earlier.gives_velocity && axis < 3; ++axis) {
-      setup.initial.velocity[axis] =
-          profile_of(image, [axis](const Reading& reading) { return reading.velocity[axis]; });
-    }
-    if (earlier.gives_pressure)
-      setup.initial.pressure = profile_of(image, [](const Reading& reading) { return reading.pressure; });
-    return;
+    return take_image(std::make_shared<const FlowImage>(std::move(*found)), earlier, wanted, setup.initial,
+                      remarks);
   }
   refuse(fmt::format(
       "{} holds no checkpoint, and no snapshot with a velocity. Name the results folder of a run that "

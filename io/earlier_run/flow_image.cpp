@@ -11,7 +11,9 @@ void FlowImage::hold(const Bounds& region) {
   solid.resize(held.count());
 }
 
-Reading FlowImage::at(const Vec3& point) const {
+double FlowImage::at(const Vec3& point, const std::vector<float>& values, int component) const {
+  if (values.empty()) return 0;
+  const Index components = std::ssize(values) / held.count();
   Vec3 place = domain.to_lattice(point);
   Cell below;
   for (int axis = 0; axis < 3; ++axis) {
@@ -19,20 +21,21 @@ Reading FlowImage::at(const Vec3& point) const {
     below[axis] = static_cast<int>(place[axis]);
   }
   const Box corners = Box{below, below + Cell{2, 2, 2}}.overlap(held);
-  Reading sum;
-  double total = 0;
+  double of_all = 0;
+  double of_air = 0;
+  double air_weight = 0;
   for (Index corner = 0; corner < corners.count(); ++corner) {
     const Cell cell = corners.cell(corner);
     const Index i = held.number(cell);
-    if (solid[i] != 0) continue;
     double weight = 1;
     for (int axis = 0; axis < 3; ++axis) weight *= 1 - std::abs(place[axis] - cell[axis]);
-    sum.velocity = sum.velocity + weight * Vec3{velocity[3 * i], velocity[3 * i + 1], velocity[3 * i + 2]};
-    sum.pressure += pressure.empty() ? 0 : weight * pressure[i];
-    total += weight;
+    of_all += weight * values[components * i + component];
+    if (solid[i] != 0) continue;
+    of_air += weight * values[components * i + component];
+    air_weight += weight;
   }
   constexpr double rounding = 1e-6;
-  return total > rounding ? Reading{(1 / total) * sum.velocity, sum.pressure / total} : Reading{};
+  return air_weight > rounding ? of_air / air_weight : of_all;
 }
 
 }  // namespace lbm

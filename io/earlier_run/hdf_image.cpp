@@ -5,7 +5,7 @@
 
 namespace lbm {
 
-std::optional<FlowImage> read_hdf_image(const std::filesystem::path& file, const Bounds& region) {
+std::optional<FlowImage> read_hdf_image(const std::filesystem::path& file, const Wanted& wanted) {
   const Hdf5Node root = Hdf5Node::open_file(file);
   const Hdf5Node record = root.open("lbm");
   if (record.numbers("format_version", 1).front() > snapshot_format_version)
@@ -23,7 +23,7 @@ std::optional<FlowImage> read_hdf_image(const std::filesystem::path& file, const
     image.domain.min[axis] = origin[axis] - image.domain.cell_size / 2;
     image.domain.cells[axis] = static_cast<int>(extent[2 * axis + 1]) + 1;
   }
-  image.hold(region);
+  image.hold(wanted.region);
   using Number = Hdf5Node::Number;
   data.open("velocity").read(slab_of(image.held, 3), Number::single_real, image.velocity.data());
   data.open("solid").read(slab_of(image.held, 1), Number::byte, image.solid.data());
@@ -32,16 +32,21 @@ std::optional<FlowImage> read_hdf_image(const std::filesystem::path& file, const
   } else {
     image.pressure.clear();
   }
+  for (const std::string& name : wanted.scalars) {
+    if (!data.has(name)) continue;
+    image.scalars[name].resize(image.held.count());
+    data.open(name).read(slab_of(image.held, 1), Number::single_real, image.scalars[name].data());
+  }
   return image;
 }
 
-FlowImage read_checkpoint_image(const std::filesystem::path& file, const Bounds& region, const Ranks& ranks) {
+FlowImage read_checkpoint_image(const std::filesystem::path& file, const Wanted& wanted, const Ranks& ranks) {
   CheckpointFile checkpoint(file, ranks);
   if (!checkpoint.verify()) throw InputError("it " + checkpoint.damage());
   const CheckpointRecord& record = checkpoint.record();
   const Units units = record.units();
   FlowImage image{.domain = record.domain};
-  image.hold(region);
+  image.hold(wanted.region);
   // A cell's momentum lags the air by half a step's acceleration.
   const Vec3 lag = units.time / 2 * record.domain.acceleration;
   checkpoint.read(flow_state, image.held, [&](const Box& box, const std::string& form, const void* bytes) {
@@ -58,6 +63,17 @@ FlowImage read_checkpoint_image(const std::filesystem::path& file, const Bounds&
       image.pressure[i] = static_cast<float>(units.pressure() * sample->pressure);
     }
   });
+  for (const std::string& name : wanted.scalars) {
+    const std::optional<double> zero = zero_of_scalar(record.values, name);
+    if (!zero) continue;
+    std::vector<float>& values = image.scalars[name];
+    checkpoint.read(
+        scalar_state(name), image.held, [&](const Box& box, const std::string& form, const void* bytes) {
+          const Index per_cell = bytes_of_form(form) / Index{sizeof(float)};
+          for (Index i = 0; i < box.count(); ++i)
+            values.push_back(static_cast<float>(*zero + static_cast<const float*>(bytes)[per_cell * i]));
+        });
+  }
   return image;
 }
 

@@ -38,7 +38,7 @@ void check_is_whole(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const Bounds& region) {
+std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const Wanted& wanted) {
   vtkSmartPointer<vtkXMLReader> reader = vtkSmartPointer<vtkXMLImageDataReader>::New();
   if (file.extension() == ".pvti") reader = vtkSmartPointer<vtkXMLPImageDataReader>::New();
   check_is_whole(file);
@@ -60,7 +60,7 @@ std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const
     image.domain.cells[axis] =
         information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), 2 * axis + 1) + 1;
   }
-  image.hold(region);
+  image.hold(wanted.region);
   const Box& held = image.held;
   const std::array extent{held.begin[0],   held.end[0] - 1, held.begin[1],
                           held.end[1] - 1, held.begin[2],   held.end[2] - 1};
@@ -73,6 +73,10 @@ std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const
   copy_held(points, data->GetArray("velocity"), held, image.velocity);
   copy_held(points, data->GetArray("pressure"), held, image.pressure);
   copy_held(points, data->GetArray("solid"), held, image.solid);
+  for (const std::string& name : wanted.scalars) {
+    if (vtkDataArray* const array = data->GetArray(name.c_str()))
+      copy_held(points, array, held, image.scalars[name] = std::vector<float>(held.count()));
+  }
   return image;
 }
 

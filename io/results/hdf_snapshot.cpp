@@ -62,7 +62,7 @@ class HdfWriter {
     record.attribute("cell_size", Reals{snapshot_.units.length});
     record.attribute("time_step", Reals{snapshot_.units.time});
     record.attribute("density", Reals{snapshot_.units.density});
-    record.attribute("units", "SI: m, s, m/s, Pa; distributions in lattice units");
+    record.attribute("units", "SI: m, s, m/s, Pa, degrees Celsius; distributions in lattice units");
     record.text_dataset("case", case_text);
     if (!snapshot_.distributions) return;
 

@@ -13,6 +13,16 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
     for (const Column& column : row) object[column.name] = column.value ? Json(*column.value) : Json();
     return object;
   };
+  Json balances = Json::object();
+  for (const Balance& balance : record.balances) {
+    balances[balance.name] = {{"unit", balance.unit},
+                              {"from", balance.from},
+                              {"in", balance.in},
+                              {"out", balance.out},
+                              {"stored", balance.stored ? Json(*balance.stored) : Json()},
+                              {"imbalance", balance.imbalance},
+                              {"by_name", by_name(balance.by_name)}};
+  }
   const Setup& setup = simulation.setup();
   const Json summary{
       {"format_version", results_format_version},
@@ -37,6 +47,7 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"sweep_seconds", record.step_seconds[0]},
       {"boundary_seconds", record.step_seconds[1]},
       {"exchange_seconds", record.step_seconds[2]},
+      {"scalar_seconds", record.step_seconds[3]},
       {"output_seconds", record.output_seconds},
       {"first_step", record.first_step},
       {"warnings", record.warnings},
@@ -44,6 +55,7 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"final", by_name(record.final)},
       {"mean", by_name(record.mean)},
       {"mean_error", by_name(record.mean_error)},
+      {"balances", balances},
   };
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "io/results/table.hpp"
+#include "io/results/balance.hpp"
 #include "solver/simulation.hpp"
 
 namespace lbm {
@@ -24,6 +24,7 @@ struct RunRecord {
   /// The last row of the history that was sound.
   Row final;
   Row mean, mean_error;
+  std::vector<Balance> balances;
   /// Whether `stop_when` ended it.
   bool is_steady = false;
 };

@@ -17,6 +17,13 @@ std::string line_of(std::vector<std::string> fields, const std::vector<std::stri
 
 }  // namespace
 
+std::optional<double> value_in(const Row& row, const std::string& column) {
+  for (const Column& each : row) {
+    if (each.name == column) return each.value;
+  }
+  return std::nullopt;
+}
+
 std::string csv_header(const Row& row, const std::vector<std::string>& texts) {
   std::vector<std::string> names;
   for (const Column& column : row) names.push_back(column.name);

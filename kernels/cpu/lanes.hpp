@@ -40,6 +40,7 @@ struct Lanes {
     return Lanes(simd::MulAdd(a.vector, b.vector, c.vector));
   }
 
+  LBM_INLINE friend Lanes lesser(Lanes a, Lanes b) { return Lanes(simd::Min(a.vector, b.vector)); }
   LBM_INLINE friend Lanes greater(Lanes a, Lanes b) { return Lanes(simd::Max(a.vector, b.vector)); }
 
   LBM_INLINE friend Lanes power_of_two_below(Lanes a) {

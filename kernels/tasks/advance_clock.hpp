@@ -6,6 +6,8 @@ namespace lbm {
 
 /// Ends a step: counts it, and sets the ramp and the outlets' densities for the next.
 struct AdvanceClock {
+  static constexpr bool reads_flow = false;
+
   Clock* clock;
   Outlet* outlets;
   int outlet_count;

@@ -7,6 +7,8 @@ namespace lbm {
 /// Copies a few words between the device and page-locked host memory. A GPU's copy engine takes far longer to
 /// hand over to the kernels and back than to do that.
 struct CopyWords {
+  static constexpr bool reads_flow = false;
+
   void* to;
   const void* from;
   Index bytes;

@@ -70,7 +70,8 @@ enum class FieldKind : std::uint8_t {
   mean_velocity,
   mean_pressure,
   mean_speed,
-  rms_velocity
+  rms_velocity,
+  rms_speed
 };
 
 LBM_INLINE constexpr int components_of(FieldKind kind) {
@@ -119,6 +120,7 @@ struct ReadImage : CellTask {
     const Statistics kept = means.statistics(cell);
     if (kind == FieldKind::mean_velocity) return kept.mean.velocity;
     if (kind == FieldKind::rms_velocity) return kept.rms.velocity;
+    if (kind == FieldKind::rms_speed) return {kept.rms_speed};
     return {kind == FieldKind::mean_speed ? kept.mean_speed : kept.mean.pressure};
   }
 };

@@ -22,6 +22,8 @@ struct Average : CellTask {
 
 /// Copies the means' records into the field or out of it.
 struct MoveMeans : CellTask {
+  static constexpr bool reads_flow = false;
+
   MeanField means;
   CellMeans::Record* records;
   bool into_field;

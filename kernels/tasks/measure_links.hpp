@@ -26,6 +26,8 @@ struct MeasureLinks {
   /// Where the field's first cell lies in the whole grid.
   Cell origin;
   PatchTotals<ExactSum>* totals;
+  /// If set, this takes the place of the totals: the mass that enters, for each cell and direction.
+  float* inflows = nullptr;
 
   template <class Machine>
   LBM_INLINE Index items() const {
@@ -42,6 +44,12 @@ struct MeasureLinks {
       LBM_UNROLL
       for (int i = 0; i < direction_count; ++i) {
         if (i != rest_direction && contains(cell.cut, i)) crossings[i] = traffic.cross(l, cell, i, number++);
+      }
+      if (inflows != nullptr) {
+        float* const own = inflows + (batch * traffic.width + l) * direction_count;
+        LBM_UNROLL
+        for (int i = 0; i < direction_count; ++i) own[i] = static_cast<float>(crossings[i].inflow);
+        continue;
       }
       // One round for each patch that the cell touches.
       for (Directions left = cell.cut; left != 0;) {

@@ -62,32 +62,42 @@ struct CellSums {
   ExactSum speed, pressure;
 };
 
-struct MeasureCells : CellTask {
+/// A task that sums over the selected cells.
+struct SummingTask : CellTask {
   /// An item takes so many cells that its sums are worth their atomics. On a GPU, neighbouring items take
   /// neighbouring cells.
   static constexpr Index cells_per_item = 32;
-
-  CellSums* sums;
 
   template <class Machine>
   LBM_INLINE Index items() const {
     return ceil_div(selection.count, cells_per_item);
   }
 
-  template <class Machine>
-  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+  template <class Machine, class Visit>
+  LBM_INLINE void for_own_cells(Index item, const Visit& visit) const {
     const bool is_alone = Machine::threads_per_row == 1;
     const Index stride = is_alone ? 1 : items<Machine>();
-    CellSums own;
     for (Index n = 0, i = is_alone ? item * cells_per_item : item; n < cells_per_item && i < selection.count;
          ++n, i += stride) {
-      const Sample sample = sample_at<Machine>(field, medium, selection.cell(i));
+      visit(selection.cell(i));
+    }
+  }
+};
+
+struct MeasureCells : SummingTask {
+  CellSums* sums;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    CellSums own;
+    for_own_cells<Machine>(item, [&](const Cell& cell) {
+      const Sample sample = sample_at<Machine>(field, medium, cell);
       const Triple<double>& u = sample.velocity;
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) own.velocity[axis].add(u[axis]);
       own.speed.add(::sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]));
       own.pressure.add(sample.pressure);
-    }
+    });
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) tally.add(sums->velocity[axis], own.velocity[axis]);
     tally.add(sums->speed, own.speed);

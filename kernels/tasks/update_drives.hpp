@@ -22,6 +22,8 @@ struct Signals {
 
 /// Sets the drives of one such boundary's links: the first of its terms, plus the others times their factors.
 struct UpdateDrives {
+  static constexpr bool reads_flow = false;
+
   CutLink* all_links;
   const Index* links;
   Index count;

@@ -11,13 +11,6 @@
 namespace lbm {
 namespace {
 
-/// Both ends, and times between them that no period lines up with.
-std::vector<double> times_up_to(double horizon, int count) {
-  std::vector<double> times{horizon};
-  for (int i = 0; i < count; ++i) times.push_back(horizon * std::fmod(i * std::numbers::phi, 1.0));
-  return times;
-}
-
 void check_side_is_known(const Drive& drive, const Voxels& voxels) {
   std::array<Index, 2> sides{};
   for (const Site& site : drive.sites()) {
@@ -74,6 +67,12 @@ void check_reaches_air(const Setup& setup, const BoundaryCondition& boundary, In
 }
 
 }  // namespace
+
+std::vector<double> times_up_to(double horizon, int count) {
+  std::vector<double> times{horizon};
+  for (int i = 0; i < count; ++i) times.push_back(horizon * std::fmod(i * std::numbers::phi, 1.0));
+  return times;
+}
 
 std::vector<Drive> make_drives(const Setup& setup, const Voxels& voxels, const LinkList& list,
                                Remarks& remarks) {

@@ -163,6 +163,16 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
 
 Scenery::Scenery(const Setup& setup) : surfaces(repair_parts(setup)), patches(setup, surfaces) {}
 
+Hit hit_along(const Voxels& voxels, const Cell& cell, int direction) {
+  const Block& block = voxels.block;
+  for (const Cut& cut : voxels.cuts.at(block.grid.offset(cell))) {
+    if (cut.direction == direction) return voxels.patches().hit_of(block, cut);
+  }
+  int axis = 0;
+  while (axis < 2 && block.grid.hop(axis, cell[axis], component(direction, axis)).survives) ++axis;
+  return voxels.patches().hit_at_face(block, cell, direction, face_of(axis, component(direction, axis)));
+}
+
 std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point) {
   return visible_neighbours(setup.domain, voxels.block, voxels.surfaces(), point,
                             [&](const Cell& cell) { return voxels.is_air(cell); });

@@ -39,6 +39,9 @@ struct Voxels {
   }
 };
 
+/// Where a part or a closed face cuts a link of an air cell.
+Hit hit_along(const Voxels& voxels, const Cell& cell, int direction);
+
 /// The air cells that a point can see. The block must own its nearest cell.
 std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point);
 

@@ -39,6 +39,7 @@ PointSampler::PointSampler(Simulation& simulation, const Stencils& stencils)
       neighbours_(simulation.device(), stencils.neighbours),
       starts_(simulation.device(), stencils.starts),
       results_(simulation.device(), std::ssize(stencils.numbers)),
+      scalar_results_(simulation.device(), results_.count() * std::ssize(simulation.setup().scalars)),
       places_(stencils.point_count, -1) {
   Index place = 0;
   for (const Index number : simulation.ranks().gather<Index>(stencils.numbers)) places_[number] = place++;
@@ -82,6 +83,21 @@ std::vector<std::optional<Statistics>> PointSampler::read_statistics() const {
                      speed * kept.rms_speed,
                      pressure * kept.lowest_pressure,
                      pressure * kept.highest_pressure};
+  }
+  return result;
+}
+
+std::vector<std::vector<double>> PointSampler::read_scalars(bool of_means) const {
+  const std::vector<Scalar>& scalars = simulation_.setup().scalars;
+  std::vector result(scalars.size(), std::vector<double>(places_.size(), NAN));
+  if (scalars.empty() || places_.empty() || (of_means && simulation_.flow().sample_count() == 0))
+    return result;
+  simulation_.flow().interpolate(neighbours_.data(), starts_.data(), results_.count(), of_means,
+                                 scalar_results_.data());
+  const std::vector<double> all = simulation_.ranks().gather<double>(scalar_results_.download());
+  for (std::size_t point = 0; point < places_.size(); ++point) {
+    for (std::size_t n = 0; n < scalars.size() && is_in_air(point); ++n)
+      result[n][point] = scalars[n].ambient + all[places_[point] * scalars.size() + n];
   }
   return result;
 }

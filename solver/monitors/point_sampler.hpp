@@ -18,6 +18,9 @@ class PointSampler {
   /// In SI units. Nothing at all before the first sample.
   std::vector<std::optional<Statistics>> read_statistics() const;
 
+  /// For each scalar, its value or its mean at each point. NaN where there is none.
+  std::vector<std::vector<double>> read_scalars(bool of_means = false) const;
+
  private:
   struct Stencils;
 
@@ -29,6 +32,7 @@ class PointSampler {
   Buffer<Neighbour> neighbours_;
   Buffer<Index> starts_;
   Buffer<Statistics> results_;
+  Buffer<double> scalar_results_;
   /// For each point, its place among the results of all ranks.
   std::vector<Index> places_;
 };

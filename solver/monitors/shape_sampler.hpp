@@ -19,6 +19,13 @@ class ShapeSampler {
   /// Nothing if the shape holds no air.
   std::optional<Means> read() const;
 
+  /// For each scalar, of its values or of its means in time. NaN if the shape holds no air.
+  std::vector<double> read_scalars(bool of_means = false) const;
+
+  /// This rank's cells, and the number of all.
+  Selection selection() const { return {.list = cells_.data(), .count = cells_.count()}; }
+  Index count() const { return count_; }
+
  private:
   Simulation& simulation_;
   Buffer<Cell> cells_;

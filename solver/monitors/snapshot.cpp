@@ -1,5 +1,10 @@
 #include "solver/monitors/snapshot.hpp"
 
+#include <numeric>
+
+#include "solver/monitors/comfort_fields.hpp"
+#include "solver/monitors/scalar_books.hpp"
+
 namespace lbm {
 namespace {
 
@@ -16,14 +21,20 @@ double SnapshotRequest::bytes_per_cell(Precision precision) const {
   int numbers = distributions ? direction_count : 0;
   for (const auto& [name, kind] : fields) numbers += components_of(kind);
   const double bytes = precision == Precision::double_precision ? sizeof(double) : sizeof(float);
-  return (numbers * bytes + 1) / std::pow(stride, 3);
+  return (numbers * bytes + static_cast<double>((scalars.size() + (comfort ? 6 : 0)) * sizeof(float)) + 1) /
+         std::pow(stride, 3);
 }
 
-SnapshotRequest mean_request() {
+SnapshotRequest mean_request(const Setup& setup, const std::optional<Comfort>& comfort) {
+  std::vector<int> all(setup.scalars.size());
+  std::iota(all.begin(), all.end(), 0);
   return {.fields = {{"velocity", FieldKind::mean_velocity},
                      {"pressure", FieldKind::mean_pressure},
                      {"speed", FieldKind::mean_speed},
-                     {"rms_velocity", FieldKind::rms_velocity}}};
+                     {"rms_velocity", FieldKind::rms_velocity}},
+          .scalars = all,
+          .of_means = true,
+          .comfort = comfort};
 }
 
 Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
@@ -41,6 +52,11 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
   const int real = number_bytes(simulation.storage());
   for (const auto& [name, kind] : request.fields)
     arrays.push_back(make_array(name, components_of(kind), real));
+  for (const int scalar : request.scalars)
+    arrays.push_back(make_array(simulation.setup().scalars[scalar].name, 1, sizeof(float)));
+  for (const char* name : comfort_names) {
+    if (request.comfort) arrays.push_back(make_array(name, 1, sizeof(float)));
+  }
   if (request.distributions) distributions = make_array("distributions", direction_count, real);
 
   const PointArray& solid = arrays.emplace_back(make_array("solid", 1, 1));
@@ -65,6 +81,15 @@ void Snapshot::take() {
   for (std::size_t i = 0; i < request_.fields.size(); ++i) {
     simulation_.flow().read_image(selection_, request_.fields[i].second, units, arrays[i].values.get());
     fill_overlap(arrays[i]);
+  }
+  auto array = arrays.begin() + std::ssize(request_.fields);
+  for (const int scalar : request_.scalars) {
+    read_scalar(simulation_, selection_, scalar, request_.of_means, static_cast<float*>(array->values.get()));
+    fill_overlap(*array++);
+  }
+  if (request_.comfort) {
+    for (const std::vector<float>& field : comfort_fields(simulation_, *request_.comfort, selection_))
+      std::copy(field.begin(), field.end(), static_cast<float*>((array++)->values.get()));
   }
   if (distributions) read_distributions(*distributions);
 }

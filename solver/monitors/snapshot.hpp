@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/comfort.hpp"
 #include "solver/simulation.hpp"
 
 namespace lbm {
@@ -7,6 +8,11 @@ namespace lbm {
 struct SnapshotRequest {
   /// With their names.
   std::vector<std::pair<std::string, FieldKind>> fields;
+  /// By their places in the setup.
+  std::vector<int> scalars;
+  /// Whether those are the scalars' means. With comfort, its fields follow.
+  bool of_means = false;
+  std::optional<Comfort> comfort;
   bool distributions = false;
   /// Takes every stride-th cell along each axis, from the first of the box.
   int stride = 1;
@@ -20,7 +26,7 @@ struct SnapshotRequest {
 };
 
 /// The whole grid's means.
-SnapshotRequest mean_request();
+SnapshotRequest mean_request(const Setup& setup, const std::optional<Comfort>& comfort);
 
 /// Values at a rank's points, x fastest, with a point's components together.
 struct PointArray {
@@ -50,7 +56,7 @@ class Snapshot {
   Units units;
   Vec3 origin;
   double spacing;
-  /// Those asked for, and `solid`. Solid cells hold zeros.
+  /// Those asked for, and `solid`. Solid cells hold zeros, or a scalar's mean over the air.
   std::vector<PointArray> arrays;
   /// The populations before collision, in lattice units: 27 x Z x Y x X.
   std::optional<PointArray> distributions;

@@ -58,14 +58,8 @@ std::vector<std::optional<Vec3>> WallSampler::wall_velocities() const {
     const BoundaryCondition& wall = simulation_.setup().boundaries[index];
     std::vector<Vec3> points;
     for (const std::size_t i : numbers) points.push_back(facets_[i].hit.point);
-    const auto at = [&](const Profile& profile) { return profile.at(points, simulation_.time()); };
-    const std::array given{at(wall.rotation ? wall.rotation->speed : wall.velocity[0]), at(wall.velocity[1]),
-                           at(wall.velocity[2])};
-    for (std::size_t n = 0; n < numbers.size(); ++n) {
-      velocities[numbers[n]] =
-          ramp * (wall.rotation ? given[0][n] * wall.rotation->velocity_per_speed(points[n])
-                                : Vec3{given[0][n], given[1][n], given[2][n]});
-    }
+    const std::vector<Vec3> given = lbm::wall_velocities(wall, points, simulation_.time());
+    for (std::size_t n = 0; n < numbers.size(); ++n) velocities[numbers[n]] = ramp * given[n];
   }
   return velocities;
 }

@@ -13,9 +13,7 @@ GhostExchange::Route choose_route(const Device& device, const Ranks& ranks) {
   return ranks.any(!mpi_reaches_gpu_memory()) ? Route::gpu_staged : Route::gpu_direct;
 }
 
-CellTask on_list(const Field& field, const Buffer<Cell>& cells) {
-  return {field, {}, {.list = cells.data(), .count = cells.count()}};
-}
+Selection on_list(const Buffer<Cell>& cells) { return {.list = cells.data(), .count = cells.count()}; }
 
 }  // namespace
 
@@ -27,26 +25,24 @@ Index GhostExchange::bytes(const Block& block, Index cell_bytes) {
 GhostExchange::Parcel::Parcel(GhostExchange& owner, const Ranks& ranks, Halo::Kind kind)
     : sent(owner.device_, owner.halo_.sent(kind)),
       received(owner.device_, owner.halo_.received(kind)),
-      outgoing(owner.device_, sent.count() * owner.launchpad_.kernels.cell_bytes),
-      incoming(owner.device_, received.count() * owner.launchpad_.kernels.cell_bytes),
+      outgoing(owner.device_, sent.count() * owner.cell_bytes_),
+      incoming(owner.device_, received.count() * owner.cell_bytes_),
       staged_outgoing(
           owner.device_.allocate_staging(owner.route_ == Route::gpu_staged ? outgoing.bytes() : 0)),
       staged_incoming(
           owner.device_.allocate_staging(owner.route_ == Route::gpu_staged ? incoming.bytes() : 0)),
       messages(ranks) {}
 
-GhostExchange::GhostExchange(Device& device, const Launchpad& launchpad, const Block& block)
+GhostExchange::GhostExchange(Device& device, const Block& block, Index cell_bytes)
     : device_(device),
-      launchpad_(launchpad),
+      cell_bytes_(cell_bytes),
       halo_(block),
       route_(choose_route(device, block.ranks)),
       parcels_{Parcel(*this, block.ranks, Halo::row_ends), Parcel(*this, block.ranks, Halo::rim)},
       packed_(device.make_marker()) {}
 
-void GhostExchange::pack(const Field& field) {
-  for (const Parcel& parcel : parcels_) {
-    launchpad_.launch(ReadRecords{on_list(field, parcel.sent), parcel.outgoing.data()});
-  }
+void GhostExchange::pack(const Mover& read) {
+  for (const Parcel& parcel : parcels_) read(on_list(parcel.sent), parcel.outgoing.data());
   packed_->set();
 }
 
@@ -59,8 +55,8 @@ void GhostExchange::post() {
     if (is_staged)
       device_.copy_aside(parcel.staged_outgoing.get(), parcel.outgoing.data(), parcel.outgoing.bytes());
     halo_.post(kind, is_staged ? parcel.staged_outgoing.get() : parcel.outgoing.data(),
-               is_staged ? parcel.staged_incoming.get() : parcel.incoming.data(),
-               launchpad_.kernels.cell_bytes, parcel.messages);
+               is_staged ? parcel.staged_incoming.get() : parcel.incoming.data(), cell_bytes_,
+               parcel.messages);
   }
 }
 
@@ -74,16 +70,16 @@ void GhostExchange::receive(Halo::Kind kind) {
   }
 }
 
-void GhostExchange::unpack(Halo::Kind kind, const Field& field) {
-  launchpad_.launch(WriteRecords{on_list(field, parcels_[kind].received), parcels_[kind].incoming.data()});
+void GhostExchange::unpack(Halo::Kind kind, const Mover& write) {
+  write(on_list(parcels_[kind].received), parcels_[kind].incoming.data());
 }
 
-void GhostExchange::fill(const Field& field) {
-  pack(field);
+void GhostExchange::fill(const Mover& read, const Mover& write) {
+  pack(read);
   post();
   for (const Halo::Kind kind : kinds) {
     receive(kind);
-    unpack(kind, field);
+    unpack(kind, write);
   }
 }
 

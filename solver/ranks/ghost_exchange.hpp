@@ -1,12 +1,12 @@
 #pragma once
 
+#include "kernels/tasks/transfer.hpp"
 #include "solver/device/buffer.hpp"
-#include "solver/device/launchpad.hpp"
 #include "solver/ranks/halo.hpp"
 
 namespace lbm {
 
-/// Fills the ghosts of a flow on its device, in stages between which the device can sweep: `pack`, `post`,
+/// Fills the ghosts of a field on its device, in stages between which the device can sweep: `pack`, `post`,
 /// and `unpack` for both kinds. Nothing here allocates, and the host never waits for work handed in after
 /// `pack`.
 class GhostExchange {
@@ -16,23 +16,28 @@ class GhostExchange {
   /// On the device.
   static Index bytes(const Block& block, Index cell_bytes);
 
-  GhostExchange(Device& device, const Launchpad& launchpad, const Block& block);
+  /// Launches what copies the selected cells' records out of the field, or into it.
+  using Mover = std::function<void(const Selection&, void* records)>;
+
+  GhostExchange(Device& device, const Block& block, Index cell_bytes);
+
+  Index cell_bytes() const { return cell_bytes_; }
 
   Route route() const { return route_; }
   bool has_row_ends() const { return !halo_.received(Halo::row_ends).empty(); }
   /// In one exchange.
   Index bytes_sent() const { return parcels_[0].outgoing.bytes() + parcels_[1].outgoing.bytes(); }
 
-  void pack(const Field& field);
+  void pack(const Mover& read);
   /// Waits until all is done that was handed to the device up to the end of `pack`, and starts the messages.
   void post();
   void nudge();
   /// Waits for the messages of one kind.
   void receive(Halo::Kind kind);
-  void unpack(Halo::Kind kind, const Field& field);
+  void unpack(Halo::Kind kind, const Mover& write);
 
   /// All of the above.
-  void fill(const Field& field);
+  void fill(const Mover& read, const Mover& write);
 
  private:
   struct Parcel {
@@ -46,7 +51,7 @@ class GhostExchange {
   };
 
   Device& device_;
-  const Launchpad& launchpad_;
+  Index cell_bytes_;
   Halo halo_;
   Route route_;
   std::array<Parcel, 2> parcels_;

@@ -10,7 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-using enum Dimension;
 
 double value_of(const std::string& text, Dimension dimension, const Vec3& point = {}) {
   Node node{.kind = Node::Kind::scalar, .text = text};
@@ -18,40 +17,41 @@ double value_of(const std::string& text, Dimension dimension, const Vec3& point 
 }
 
 TEST(Values, CarryUnits) {
-  EXPECT_DOUBLE_EQ(value_of("2 cm", length), 0.02);
-  EXPECT_DOUBLE_EQ(value_of("12.5mm", length), 0.0125);
-  EXPECT_DOUBLE_EQ(value_of("36 km/h", speed), 10);
-  EXPECT_DOUBLE_EQ(value_of("5 min", time), 300);
-  EXPECT_DOUBLE_EQ(value_of("180 m³/h", flow_rate), 0.05);
-  EXPECT_DOUBLE_EQ(value_of("15 mm^2/s", viscosity), 1.5e-5);
-  EXPECT_NEAR(value_of("100 cfm", flow_rate), 0.0471947, 1e-7);
-  EXPECT_DOUBLE_EQ(value_of("68 degF", temperature), 293.15);
-  EXPECT_DOUBLE_EQ(value_of("20 °C", temperature), 293.15);
-  EXPECT_DOUBLE_EQ(value_of("90 deg", angle), std::numbers::pi / 2);
-  EXPECT_DOUBLE_EQ(value_of("010", length), 10);
-  EXPECT_DOUBLE_EQ(value_of("+1e-3", length), 0.001);
+  EXPECT_DOUBLE_EQ(value_of("2 cm", Dimension::length), 0.02);
+  EXPECT_DOUBLE_EQ(value_of("12.5mm", Dimension::length), 0.0125);
+  EXPECT_DOUBLE_EQ(value_of("36 km/h", Dimension::speed), 10);
+  EXPECT_DOUBLE_EQ(value_of("5 min", Dimension::time), 300);
+  EXPECT_DOUBLE_EQ(value_of("180 m³/h", Dimension::flow_rate), 0.05);
+  EXPECT_DOUBLE_EQ(value_of("15 mm^2/s", Dimension::viscosity), 1.5e-5);
+  EXPECT_NEAR(value_of("100 cfm", Dimension::flow_rate), 0.0471947, 1e-7);
+  EXPECT_DOUBLE_EQ(value_of("68 degF", Dimension::temperature), 293.15);
+  EXPECT_DOUBLE_EQ(value_of("20 °C", Dimension::temperature), 293.15);
+  EXPECT_DOUBLE_EQ(value_of("90 deg", Dimension::angle), std::numbers::pi / 2);
+  EXPECT_DOUBLE_EQ(value_of("010", Dimension::length), 10);
+  EXPECT_DOUBLE_EQ(value_of("+1e-3", Dimension::length), 0.001);
 }
 
 TEST(Values, MayBeFormulas) {
   const Vec3 point{3, 0.205, 2};
-  EXPECT_DOUBLE_EQ(value_of("4*0.3*y*(0.41-y)/0.41^2", speed, point), 0.3);
-  EXPECT_DOUBLE_EQ(value_of("-x^2", speed, point), -9);
-  EXPECT_DOUBLE_EQ(value_of("log(exp(z)) + cos(pi)", speed, point), 1);
-  EXPECT_DOUBLE_EQ(value_of("x <= z ? 1 : min(x, max(z, 1))", speed, point), 2);
-  EXPECT_DOUBLE_EQ(value_of("(12*x - t) km/h", speed, point), 10);
+  EXPECT_DOUBLE_EQ(value_of("4*0.3*y*(0.41-y)/0.41^2", Dimension::speed, point), 0.3);
+  EXPECT_DOUBLE_EQ(value_of("-x^2", Dimension::speed, point), -9);
+  EXPECT_DOUBLE_EQ(value_of("log(exp(z)) + cos(pi)", Dimension::speed, point), 1);
+  EXPECT_DOUBLE_EQ(value_of("x <= z ? 1 : min(x, max(z, 1))", Dimension::speed, point), 2);
+  EXPECT_DOUBLE_EQ(value_of("(12*x - t) km/h", Dimension::speed, point), 10);
 }
 
 TEST(Values, MistakesAreNamed) {
   const auto refusal = [](const std::string& part) { return ThrowsMessage<InputError>(HasSubstr(part)); };
-  EXPECT_THAT([] { value_of("2 s", length); }, refusal("is a time, but this must be a length (m, cm"));
-  EXPECT_THAT([] { value_of("30", angle); }, refusal("needs a unit"));
-  EXPECT_THAT([] { value_of("2 furlong", length); }, refusal("furlong"));
-  EXPECT_THAT([] { value_of("1,5", length); }, refusal("decimals take a point"));
-  EXPECT_THAT([] { value_of("x = 2", speed); }, refusal("=="));
-  EXPECT_THAT([] { value_of("2*r", speed); }, refusal("'r' is unknown"));
-  EXPECT_THAT([] { value_of("1/0", speed); }, refusal("not a finite number"));
-  EXPECT_THAT([] { value_of(".nan", speed); }, refusal("cannot read"));
-  EXPECT_THAT([] { value_of("", speed); }, refusal("cannot read"));
+  EXPECT_THAT([] { value_of("2 s", Dimension::length); },
+              refusal("is a time, but this must be a length (m, cm"));
+  EXPECT_THAT([] { value_of("30", Dimension::angle); }, refusal("needs a unit"));
+  EXPECT_THAT([] { value_of("2 furlong", Dimension::length); }, refusal("furlong"));
+  EXPECT_THAT([] { value_of("1,5", Dimension::length); }, refusal("decimals take a point"));
+  EXPECT_THAT([] { value_of("x = 2", Dimension::speed); }, refusal("=="));
+  EXPECT_THAT([] { value_of("2*r", Dimension::speed); }, refusal("'r' is unknown"));
+  EXPECT_THAT([] { value_of("1/0", Dimension::speed); }, refusal("not a finite number"));
+  EXPECT_THAT([] { value_of(".nan", Dimension::speed); }, refusal("cannot read"));
+  EXPECT_THAT([] { value_of("", Dimension::speed); }, refusal("cannot read"));
 }
 
 TEST(Document, ExpandsMergesAndThenAppliesOverridesInOrder) {

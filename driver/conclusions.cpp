@@ -1,0 +1,65 @@
+#include "driver/conclusions.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/monitors/comfort_fields.hpp"
+#include "solver/monitors/shape_sampler.hpp"
+#include "solver/ranks/exact_total.hpp"
+
+namespace lbm {
+
+Row judge_occupied_zones(Simulation& simulation, const Outputs& outputs, const Balances& balances) {
+  const std::vector<Scalar>& scalars = simulation.setup().scalars;
+  Row row;
+  if (scalars.empty() || simulation.flow().sample_count() == 0) return row;
+  const auto age =
+      std::find_if(scalars.begin(), scalars.end(), [](const Scalar& scalar) { return scalar.is_age; }) -
+      scalars.begin();
+  const std::optional<double> exhaust_age =
+      age < std::ssize(scalars) ? balances.exhaust_age(static_cast<int>(age)) : std::nullopt;
+  for (const Probe& probe : outputs.probes) {
+    if (!probe.shape) continue;
+    const ShapeSampler sampler(simulation, *probe.shape);
+    if (sampler.count() == 0) continue;
+    if (outputs.comfort) {
+      const Triple<std::vector<float>> fields =
+          comfort_fields(simulation, *outputs.comfort, sampler.selection());
+      for (std::size_t n = 0; n < fields.size(); ++n) {
+        const double sum = exact_totals({fields[n].begin(), fields[n].end()}, simulation.ranks()).net;
+        row.push_back({probe.name + "." + comfort_names[n], sum / static_cast<double>(sampler.count())});
+      }
+    }
+    if (exhaust_age)
+      row.push_back(
+          {probe.name + ".air_change_effectiveness", *exhaust_age / sampler.read_scalars(true)[age]});
+  }
+  return row;
+}
+
+void check_fans(const Simulation& simulation, const RunRecord& record, Log& log) {
+  // A fan's control follows its ramp with a lag.
+  if (static_cast<double>(simulation.step()) < 2 * simulation.schedule().ramp_steps + 1000) return;
+  for (const Zone& zone : simulation.setup().zones) {
+    if (!zone.fan) continue;
+    const double flow =
+        value_in(record.mean.empty() ? record.final : record.mean, zone.name + ".flow_rate").value_or(0);
+    const Fan& fan = *zone.fan;
+    if (fan.curve.empty()) {
+      if (!fan.flow_rate.is_constant() || flow >= 0.95 * fan.flow_rate.constant) continue;
+      log.warn(fmt::format(
+          "Fan {} moves {:.4g} m3/s, short of its flow rate. Check that the air has a way round; if it "
+          "has, halve `time.step`.",
+          zone.name, flow));
+      continue;
+    }
+    const double lowest = fan.curve.front()[0];
+    const double highest = fan.curve.back()[0];
+    if (std::abs(flow - (lowest + highest) / 2) <= 0.51 * (highest - lowest)) continue;
+    log.warn(fmt::format(
+        "Fan {} moves {:.4g} m3/s, and its curve covers {:.4g} to {:.4g}. It was extended as a straight "
+        "line; add points if you have them.",
+        zone.name, flow, lowest, highest));
+  }
+}
+
+}  // namespace lbm

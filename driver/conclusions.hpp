@@ -1,0 +1,15 @@
+// What is worked out once a run has ended. Both functions are collective.
+#pragma once
+
+#include "driver/balances.hpp"
+#include "io/case/case.hpp"
+
+namespace lbm {
+
+/// Comfort and air-change effectiveness, for each shape probe. Empty without means.
+Row judge_occupied_zones(Simulation& simulation, const Outputs& outputs, const Balances& balances);
+
+/// Warns of a fan that works beyond its curve, or falls short of its flow rate.
+void check_fans(const Simulation& simulation, const RunRecord& record, Log& log);
+
+}  // namespace lbm

@@ -1,0 +1,128 @@
+#include <cmath>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "io/case/sections.hpp"
+
+namespace lbm {
+namespace {
+
+using Curve = std::vector<std::array<double, 2>>;
+
+Curve read_curve(const Entry& entry, Dimension along, const char* example) {
+  Curve curve;
+  for (const Entry& point : entry.items()) {
+    const std::vector<Entry> pair = point.items();
+    if (pair.size() != 2) point.fail(fmt::format("a curve is a list of pairs, as in {}.", example));
+    curve.push_back({pair[0].not_negative(along), pair[1].number(Dimension::pressure)});
+  }
+  std::sort(curve.begin(), curve.end());
+  const auto is_level = [](const auto& a, const auto& b) { return a[0] == b[0]; };
+  if (std::adjacent_find(curve.begin(), curve.end(), is_level) != curve.end())
+    entry.fail("two points have the same first number. Remove one.");
+  return curve;
+}
+
+Line line_along(const Vec3& direction, const Mesh& shape) {
+  const Vec3 centre = 0.5 * (shape.bounds().min + shape.bounds().max);
+  return {centre, centre + normalized(direction)};
+}
+
+void read_fan(const Entry& entry, const Part& shape, Zone& zone) {
+  entry.allow({"curve", "flow_rate", "swirl", "direction"});
+  Fan& fan = zone.fan.emplace();
+  if (const Entry duty = entry.one_of({"curve", "flow_rate"}); duty.key() == "curve") {
+    fan.curve = read_curve(duty, Dimension::flow_rate, "[[0, 100 Pa], [180 m3/h, 0]]");
+    if (fan.curve.size() < 2 || fan.curve.front()[1] <= 0 || fan.curve.back()[1] > fan.curve.front()[1])
+      duty.fail(
+          "this needs two points or more, each a flow rate and then a rise in pressure, which falls from "
+          "above zero.");
+  } else {
+    fan.flow_rate = read_uniform(duty, Dimension::flow_rate);
+    if (fan.flow_rate.constant < 0)
+      duty.fail("this cannot be negative. To blow the other way, swap `from` and `to`.");
+  }
+  const Entry swirl = entry.get("swirl", "0 deg");
+  fan.swirl = swirl.number(Dimension::angle);
+  if (std::abs(fan.swirl) > 70.001 * std::numbers::pi / 180)
+    swirl.fail("this must lie between -70 and 70 deg.");
+  const std::optional<Entry> direction = entry.find("direction");
+  zone.axis = direction ? line_along(direction->direction(), shape.mesh) : shape.axis;
+  if (!zone.axis)
+    entry.fail("a fan must know which way to blow. Make its shape a `cylinder`, or add a `direction`.");
+}
+
+/// Least squares, with neither coefficient below zero.
+Porous fit_losses(const Curve& curve) {
+  std::array<double, 5> powers{};
+  std::array<double, 3> moments{};
+  for (const auto& [speed, loss] : curve) {
+    for (int n = 0; n < 5; ++n) powers[n] += std::pow(speed, n);
+    for (int n = 0; n < 3; ++n) moments[n] += loss * std::pow(speed, n);
+  }
+  const double determinant = powers[2] * powers[4] - powers[3] * powers[3];
+  const double linear = (moments[1] * powers[4] - moments[2] * powers[3]) / determinant;
+  const double quadratic = (moments[2] * powers[2] - moments[1] * powers[3]) / determinant;
+  if (determinant < 1e-9 * powers[2] * powers[4] || linear < 0) return {0, moments[2] / powers[4]};
+  return quadratic < 1e-12 * linear ? Porous{moments[1] / powers[2], 0} : Porous{linear, quadratic};
+}
+
+Porous read_losses(const Entry& entry, const std::string& name, std::vector<std::string>& notes) {
+  const Curve curve = read_curve(entry, Dimension::speed, "[[1 m/s, 30 Pa], [2 m/s, 70 Pa]]");
+  const auto is_gain = [](const auto& point) { return point[1] < 0; };
+  if (curve.empty() || curve.back()[0] == 0 || std::any_of(curve.begin(), curve.end(), is_gain))
+    entry.fail("this needs a face speed above zero, and pressure drops that are not negative.");
+  const Porous porous = fit_losses(curve);
+  double miss = 0;
+  for (const auto& [speed, loss] : curve)
+    miss = std::max(miss, std::abs(speed * (porous.linear + porous.quadratic * speed) - loss));
+  notes.push_back(
+      fmt::format("Zone {}: at face speed u it takes {:.4g} u + {:.4g} u^2 Pa, within {:.3f} Pa of its curve",
+                  name, porous.linear, porous.quadratic, miss));
+  return porous;
+}
+
+void read_porous(const Entry& entry, const Part& shape, Zone& zone, Case& result) {
+  entry.allow({"axis", "curve", "viscous", "inertial"});
+  if (const auto axis = entry.find("axis")) {
+    zone.is_radial = axis->is("radial");
+    zone.axis = zone.is_radial ? shape.axis : line_along(axis->direction(), shape.mesh);
+    if (!zone.axis)
+      axis->fail("only a `cylinder` has a radial direction. Change the shape, or give a vector.");
+  }
+  if (entry.find("curve")) {
+    for (const char* coefficient : {"viscous", "inertial"}) entry.one_of({"curve", coefficient});
+    zone.porous = read_losses(entry.at("curve"), zone.name, result.notes);
+    return;
+  }
+  if (!entry.find("viscous") && !entry.find("inertial")) entry.one_of({"curve", "viscous", "inertial"});
+  const Fluid& fluid = result.setup.fluid;
+  zone.porous = {
+      fluid.density * fluid.kinematic_viscosity * entry.get("viscous", "0").not_negative(Dimension::per_area),
+      fluid.density / 2 * entry.get("inertial", "0").not_negative(Dimension::per_length), true};
+}
+
+}  // namespace
+
+void read_zones(const Entry& section, const std::filesystem::path& folder, Case& result) {
+  Setup& setup = result.setup;
+  for (const Entry& entry : section.members()) {
+    entry.allow(shape_keys({"power", "sources", "removes", "fan", "porous"}));
+    const Part shape = read_shape(entry, folder, setup.domain);
+    Zone zone{.name = entry.key(), .shape = shape.mesh, .removes = read_removes(entry, setup)};
+    if (const auto sources = entry.find("sources"))
+      zone.sources = read_scalar_profiles(*sources, setup, Entry::Time::running);
+    if (const auto power = entry.find("power")) {
+      require_heat(*power, setup);
+      zone.sources[temperature_name] = power->profile(Dimension::power, Entry::Time::running);
+    }
+    if (entry.find("fan")) read_fan(entry.one_of({"fan", "porous"}), shape, zone);
+    if (const auto porous = entry.find("porous")) read_porous(*porous, shape, zone, result);
+    if (!zone.fan && !zone.porous && zone.sources.empty() && zone.removes.empty())
+      entry.fail("this zone does nothing. Give it a `power`, `sources`, `removes`, a `fan` or `porous`.");
+    setup.zones.push_back(std::move(zone));
+  }
+}
+
+}  // namespace lbm

@@ -1,0 +1,109 @@
+// Temperature and scalars on the grid, and the air that carries them. They are floats in either precision.
+#pragma once
+
+#include "kernels/field.hpp"
+
+namespace lbm {
+
+/// Which faces of an aligned stretch of cells let a scalar through, a bit for each cell.
+struct alignas(32) FaceGroup {
+  std::array<std::uint16_t, face_count> closed;
+  /// For each axis: whether the cell before, the cell itself and the cell after count as uniform along it.
+  Triple<Triple<std::uint16_t>> flat;
+};
+
+/// Arrays with a number for each place of a grid, one after another in one stretch of memory.
+struct ScalarField {
+  /// A stencil may read this far beyond an array's ends.
+  static constexpr int margin = Grid::row_alignment;
+
+  enum Array : int {
+    /// The momentum, and the potential whose gradient mends the fluxes. They travel together.
+    first_momentum = 0,
+    potential = 3,
+    /// Takes the potential's place once the fluxes are known.
+    change = potential,
+    /// The mass that the fluxes have brought, less one, and the slow part of the potential. They are state.
+    mass_excess = 4,
+    slow_potential,
+    /// The mass that leaves through the upper face along each axis.
+    first_flux,
+    eddy_diffusivity = first_flux + 3,
+    first_value
+  };
+
+  Grid grid;
+  const FaceGroup* faces;
+  float* data;
+  Index stride;
+  int scalar_count;
+
+  LBM_INLINE float* array(int number) const { return data + number * stride; }
+  /// The numbers of a scalar's arrays. Its remainder is what rounding has not yet let into its value.
+  LBM_INLINE int value(int scalar) const { return first_value + scalar; }
+  LBM_INLINE int remainder(int scalar) const { return value(scalar) + scalar_count; }
+  LBM_INLINE int mean(int scalar) const { return remainder(scalar) + scalar_count; }
+};
+
+/// Reads arrays round the cells of a row, as many at a time as T holds. What it gives from beyond a closed
+/// face has no meaning.
+template <class T>
+class Stencil {
+ public:
+  LBM_INLINE Stencil(const ScalarField& field, const Cell& start)
+      : faces_(field.faces),
+        row_(field.grid.offset(start)),
+        length_(field.grid.cells[0]),
+        wraps_(field.grid.sides[0] == Side::periodic) {
+    LBM_UNROLL
+    for (int axis = 1; axis < 3; ++axis) {
+      const Index step = axis == 1 ? field.grid.pitch() : field.grid.plane();
+      LBM_UNROLL
+      for (int sign = -1; sign <= 1; sign += 2) {
+        const int near = field.grid.hop(axis, start[axis], sign).position;
+        shifts_[axis - 1][2 + sign] = step * (near - start[axis]);
+        shifts_[axis - 1][2 + 2 * sign] = step * (field.grid.hop(axis, near, sign).position - start[axis]);
+      }
+    }
+  }
+
+  LBM_INLINE void move_to(int x) {
+    x_ = x;
+    group_ = faces_[group_of(offset())];
+  }
+  LBM_INLINE Index offset() const { return row_ + x_; }
+
+  LBM_INLINE T at(const float* array) const { return read_floats<T>(array, offset()); }
+
+  /// Up to two cells away.
+  LBM_INLINE T at(const float* array, int axis, int shift) const {
+    if (shift == 0) return at(array);
+    if (axis > 0) return at(array + shifts_[axis - 1][2 + shift]);
+    if (!wraps_ || (x_ + shift >= 0 && x_ + shift + lane_count<T> <= length_)) return at(array + shift);
+    Scattered<T> offsets;
+    for (int l = 0; l < lane_count<T>; ++l) offsets[l] = row_ + (x_ + l + shift + 2 * length_) % length_;
+    T value(0);
+    read(value, array, offsets);
+    return value;
+  }
+
+  LBM_INLINE T if_open(int axis, int sign, T value) const {
+    return zero_where(own_bits(group_.closed[face_of(axis, sign)]), value);
+  }
+  LBM_INLINE T if_sloped(int axis, int shift, T value) const {
+    return zero_where(own_bits(group_.flat[axis][1 + shift]), value);
+  }
+
+ private:
+  LBM_INLINE std::uint32_t own_bits(std::uint32_t bits) const { return bits >> place_in_group(x_); }
+
+  const FaceGroup* faces_;
+  Index row_;
+  int length_;
+  bool wraps_;
+  std::array<std::array<Index, 5>, 2> shifts_{};
+  int x_ = 0;
+  FaceGroup group_{};
+};
+
+}  // namespace lbm

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "kernels/clock.hpp"
+#include "kernels/field.hpp"
+#include "kernels/medium.hpp"
+#include "kernels/zones.hpp"
+
+namespace lbm {
+
+/// Sets the medium's acceleration in the cells of fans and porous media, from their present state.
+struct PushAir {
+  Field field;
+  Medium medium;
+  BodyForce body;
+  const Clock* clock;
+  const Index* offsets;
+  /// Where each cell's shares begin, and those of the last one end.
+  const Index* starts;
+  const ZoneShare* shares;
+  Index count;
+  const ZoneModel* models;
+  const FanState* fans;
+  /// The zones below `summed` add to these.
+  ZoneSums* sums;
+  int summed;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return count;
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    using Real = typename Machine::Real;
+    if (clock->has_stopped) return;
+    const Index at = offsets[item];
+    const Cumulants<Real> state = typename Machine::View(field).load(at);
+    const Real density = 1 + state.density_excess();
+    Local<Real> local{{}, body.at<Real>(at)};
+    for (Index n = starts[item]; n < starts[item + 1]; ++n) {
+      const ZoneShare& place = shares[n];
+      const Triple<Real> push =
+          zone_acceleration(place, models[place.zone], static_cast<Real>(fans[place.zone].rise), density,
+                            air_velocity(state, local));
+      LBM_UNROLL
+      for (int axis = 0; axis < 3; ++axis) local.acceleration[axis] += push[axis];
+      if (place.zone < summed && place.is_own)
+        tally.add(sums[place.zone].force, ExactSum::of(density * along(place.axis, push)));
+    }
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) medium.accelerate(at, axis, local.acceleration[axis]);
+    for (Index n = starts[item]; n < starts[item + 1]; ++n) {
+      const ZoneShare& place = shares[n];
+      if (place.zone < summed && place.is_own)
+        tally.add(sums[place.zone].flow,
+                  ExactSum::of(density * along(place.gate, air_velocity(state, local))));
+    }
+  }
+
+ private:
+  template <class Real>
+  LBM_INLINE static Real along(const Triple<float>& way, const Triple<Real>& vector) {
+    return way[0] * vector[0] + way[1] * vector[1] + way[2] * vector[2];
+  }
+};
+
+/// Sets each fan's rise for the next step, from its flow in the last.
+struct ControlFans {
+  static constexpr bool reads_flow = false;
+
+  const Clock* clock;
+  const ZoneModel* models;
+  const CurvePoint* points;
+  Givens givens;
+  FanState* fans;
+  ZoneSums* sums;
+  int count;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return count;
+  }
+
+  /// A change of the rise changes the flow at once, by the sound that it sends both ways. The control makes
+  /// up a share of the error that allows for this, so it is stable on curves of any steepness.
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    constexpr double quick = 0.3;
+    constexpr double slow = 0.01;
+    // A fan that is held to a flow which cannot pass must not burst the lattice.
+    constexpr double strongest = 0.05;
+    if (clock->has_stopped) return;
+    const ZoneModel& model = models[item];
+    FanState& fan = fans[item];
+    const double flow = sums[item].flow.value();
+    sums[item] = {};
+    const double impedance = 2 * sound_speed / model.area;
+    double error = 0;
+    if (model.point_count == 0) {
+      error = impedance * (clock->ramp * givens.at(model.flow, 0, clock->step, 1) - flow);
+    } else {
+      const CurvePoint* point = points + model.first_point;
+      for (int n = 2; n < model.point_count && flow > point[1].flow; ++n) ++point;
+      const double slope = clock->ramp * (point[1].rise - point->rise) / (point[1].flow - point->flow);
+      error = (clock->ramp * point->rise + slope * (flow - point->flow) - fan.rise) /
+              (1 + abs(slope) / impedance);
+    }
+    fan.slow_rise = greater(-strongest, lesser(strongest, fan.slow_rise + slow * error));
+    fan.rise = fan.slow_rise + quick * error;
+  }
+};
+
+}  // namespace lbm

@@ -1,0 +1,112 @@
+#include "solver/scalars/actions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/boundaries/drives.hpp"
+
+namespace lbm {
+namespace {
+
+using Kind = Effect::Kind;
+
+double passing_share(const Shares& removes, const std::string& scalar) {
+  const auto found = removes.find(scalar);
+  return found == removes.end() ? 1 : 1 - found->second;
+}
+
+Action zone_action(const Setup& setup, const Zone& zone, int scalar) {
+  const std::string& name = setup.scalars[scalar].name;
+  Action action{.passing = passing_share(zone.removes, name)};
+  if (const auto source = zone.sources.find(name); source != zone.sources.end()) {
+    const bool is_heat = setup.is_temperature(scalar);
+    action = {Kind::source,
+              source->second,
+              "zones." + zone.name + (is_heat ? ".power" : ".sources." + name),
+              is_heat ? 1 / setup.fluid.heat_capacity() : 1,
+              0,
+              action.passing};
+  }
+  return action;
+}
+
+Action wall_action(const Setup& setup, const Agent& agent, const WallHeat& heat) {
+  const std::string key = "boundaries." + agent.name;
+  const double per_watt = 1 / setup.fluid.heat_capacity();
+  switch (heat.kind) {
+    case WallHeat::Kind::temperature:
+      return {Kind::film, heat.value, key + ".temperature"};
+    case WallHeat::Kind::heat_flux:
+      return {Kind::source, heat.value, key + ".heat_flux", agent.area * per_watt};
+    case WallHeat::Kind::power:
+      return {Kind::source, heat.value, key + ".power", agent.share * per_watt};
+    case WallHeat::Kind::u_value:
+      break;
+  }
+  return {Kind::conductor, heat.value, key + ".outside_temperature", 1, heat.u_value * agent.area * per_watt};
+}
+
+/// By how much a power warms the flow of an inlet. Neither varies in space.
+Profile warming(const Profile& power, const Profile& flow, double heat_capacity) {
+  const auto at = [=](std::span<const double> times) {
+    const auto course = [&](const Profile& of) {
+      return of.course ? of.course(times) : std::vector(times.size(), of.constant);
+    };
+    std::vector<double> rises = course(power);
+    const std::vector<double> flows = course(flow);
+    for (std::size_t i = 0; i < rises.size(); ++i)
+      rises[i] = flows[i] > 0 ? rises[i] / (heat_capacity * flows[i]) : 0;
+    return rises;
+  };
+  if (power.is_constant() && flow.is_constant()) return {at(std::array{0.0}).front()};
+  return {.course = at};
+}
+
+Action port_action(const Setup& setup, const std::vector<Agent>& agents, const Agent& agent, int scalar) {
+  const BoundaryCondition& boundary = setup.boundaries[agent.boundary];
+  const Scalar& carried = setup.scalars[scalar];
+  const bool is_heat = setup.is_temperature(scalar);
+  const std::string key = "boundaries." + agent.name;
+  if (const auto given = boundary.carried.find(carried.name); given != boundary.carried.end())
+    return {Kind::supply, given->second, key + (is_heat ? "." : ".scalars.") + carried.name};
+  if (boundary.type == BoundaryType::outlet) return {};
+  if (!boundary.recirculation) return {Kind::supply, {carried.ambient}, key};
+  const Recirculation& unit = *boundary.recirculation;
+  const auto intake = std::find_if(agents.begin(), agents.end(),
+                                   [&](const Agent& other) { return other.name == unit.intake; });
+  return {.kind = Kind::supply,
+          .value = is_heat ? warming(unit.power, boundary.flow_rate.value_or(Profile{agent.flow_rate}),
+                                     setup.fluid.heat_capacity())
+                           : Profile{},
+          .key = key + ".power",
+          .passing = passing_share(unit.removes, carried.name),
+          .intake = static_cast<int>(intake - agents.begin())};
+}
+
+}  // namespace
+
+Action action_of(const Setup& setup, const std::vector<Agent>& agents, int agent, int scalar) {
+  const Agent& own = agents[agent];
+  if (own.zone >= 0) return zone_action(setup, setup.zones[own.zone], scalar);
+  if (own.patch < 0) return port_action(setup, agents, own, scalar);
+  const std::optional<WallHeat>& heat = setup.boundaries[own.boundary].heat;
+  return heat && setup.is_temperature(scalar) && own.weight > 0 ? wall_action(setup, own, *heat) : Action{};
+}
+
+Range range_of(const Profile& profile, std::span<const Vec3> points, double horizon, const Ranks& ranks) {
+  Range range;
+  const auto take_in = [&](const std::vector<double>& values) {
+    for (const double value : values) {
+      if (std::isfinite(value)) range.take_in(value);
+    }
+  };
+  if (!profile.varies_in_space()) {
+    take_in(profile.course ? profile.course(times_up_to(horizon, 4096)) : std::vector{profile.constant});
+    return range;
+  }
+  for (const double time : times_up_to(horizon, profile.varies_in_time() ? 24 : 0))
+    take_in(profile.at(points, time));
+  return {ranks.least(range.lowest), ranks.greatest(range.highest)};
+}
+
+}  // namespace lbm

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "solver/geometry/surface.hpp"
+#include "solver/setup.hpp"
+
+namespace lbm {
+
+/// How a place lies in the way through a zone. Lengths are in cells.
+struct Passage {
+  Vec3 axis;
+  /// How far along the axis the place lies past the zone's middle.
+  double level;
+  double thickness;
+  /// For a cell there: its share of the zone's whole effect, and how much of its length is in the zone.
+  double share, cover;
+
+  /// Whether the middle may lie between it and a neighbour.
+  bool is_in_middle() const { return std::abs(level) < 1.01; }
+};
+
+/// Follows a zone's axis through its shape. Without an axis of its own, that is the shape's thinnest extent.
+/// A zone that is too thin for the grid is spread over more cells, and keeps its whole effect.
+class Crossings {
+ public:
+  /// Both must outlive this.
+  Crossings(const Zone& zone, const Domain& domain);
+
+  /// Nothing beside the zone, or well before or behind it.
+  std::optional<Passage> at(const Vec3& point) const;
+  Bounds reach() const;
+
+ private:
+  Vec3 axis_at(const Vec3& point) const;
+  /// The stretch of the line that lies in the shape and is nearest to the point.
+  std::optional<std::array<double, 2>> nearest_chord(const Vec3& point, const Vec3& axis) const;
+
+  const Zone& zone_;
+  const Domain& domain_;
+  Surface surface_;
+  Bounds bounds_;
+  double least_thickness_;
+};
+
+}  // namespace lbm

@@ -1,0 +1,79 @@
+// Turns fans and porous media into lattice units.
+#include <algorithm>
+#include <cmath>
+
+#include "solver/cell_lists.hpp"
+#include "solver/zones/zone_forces.hpp"
+
+namespace lbm {
+namespace {
+
+ZoneModel model_of(const Zone& zone, const ZoneCells& cells, const Units& units, GivenTable& givens,
+                   std::vector<CurvePoint>& points) {
+  if (!zone.fan) return {zone.axis ? ZoneModel::Kind::directed : ZoneModel::Kind::isotropic, cells.area};
+  const ZoneModel model{
+      ZoneModel::Kind::fan,
+      cells.area,
+      static_cast<int>(points.size()),
+      static_cast<int>(zone.fan->curve.size()),
+      givens.add({zone.fan->flow_rate, "zones." + zone.name + ".fan.flow_rate", {}, 1 / units.flow_rate()}),
+      static_cast<float>(std::tan(zone.fan->swirl))};
+  for (const auto& [flow, rise] : zone.fan->curve)
+    points.push_back({flow / units.flow_rate(), rise / units.pressure()});
+  return model;
+}
+
+ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& place, const Vec3& centre,
+                   const Units& units) {
+  const Passage& passage = place.passage;
+  ZoneShare share{.share = static_cast<float>(passage.share),
+                  .cover = static_cast<float>(passage.cover),
+                  .axis = to_floats(passage.axis)};
+  for (int face = 0; face < face_count; ++face) {
+    if ((place.gates >> face & 1) != 0)
+      share.gate[face_axis(face)] += (passage.level < 0 ? 0.5F : -0.5F) * face_sign(face);
+  }
+  if (const auto& porous = zone.porous) {
+    const double extent = passage.share * (porous->is_per_metre ? passage.thickness * units.length : 1);
+    const double face_speed = cells.area_ratio * units.speed();
+    share.linear = static_cast<float>(extent * porous->linear * face_speed / units.pressure());
+    share.quadratic =
+        static_cast<float>(extent * porous->quadratic * face_speed * face_speed / units.pressure());
+  }
+  if (zone.fan && zone.fan->swirl != 0 && zone.axis) {
+    const Vec3 tangent = cross(passage.axis, centre - zone.axis->from);
+    if (length(tangent) > 1e-3 * units.length) share.tangent = to_floats(normalized(tangent));
+  }
+  return share;
+}
+
+}  // namespace
+
+ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<ZoneCells>& cells,
+                    const Units& units, GivenTable& givens) {
+  ZoneList list;
+  for (int index = 0; index < std::ssize(setup.zones); ++index) {
+    if (setup.zones[index].fan || setup.zones[index].porous) list.zones.push_back(index);
+    if (setup.zones[index].fan) ++list.fan_count;
+  }
+  // The order of the case's keys must not matter where zones overlap.
+  const auto order = [&](int index) { return std::pair(!setup.zones[index].fan, setup.zones[index].name); };
+  std::sort(list.zones.begin(), list.zones.end(), [&](int a, int b) { return order(a) < order(b); });
+
+  std::vector<std::pair<Index, ZoneShare>> shares;
+  for (const int index : list.zones) {
+    const Zone& zone = setup.zones[index];
+    for (const ZoneCell& place : cells[index].passage) {
+      shares.emplace_back(
+          block.grid.offset(place.cell),
+          share_of(zone, cells[index], place, setup.domain.centre(block.to_whole(place.cell)), units));
+      shares.back().second.is_own = block.own.holds(place.cell);
+      shares.back().second.zone = static_cast<int>(list.models.size());
+    }
+    list.models.push_back(model_of(zone, cells[index], units, givens, list.points));
+  }
+  group_by_cell(std::move(shares), list.offsets, list.starts, list.shares);
+  return list;
+}
+
+}  // namespace lbm
