@@ -38,3 +38,10 @@ if(LBM_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# Most of the compiler's and the linter's time goes into the libraries' headers, so files share them in batches.
+foreach(target lbm_solver lbm_io lbm lbm_test_support lbm_tests)
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+endforeach()

@@ -11,15 +11,13 @@ struct ZoneShare {
   int zone;
   /// Or else the cell is a ghost.
   bool is_own;
-  /// Of the zone's whole change of pressure, and of the cell's length along the axis.
+  /// Of the zone's whole change of pressure, and of the cell's length that guide vanes fill.
   float share, cover;
   /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u.
   float linear, quadratic;
   Triple<float> axis;
   /// The way that a fan turns; zero if it has no swirl.
   Triple<float> tangent;
-  /// Its product with the cell's momentum is the cell's part in the flow through the zone.
-  Triple<float> gate;
 };
 
 struct CurvePoint {
@@ -41,6 +39,7 @@ struct ZoneModel {
 /// The rise in pressure that a fan gives in this step, and the slow part of its control.
 struct FanState {
   double rise = 0, slow_rise = 0;
+  double last_flow = 0;
 };
 
 struct ZoneSums {

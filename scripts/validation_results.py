@@ -1,9 +1,11 @@
 """What a validation study reads, and what it finds."""
 
 import csv
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 
 @dataclass
@@ -59,6 +61,12 @@ class Results:
 
     def final(self, column: str) -> float:
         return self.history(column)[-1]
+
+    def summary(self) -> Any:
+        return json.loads((self.folder / "summary.json").read_text())
+
+    def mean(self, column: str) -> float:
+        return float(self.summary()["mean"][column])
 
     def probe(self, name: str, column: str) -> list[float]:
         return read_table(self.folder / "probes" / f"{name}.csv")[column]

@@ -151,6 +151,40 @@ def tunnel(results: Results) -> Iterator[Finding]:
     yield Check("greatest speed, m/s", max(results.history("max_speed")), 60, 30)
 
 
+def heated_cavity(nusselt: float) -> Callable[[Results], Iterator[Finding]]:
+    """De Vahl Davis (1983)."""
+
+    def check(results: Results) -> Iterator[Finding]:
+        conducted = 0.025863 * 10 * 0.000625
+        yield within("Nusselt number", results.final("hot.heat_flow") / conducted, nusselt, 2)
+        yield within("cold wall, W", results.final("cold.heat_flow"), -results.final("hot.heat_flow"), 0.5)
+        yield Check("lowest temperature, degC", min(results.history("temperature.min")), 20, 5)
+        yield Check("highest temperature, degC", max(results.history("temperature.max")), 20, 5)
+        yield approach(results, "hot.heat_flow", nusselt * conducted)
+
+    return check
+
+
+def office(results: Results) -> Iterator[Finding]:
+    """From conservation alone."""
+    yield within("supply, m3/s", results.mean("supply.flow_rate"), 0.1, 0.2)
+    yield Check("exhaust temperature, degC", results.mean("exhaust.temperature"), 20.48, 0.05)
+    yield Check("exhaust CO2, ppm", results.mean("exhaust.co2"), 470, 1)
+    yield within("exhaust age, s", results.mean("exhaust.age"), results.summary()["air_volume"] / 0.1, 3)
+    # The margins are a float's rounding.
+    yield Check("lowest temperature, degC", min(results.history("temperature.min")), 18, 1e-5)
+    yield Check("lowest CO2, ppm", min(results.history("co2.min")), 420, 1e-4)
+    yield approach(results, "exhaust.temperature", 20.48)
+
+
+def fan_filter(results: Results) -> Iterator[Finding]:
+    """Where the fan's curve meets the losses."""
+    yield within("flow, m3/s", results.mean("blower.flow_rate"), 0.01954, 2)
+    yield within("filter, Pa", results.mean("filter.pressure_change"), -58.6, 2)
+    yield Check("dust that passes", results.mean("exit.dust"), 0.1, 0.01)
+    yield approach(results, "blower.flow_rate", 0.01954)
+
+
 @dataclass
 class Study:
     case: str
@@ -175,6 +209,11 @@ STUDIES = {
     "sphere": Study("sphere", sphere),
     "tilted_pipe_coarse": Study("tilted_pipe", tilted_pipe, PIPES[:2], is_quick=True),
     "tilted_pipe": Study("tilted_pipe", tilted_pipe, PIPES),
+    "heated_cavity": Study("heated_cavity", heated_cavity(4.519)),
+    "heated_cavity_1e6": Study("heated_cavity", heated_cavity(8.8), [["fluid.expansion=5.1557e-2"]]),
+    "fan_filter": Study("fan_filter", fan_filter, is_quick=True),
+    "office": Study("office", office),
+    "office_fine": Study("office", office, [["domain.cell_size=5 cm"]]),
     "tunnel_150": Study("tunnel_450", tunnel, [["domain.cells=[150, 150, 150]", "time={end: 0.75}"]]),
     "tunnel_450": Study("tunnel_450", tunnel),
 }

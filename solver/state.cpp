@@ -61,7 +61,8 @@ void save_sources(Simulation& simulation, StateValues& values) {
   if (flow.has_zones()) {
     const std::vector<FanState> fans = flow.zones().fans();
     for (std::size_t n = 0; n < fans.size(); ++n)
-      values["zone " + setup.zones[flow.zones().zones()[n]].name] = {fans[n].rise, fans[n].slow_rise};
+      values["zone " + setup.zones[flow.zones().zones()[n]].name] = {fans[n].rise, fans[n].slow_rise,
+                                                                     fans[n].last_flow};
   }
   if (setup.scalars.empty()) return;
   values[transport_key] = {static_cast<double>(flow.transport().steps())};
@@ -84,7 +85,7 @@ void restore_sources(Simulation& simulation, const StateValues& values) {
     std::vector<FanState> fans;
     for (const int zone : flow.zones().zones()) {
       const std::vector<double>& stored = values.at("zone " + setup.zones[zone].name);
-      fans.push_back({stored.at(0), stored.at(1)});
+      fans.push_back({stored.at(0), stored.at(1), stored.at(2)});
     }
     flow.zones().restore(fans);
   }

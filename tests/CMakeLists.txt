@@ -13,13 +13,15 @@ add_executable(lbm_tests
   kernels/index_test.cpp
   solver/accuracy_test.cpp
   solver/boundary_test.cpp
+  solver/comfort_test.cpp
   solver/drag_test.cpp
   solver/geometry_test.cpp
   solver/partition_test.cpp
   solver/patch_test.cpp
   solver/statistics_test.cpp
   solver/step_test.cpp
-  solver/time_step_test.cpp)
+  solver/time_step_test.cpp
+  solver/transport_test.cpp)
 target_link_libraries(lbm_tests PRIVATE lbm_io lbm_test_support GTest::gtest_main)
 gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
@@ -36,7 +38,7 @@ endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
 find_program(LBM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(file cli/test_bad_input cli/test_checkpoints cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots
+foreach(file cli/test_bad_input cli/test_checkpoints cli/test_heat cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots cli/test_zones
               test_structure)
   add_test(NAME ${file} COMMAND ${LBM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}.py)
   set_tests_properties(${file} PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)

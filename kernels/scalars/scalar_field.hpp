@@ -70,6 +70,13 @@ class Stencil {
   LBM_INLINE void move_to(int x) {
     x_ = x;
     group_ = faces_[group_of(offset())];
+    // With no branch between them, a GPU's loads all wait for memory together.
+    LBM_UNROLL
+    for (int sign = -1; lane_count<T> == 1 && sign <= 1; sign += 2) {
+      const int near = next_along_x(x, sign);
+      x_shifts_[2 + sign] = near - x;
+      x_shifts_[2 + 2 * sign] = next_along_x(near, sign) - x;
+    }
   }
   LBM_INLINE Index offset() const { return row_ + x_; }
 
@@ -79,6 +86,7 @@ class Stencil {
   LBM_INLINE T at(const float* array, int axis, int shift) const {
     if (shift == 0) return at(array);
     if (axis > 0) return at(array + shifts_[axis - 1][2 + shift]);
+    if constexpr (lane_count<T> == 1) return at(array + x_shifts_[2 + shift]);
     if (!wraps_ || (x_ + shift >= 0 && x_ + shift + lane_count<T> <= length_)) return at(array + shift);
     Scattered<T> offsets;
     for (int l = 0; l < lane_count<T>; ++l) offsets[l] = row_ + (x_ + l + shift + 2 * length_) % length_;
@@ -97,11 +105,16 @@ class Stencil {
  private:
   LBM_INLINE std::uint32_t own_bits(std::uint32_t bits) const { return bits >> place_in_group(x_); }
 
+  LBM_INLINE int next_along_x(int x, int sign) const {
+    return wraps_ && x == (sign < 0 ? 0 : length_ - 1) ? length_ - 1 - x : x + sign;
+  }
+
   const FaceGroup* faces_;
   Index row_;
   int length_;
   bool wraps_;
   std::array<std::array<Index, 5>, 2> shifts_{};
+  std::array<int, 5> x_shifts_{};
   int x_ = 0;
   FaceGroup group_{};
 };

@@ -65,6 +65,9 @@ struct SampleAir : RowTask {
       const Pack excess = zero_where(solid, state.density_excess());
       const auto get = [&](int array) { return read_floats<Pack>(scalars.array(array), at); };
       const auto put = [&](int array, Pack value) { write_floats(value, scalars.array(array), at); };
+      const Pack surplus = get(ScalarField::mass_excess) - excess;
+      const Pack slow =
+          fma(Pack(slow_mending), surplus, Pack(1 - forgetting) * get(ScalarField::slow_potential));
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis)
         put(ScalarField::first_momentum + axis, zero_where(solid, fma(u[axis], excess, u[axis])));
@@ -73,9 +76,6 @@ struct SampleAir : RowTask {
         put(ScalarField::potential, Pack(0));
         return;
       }
-      const Pack surplus = get(ScalarField::mass_excess) - excess;
-      const Pack slow =
-          fma(Pack(slow_mending), surplus, Pack(1 - forgetting) * get(ScalarField::slow_potential));
       put(ScalarField::slow_potential, slow);
       put(ScalarField::potential, fma(Pack(quick_mending), surplus, slow));
     });

@@ -53,7 +53,7 @@ struct PushAir {
       const ZoneShare& place = shares[n];
       if (place.zone < summed && place.is_own)
         tally.add(sums[place.zone].flow,
-                  ExactSum::of(density * along(place.gate, air_velocity(state, local))));
+                  ExactSum::of(place.share * density * along(place.axis, air_velocity(state, local))));
     }
   }
 
@@ -82,17 +82,20 @@ struct ControlFans {
   }
 
   /// A change of the rise changes the flow at once, by the sound that it sends both ways. The control makes
-  /// up a share of the error that allows for this, so it is stable on curves of any steepness.
+  /// for the point of the curve that this would lead to, so it is stable however steep that is. It must not
+  /// answer the lattice's ripples, which change sign at each step and which nothing damps.
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     constexpr double quick = 0.3;
     constexpr double slow = 0.01;
+    constexpr double smoothing = 0.125;
     // A fan that is held to a flow which cannot pass must not burst the lattice.
     constexpr double strongest = 0.05;
     if (clock->has_stopped) return;
     const ZoneModel& model = models[item];
     FanState& fan = fans[item];
-    const double flow = sums[item].flow.value();
+    const double flow = (fan.last_flow + sums[item].flow.value()) / 2;
+    fan.last_flow = sums[item].flow.value();
     sums[item] = {};
     const double impedance = 2 * sound_speed / model.area;
     double error = 0;
@@ -100,13 +103,16 @@ struct ControlFans {
       error = impedance * (clock->ramp * givens.at(model.flow, 0, clock->step, 1) - flow);
     } else {
       const CurvePoint* point = points + model.first_point;
-      for (int n = 2; n < model.point_count && flow > point[1].flow; ++n) ++point;
+      const auto is_short_of_goal = [&](const CurvePoint& at) {
+        return clock->ramp * at.rise > fan.rise + impedance * (at.flow - flow);
+      };
+      for (int n = 2; n < model.point_count && is_short_of_goal(point[1]); ++n) ++point;
       const double slope = clock->ramp * (point[1].rise - point->rise) / (point[1].flow - point->flow);
       error = (clock->ramp * point->rise + slope * (flow - point->flow) - fan.rise) /
               (1 + abs(slope) / impedance);
     }
     fan.slow_rise = greater(-strongest, lesser(strongest, fan.slow_rise + slow * error));
-    fan.rise = fan.slow_rise + quick * error;
+    fan.rise += smoothing * (fan.slow_rise + quick * error - fan.rise);
   }
 };
 

@@ -2,16 +2,23 @@
 
 #include <algorithm>
 
+#include "solver/boundaries/patches.hpp"
+
 namespace lbm {
 
-Crossings::Crossings(const Zone& zone, const Domain& domain)
+Crossings::Crossings(const Zone& zone, const Setup& setup)
     : zone_(zone),
-      domain_(domain),
+      domain_(setup.domain),
       surface_(zone.shape, Holes::close),
       bounds_(zone.shape.bounds()),
-      least_thickness_(zone.fan ? 2 : 1) {}
+      least_thickness_(zone.fan ? 2 : 1) {
+  for (const BoundaryCondition& boundary : setup.boundaries) {
+    for (const int face : boundary.faces)
+      margins_[face] = role_of(boundary) == Role::pressure ? 1 : margins_[face];
+  }
+}
 
-Bounds Crossings::reach() const { return bounds_.grown(2 * domain_.cell_size); }
+Bounds Crossings::reach() const { return bounds_.grown(3 * domain_.cell_size); }
 
 Vec3 Crossings::axis_at(const Vec3& point) const {
   if (!zone_.axis) {
@@ -61,6 +68,7 @@ std::optional<Passage> Crossings::at(const Vec3& point) const {
   // What would be spread beyond a closed face moves inside, and has a cell on either side of its middle.
   double entry = -Bounds::far;
   double exit = Bounds::far;
+  std::array<double, 2> margins{};
   const Vec3 place = domain_.to_lattice(aside);
   for (int a = 0; a < 3; ++a) {
     if (domain_.periodic[a] || std::abs(axis[a]) < 0.999) continue;
@@ -68,12 +76,15 @@ std::optional<Passage> Crossings::at(const Vec3& point) const {
     const double second = (domain_.cells[a] - 0.5 - place[a]) / axis[a];
     entry = std::min(first, second);
     exit = std::max(first, second);
+    margins = {margins_[face_of(a, axis[a] > 0 ? -1 : 1)], margins_[face_of(a, axis[a] > 0 ? 1 : -1)]};
   }
-  const double begin = std::max((*chord)[0], entry);
-  const double end = std::min((*chord)[1], exit);
+  double begin = std::max((*chord)[0], entry);
+  double end = std::min((*chord)[1], exit);
   if (end - begin < -1e-3) return std::nullopt;
   passage.thickness = std::max(0.0, end - begin);
-  const double half = std::max(passage.thickness, least_thickness_) / 2;
+  begin = std::max(begin, entry += margins[0]);
+  end = std::min(end, exit -= margins[1]);
+  const double half = std::max(end - begin, least_thickness_) / 2;
   const double room = std::max(half, 1.0);
   passage.level = -std::min(std::max((begin + end) / 2, entry + room), exit - room);
   if (std::abs(passage.level) > half + 1) return std::nullopt;

@@ -23,7 +23,7 @@ struct Passage {
 class Crossings {
  public:
   /// Both must outlive this.
-  Crossings(const Zone& zone, const Domain& domain);
+  Crossings(const Zone& zone, const Setup& setup);
 
   /// Nothing beside the zone, or well before or behind it.
   std::optional<Passage> at(const Vec3& point) const;
@@ -39,6 +39,8 @@ class Crossings {
   Surface surface_;
   Bounds bounds_;
   double least_thickness_;
+  /// For each face, how many cells to keep clear of it: an outlet holds the pressure of those beside it.
+  std::array<double, face_count> margins_{};
 };
 
 }  // namespace lbm

@@ -16,7 +16,7 @@ class ZonePlacer {
         voxels_(voxels),
         block_(voxels.block),
         zone_(zone),
-        crossings_(zone, setup.domain),
+        crossings_(zone, setup),
         near_(cells_near(setup.domain, block_, block_.grid.box(), crossings_.reach())) {}
 
   void place(ZoneCells& result) const {

@@ -27,12 +27,8 @@ ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& pla
                    const Units& units) {
   const Passage& passage = place.passage;
   ZoneShare share{.share = static_cast<float>(passage.share),
-                  .cover = static_cast<float>(passage.cover),
+                  .cover = static_cast<float>(passage.cover * std::clamp(passage.thickness, 0.2, 1.0)),
                   .axis = to_floats(passage.axis)};
-  for (int face = 0; face < face_count; ++face) {
-    if ((place.gates >> face & 1) != 0)
-      share.gate[face_axis(face)] += (passage.level < 0 ? 0.5F : -0.5F) * face_sign(face);
-  }
   if (const auto& porous = zone.porous) {
     const double extent = passage.share * (porous->is_per_metre ? passage.thickness * units.length : 1);
     const double face_speed = cells.area_ratio * units.speed();

@@ -24,8 +24,8 @@ TEST(Values, CarryUnits) {
   EXPECT_DOUBLE_EQ(value_of("180 m³/h", Dimension::flow_rate), 0.05);
   EXPECT_DOUBLE_EQ(value_of("15 mm^2/s", Dimension::viscosity), 1.5e-5);
   EXPECT_NEAR(value_of("100 cfm", Dimension::flow_rate), 0.0471947, 1e-7);
-  EXPECT_DOUBLE_EQ(value_of("68 degF", Dimension::temperature), 293.15);
-  EXPECT_DOUBLE_EQ(value_of("20 °C", Dimension::temperature), 293.15);
+  EXPECT_DOUBLE_EQ(value_of("68 degF", Dimension::temperature), 20);
+  EXPECT_DOUBLE_EQ(value_of("20 °C", Dimension::temperature), 20);
   EXPECT_DOUBLE_EQ(value_of("90 deg", Dimension::angle), std::numbers::pi / 2);
   EXPECT_DOUBLE_EQ(value_of("010", Dimension::length), 10);
   EXPECT_DOUBLE_EQ(value_of("+1e-3", Dimension::length), 0.001);

@@ -8,6 +8,7 @@
 #include <omp.h>
 
 #include "solver/monitors/point_sampler.hpp"
+#include "solver/monitors/scalar_books.hpp"
 #include "solver/ranks/mpi_library.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -45,6 +46,13 @@ std::vector<double> measures_of(Simulation& simulation) {
     for (const Vec3& load : {patch.force, patch.moment})
       values.insert(values.end(), load.begin(), load.end());
   }
+  for (const ZoneFlow& zone : simulation.zone_flows())
+    values.insert(values.end(), {zone.flow_rate, zone.pressure_change});
+  for (const ScalarBook& book : read_books(simulation)) {
+    values.insert(values.end(), {book.mean, book.lowest, book.highest, book.amount});
+    for (const ScalarBook::Entry& entry : book.entries)
+      values.insert(values.end(), {entry.total, entry.value});
+  }
   std::vector<Vec3> points;
   for (int i = 0; i <= 40; ++i) points.push_back(i / 40.0 * simulation.setup().domain.size());
   for (const std::optional<Reading>& reading : PointSampler(simulation, points).read()) {
@@ -73,6 +81,8 @@ class Split : public OnDevice {
         split.advance(steps);
         const Box own = split.block().own_in_whole();
         EXPECT_TRUE(records_of(split, own) == records_of(alone, own));
+        for (int scalar = 0; scalar < std::ssize(scene.scalars); ++scalar)
+          EXPECT_TRUE(values_of(split, scalar, own) == values_of(alone, scalar, own));
         EXPECT_EQ(measures_of(split), measures);
         EXPECT_EQ(split.remarks().notes, alone.remarks().notes);
       }
@@ -120,6 +130,13 @@ TEST_P(Split, BlocksThinnerThanTheirGhostsGiveTheSameBits) {
   scene.boundaries = {{"mirrors", BoundaryType::slip, {x_min, y_max, z_min}}};
   scene.parts = {{"post", box_mesh({{1, 3, -1}, {2, 5, 2}})}};
   expect_same_bits(scene, 5, true);
+}
+
+TEST_P(Split, HeatScalarsAndZonesGiveTheSameBits) {
+  expect_same_bits(furnished(obstacle_course({19, 9, 8})), 13);
+  Scene scene = stirred({9, 5, 3}, {true, true, true});
+  scene.parts = {{"sheet", box_mesh({{7, 0, 0}, {7, 3, 2}})}};
+  expect_same_bits(furnished(scene), 10);
 }
 
 TEST_P(Split, AirIsFoundAlongAWayThatWindsThroughAllBlocks) {

@@ -1,5 +1,7 @@
 #include "tests/support/scenes.hpp"
 
+#include "solver/monitors/scalar_books.hpp"
+
 namespace lbm::test {
 
 void OnDevice::SetUp() {
@@ -60,6 +62,40 @@ Scene obstacle_course(const Triple<int>& cells) {
   scene.parts = {{"ball", sphere_mesh(at(0.3, 0.55, 0.45), 0.2 * std::min(size[0], size[1]), 1e-2)},
                  {"sheet", sheet}};
   return scene;
+}
+
+Scene furnished(Scene scene) {
+  const Vec3 size = scene.domain.size();
+  const auto at = [&](double x, double y, double z) { return Vec3{x * size[0], y * size[1], z * size[2]}; };
+  scene.heat = {{2e-5, 0, -1e-4}, 0.1};
+  scene.scalars = {{temperature_name, 1e-3, false, 20}, {"tracer", 1e-4}};
+  scene.initial.scalars = {{temperature_name, varying([](const Vec3& p) {
+                              return 21 + std::sin(dot(p, {0.9, 0.5, 1.3}));
+                            })},
+                           {"tracer", varying([](const Vec3& p) {
+                              return std::cos(dot(p, {1.1, 0.8, 0.3}));
+                            })}};
+  if (!scene.parts.empty())
+    scene.boundaries.push_back(
+        {.name = "warm", .parts = {{0, ""}}, .heat = {{WallHeat::Kind::temperature, {24}}}});
+  const Line axis{at(0.1, 0.4, 0.5), at(0.2, 0.5, 0.5)};
+  scene.zones = {{.name = "fan",
+                  .shape = cylinder_mesh(axis.from, axis.to, 0.4 * size[1], 0, 0.1),
+                  .axis = axis,
+                  .fan = Fan{{{0, 1e-3}, {0.03 * size[1] * size[2], 0}}, {}, 0.2},
+                  .sources = {{"tracer", {0.01}}}},
+                 {.name = "filter",
+                  .shape = box_mesh({at(0.5, -1, -1), at(0.52, 2, 0.8)}),
+                  .porous = Porous{0.01, 0.5},
+                  .removes = {{"tracer", 0.5}}}};
+  return scene;
+}
+
+std::vector<float> values_of(Simulation& simulation, int scalar, const std::optional<Box>& in_whole) {
+  const Box box = in_whole ? in_whole->shifted(Cell{} - simulation.block().origin) : simulation.block().own;
+  std::vector<float> values(box.count());
+  read_scalar(simulation, Selection::of(box), scalar, false, values.data());
+  return values;
 }
 
 std::vector<Sample> samples_of(Simulation& simulation) {

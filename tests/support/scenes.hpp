@@ -46,6 +46,11 @@ Scene lattice_tunnel(const Triple<int>& cells, double viscosity, double speed);
 /// Walls, a sliding lid, a slip face, an inlet, an outlet, a ball and a tilted sheet, on any grid.
 Scene obstacle_course(const Triple<int>& cells);
 
+/// Adds heat and a tracer, with a warm ball or wall, a source, a fan and a filter, to any scene.
+Scene furnished(Scene scene);
+
+/// Of one scalar in the block's own cells, or in a box of the whole grid.
+std::vector<float> values_of(Simulation& simulation, int scalar, const std::optional<Box>& in_whole = {});
 /// Every cell, x fastest.
 std::vector<Sample> samples_of(Simulation& simulation);
 
