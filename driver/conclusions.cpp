@@ -1,6 +1,7 @@
 #include "driver/conclusions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solver/monitors/comfort_fields.hpp"
 #include "solver/monitors/shape_sampler.hpp"
@@ -36,6 +37,30 @@ Row judge_occupied_zones(Simulation& simulation, const Outputs& outputs, const B
   return row;
 }
 
+Row check_walls(Simulation& simulation, Log& log) {
+  constexpr double highest_y_plus = 1000;
+  Row row;
+  std::vector<std::string> coarse;
+  const std::vector<std::optional<double>> values = simulation.y_plus();
+  for (int surface = 0; surface < std::ssize(values); ++surface) {
+    if (!values[surface]) continue;
+    const Column& column =
+        row.emplace_back(Column{simulation.setup().surface_name(surface), values[surface]});
+    if (column.value > highest_y_plus)
+      coarse.push_back(fmt::format("{:.0f} on {}", column.value.value_or(0), column.name));
+  }
+  if (coarse.empty()) return row;
+  constexpr std::size_t most_named = 5;
+  const bool has_more = coarse.size() > most_named;
+  coarse.resize(std::min(coarse.size(), most_named));
+  log.warn(fmt::format(
+      "y+ is {}{}. Above {:.0f} the cells may be taller than the boundary layer, so that friction, and where "
+      "the air leaves a rounded surface, are uncertain; sharp edges are not affected. Smaller cells lower "
+      "it.",
+      fmt::join(coarse, ", "), has_more ? ", and as high elsewhere" : "", highest_y_plus));
+  return row;
+}
+
 void check_fans(const Simulation& simulation, const RunRecord& record, Log& log) {
   // A fan's control follows its ramp with a lag.
   if (static_cast<double>(simulation.step()) < 2 * simulation.schedule().ramp_steps + 1000) return;
@@ -45,9 +70,11 @@ void check_fans(const Simulation& simulation, const RunRecord& record, Log& log)
         value_in(record.mean.empty() ? record.final : record.mean, zone.name + ".flow_rate").value_or(0);
     const Fan& fan = *zone.fan;
     if (fan.curve.empty()) {
-      if (!fan.flow_rate.is_constant() || flow >= 0.95 * fan.flow_rate.constant) continue;
+      if (!fan.flow_rate.is_constant() ||
+          std::abs(flow - fan.flow_rate.constant) <= 0.05 * fan.flow_rate.constant)
+        continue;
       log.warn(fmt::format(
-          "Fan {} moves {:.4g} m3/s, short of its flow rate. Check that the air has a way round; if it "
+          "Fan {} moves {:.4g} m3/s, and not its flow rate. Check that the air has a way round; if it "
           "has, halve `time.step`.",
           zone.name, flow));
       continue;

@@ -1,4 +1,4 @@
-// What is worked out once a run has ended. Both functions are collective.
+// What is worked out once a run has ended. All functions are collective.
 #pragma once
 
 #include "driver/balances.hpp"
@@ -9,7 +9,10 @@ namespace lbm {
 /// Comfort and air-change effectiveness, for each shape probe. Empty without means.
 Row judge_occupied_zones(Simulation& simulation, const Outputs& outputs, const Balances& balances);
 
-/// Warns of a fan that works beyond its curve, or falls short of its flow rate.
+/// The mean y+ of each surface under the wall model. Warns where it is out of range.
+Row check_walls(Simulation& simulation, Log& log);
+
+/// Warns of a fan that works beyond its curve, or misses its flow rate.
 void check_fans(const Simulation& simulation, const RunRecord& record, Log& log);
 
 }  // namespace lbm

@@ -9,9 +9,10 @@ void add_vector(Row& row, const std::string& name, const std::optional<Vec3>& ve
   }
 }
 
-void add_loads(Row& row, const std::string& name, const Exchange& exchange, const Vec3& centre) {
-  add_vector(row, name + ".force", exchange.force);
-  add_vector(row, name + ".moment", exchange.moment_about(centre));
+void add_loads(Row& row, const std::string& name, const Frame& frame, const Exchange& exchange,
+               const Vec3& centre) {
+  add_vector(row, name + ".force", frame.vector_to_map(exchange.force));
+  add_vector(row, name + ".moment", frame.vector_to_map(exchange.moment_about(centre)));
 }
 
 std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
@@ -24,9 +25,10 @@ std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
 
 }  // namespace
 
-void add_reading(Row& row, const std::string& prefix, const std::optional<Reading>& reading,
-                 std::optional<double> speed) {
-  add_vector(row, prefix + "velocity", reading ? std::optional(reading->velocity) : std::nullopt);
+void add_reading(Row& row, const std::string& prefix, const Frame& frame,
+                 const std::optional<Reading>& reading, std::optional<double> speed) {
+  add_vector(row, prefix + "velocity",
+             reading ? std::optional(frame.vector_to_map(reading->velocity)) : std::nullopt);
   row.push_back(
       {prefix + "speed", reading ? std::optional(speed.value_or(length(reading->velocity))) : std::nullopt});
   row.push_back({prefix + "pressure", reading ? std::optional(reading->pressure) : std::nullopt});
@@ -79,12 +81,13 @@ void History::add_probes(Row& row) const {
     const std::string prefix = probe.name + ".";
     if (probe.shape) {
       const std::optional<ShapeSampler::Means> means = shape->read();
-      means ? add_reading(row, prefix, means->reading, means->speed) : add_reading(row, prefix, std::nullopt);
+      means ? add_reading(row, prefix, setup.domain.frame, means->reading, means->speed)
+            : add_reading(row, prefix, setup.domain.frame, std::nullopt);
       std::vector<std::vector<double>> values;
       for (const double value : (shape++)->read_scalars()) values.push_back({value});
       add_scalars(row, prefix, setup, values, 0);
     } else if (!probe.has_file) {
-      add_reading(row, prefix, readings[point]);
+      add_reading(row, prefix, setup.domain.frame, readings[point]);
       add_scalars(row, prefix, setup, scalars, point++);
     }
   }
@@ -130,7 +133,7 @@ void History::add_parts(Row& row, const std::vector<Exchange>& exchanges,
     const std::string& name = setup.parts[part].name;
     const Exchange& exchange = exchanges[surface_of_part(part)];
     const PartReport& report = outputs_.parts[part];
-    add_loads(row, name, exchange, report.moment_centre);
+    add_loads(row, name, setup.domain.frame, exchange, report.moment_centre);
     add_heat_flow(row, name, books,
                   [&](const Patches::Patch& patch) { return patch.surface == surface_of_part(part); });
     if (!report.coefficients) continue;
@@ -156,7 +159,8 @@ void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges,
       const int part =
           boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
       if (part >= 0 && setup.parts[part].name == boundary.name) continue;
-      add_loads(row, boundary.name, total, part >= 0 ? outputs_.parts[part].moment_centre : Vec3{});
+      add_loads(row, boundary.name, setup.domain.frame, total,
+                part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.point_from_map({}));
       add_heat_flow(row, boundary.name, books,
                     [&](const Patches::Patch& patch) { return patch.boundary == index; });
     } else if (boundary.type != BoundaryType::slip) {

@@ -9,8 +9,8 @@
 namespace lbm {
 
 /// Adds PREFIXvelocity_x, ..., PREFIXspeed and PREFIXpressure. The speed is by default that of the velocity.
-void add_reading(Row& row, const std::string& prefix, const std::optional<Reading>& reading,
-                 std::optional<double> speed = {});
+void add_reading(Row& row, const std::string& prefix, const Frame& frame,
+                 const std::optional<Reading>& reading, std::optional<double> speed = {});
 
 /// Adds PREFIXNAME for each scalar. `values` go by scalar and then by point; NaN leaves a column empty.
 void add_scalars(Row& row, const std::string& prefix, const Setup& setup,

@@ -77,7 +77,7 @@ void introduce(const Simulation& simulation, Log& log) {
 bool run_case(const RunOptions& options, Ranks& ranks, const Stopwatch& since_start) {
   catch_stop_signals();
   Case definition = read_case(options.case_file, options.overrides);
-  Remarks remarks{.notes = definition.notes};
+  Remarks remarks = definition.remarks;
   if (!keep_useful_ranks(definition.setup.grid(), ranks, remarks)) return true;
   Opening opening(options, definition, ranks);
   if (!opening.completion().empty()) {

@@ -9,6 +9,7 @@
 #include "io/results/file_series.hpp"
 #include "io/results/vtk_files.hpp"
 #include "solver/monitors/wall_sampler.hpp"
+#include "solver/parallel.hpp"
 
 namespace lbm {
 namespace {
@@ -79,13 +80,14 @@ void add_plane_scalars(Simulation& simulation, const PointSampler& sampler, bool
   }
 }
 
-std::vector<PointArray> plane_arrays(const PlaneValues& values) {
+std::vector<PointArray> plane_arrays(const PlaneValues& values, const Frame& frame) {
   const std::size_t count = values.now.size();
   std::vector<PointArray> arrays;
   const auto add = [&](const char* name, const auto& value) {
     arrays.push_back(float_array(name, count, value));
   };
-  add("velocity", [&](std::size_t i) { return values.now[i].value_or(Reading{}).velocity; });
+  add("velocity",
+      [&](std::size_t i) { return frame.vector_to_map(values.now[i].value_or(Reading{}).velocity); });
   add("pressure", [&](std::size_t i) { return values.now[i].value_or(Reading{}).pressure; });
   const PointArray& solid =
       arrays.emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
@@ -96,19 +98,48 @@ std::vector<PointArray> plane_arrays(const PlaneValues& values) {
         [&](std::size_t i) { return values.now[i] ? scalar.values[i] : scalar.filling; });
   if (values.kept.empty()) return arrays;
   const auto at = [&](std::size_t i) { return statistics_or_none(values.kept[i], values.has_samples); };
-  add("mean_velocity", [&](std::size_t i) { return at(i).mean.velocity; });
+  add("mean_velocity", [&](std::size_t i) { return frame.vector_to_map(at(i).mean.velocity); });
   add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
   add("mean_speed", [&](std::size_t i) { return at(i).mean_speed; });
   return arrays;
 }
 
-void add_statistics(Row& row, const std::optional<Statistics>& kept) {
-  const auto add = [&](const std::string& prefix, Sample Statistics::*sample, double Statistics::*speed) {
-    if (!kept) return add_reading(row, prefix, std::nullopt);
-    add_reading(row, prefix, Reading{((*kept).*sample).velocity, ((*kept).*sample).pressure}, (*kept).*speed);
+void add_statistics(Row& row, const Frame& frame, const std::optional<Statistics>& kept) {
+  const auto add = [&](const std::string& prefix, const Frame& axes, Sample Statistics::*sample,
+                       double Statistics::*speed) {
+    if (!kept) return add_reading(row, prefix, axes, std::nullopt);
+    add_reading(row, prefix, axes, Reading{((*kept).*sample).velocity, ((*kept).*sample).pressure},
+                (*kept).*speed);
   };
-  add("mean_", &Statistics::mean, &Statistics::mean_speed);
-  add("rms_", &Statistics::rms, &Statistics::rms_speed);
+  add("mean_", frame, &Statistics::mean, &Statistics::mean_speed);
+  add("rms_", {}, &Statistics::rms, &Statistics::rms_speed);
+}
+
+/// Its points lie along the map's axes. If the domain is turned, they are the same for every wind.
+VtkImage image_of(const Domain& domain, const Plane& plane) {
+  VtkImage image{0, {{}, domain.cells}, domain.centre({}), domain.cell_size};
+  const Bounds bounds = domain.frame.bounds_to_map(domain.bounds());
+  for (int axis = 0; axis < 2 && domain.frame.is_turned(); ++axis) {
+    const auto cells_to = [&](const Vec3& corner) {
+      return std::round((corner - domain.frame.pivot)[axis] / domain.cell_size);
+    };
+    image.origin[axis] = domain.frame.pivot[axis] + (cells_to(bounds.min) + 0.5) * domain.cell_size;
+    image.points.end[axis] = std::max(1, static_cast<int>(cells_to(bounds.max) - cells_to(bounds.min)));
+  }
+  image.points.end[plane.axis] = 1;
+  image.origin[plane.axis] = plane.position;
+  return image;
+}
+
+double ground_level(const Simulation& simulation, const std::vector<int>& parts, Vec3 point) {
+  const Bounds bounds = simulation.setup().domain.bounds();
+  point[2] = bounds.max[2];
+  double depth = bounds.size()[2];
+  for (const int part : parts) {
+    simulation.voxels().surfaces()[part].for_crossings(
+        point, {0, 0, -1}, depth, [&](int /*face*/, double t) { depth = std::min(depth, t); });
+  }
+  return bounds.max[2] - depth;
 }
 
 }  // namespace
@@ -135,11 +166,12 @@ Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolde
             const std::vector<std::vector<double>> mean_scalars = sampler.read_scalars(true);
             std::string text;
             for (std::size_t i = 0; i < readings.size(); ++i) {
-              Row row{{"x", probe.points[i][0]}, {"y", probe.points[i][1]}, {"z", probe.points[i][2]}};
-              add_reading(row, "", readings[i]);
+              const Vec3 point = domain.frame.point_to_map(probe.points[i]);
+              Row row{{"x", point[0]}, {"y", point[1]}, {"z", point[2]}};
+              add_reading(row, "", domain.frame, readings[i]);
               add_scalars(row, "", setup, scalars, i);
               if (setup.time.average_from) {
-                add_statistics(row, statistics[i]);
+                add_statistics(row, domain.frame, statistics[i]);
                 add_scalars(row, "mean_", setup, mean_scalars, i);
               }
               if (i == 0) text = csv_header(row, probe.copied.names);
@@ -152,26 +184,30 @@ Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolde
 
 Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolder& folder) {
   const Domain& domain = simulation.setup().domain;
-  Box layer{{}, domain.cells};
-  layer.end[plane.axis] = 1;
-  std::vector<Vec3> points;
-  for (Index i = 0; i < layer.count(); ++i)
-    points.emplace_back(domain.centre(layer.cell(i)))[plane.axis] = plane.position;
+  const VtkImage image = image_of(domain, plane);
+  std::vector<Vec3> points(image.points.count());
+  const auto heights = std::make_shared<std::vector<double>>(plane.ground ? points.size() : 0);
+  parallel_for(std::ssize(points), [&](Index i) {
+    points[i] = domain.frame.point_from_map(image.origin + image.spacing * to_vec3(image.points.cell(i)));
+    if (plane.ground) points[i][2] += (*heights)[i] = ground_level(simulation, *plane.ground, points[i]);
+  });
   const auto sampler = std::make_shared<PointSampler>(simulation, points);
-
-  const auto sample = [=, &simulation, origin = points.front()]() -> ResultsFolder::Writer {
+  const auto sample = [=, &simulation, frame = domain.frame]() -> ResultsFolder::Writer {
     PlaneValues values{sampler->read(), {}, simulation.flow().sample_count() > 0};
     add_plane_scalars(simulation, *sampler, false, values);
     if (simulation.setup().time.average_from) {
       values.kept = sampler->read_statistics();
       add_plane_scalars(simulation, *sampler, true, values);
     }
-    const VtkImage image{simulation.time(), layer, origin, simulation.units().length};
-    return [image, values = std::move(values)](const std::filesystem::path& file) {
-      write_vti(file, image, plane_arrays(values), false);
+    VtkImage now = image;
+    now.time = simulation.time();
+    return [now, frame, heights, values = std::move(values)](const std::filesystem::path& file) {
+      const std::vector<PointArray> arrays = plane_arrays(values, frame);
+      heights->empty() ? write_vti(file, now, arrays, false) : write_vts(file, now, *heights, arrays);
     };
   };
-  return series_observer(simulation, plane.every, folder, plane_stem(plane), ".vti", sample);
+  return series_observer(simulation, plane.every, folder, plane_stem(plane), plane.ground ? ".vts" : ".vti",
+                         sample);
 }
 
 Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder) {
@@ -179,7 +215,10 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
   const std::size_t count = sampler->facets().size();
   const Setup& setup = simulation.setup();
   const auto triangles = std::make_shared<std::vector<Triangle>>();
-  for (const Facet& facet : sampler->facets()) triangles->push_back(facet.corners);
+  for (const Facet& facet : sampler->facets()) {
+    for (Vec3& corner : triangles->emplace_back(facet.corners))
+      corner = setup.domain.frame.point_to_map(corner);
+  }
 
   return series_observer(
       simulation, every, folder, surface_stem(setup.parts[part].name), ".vtp", [=, &simulation, &setup] {
@@ -189,7 +228,7 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
         };
         const WallSampler::Loads now = sampler->read();
         add("pressure", [&](std::size_t i) { return now.pressure[i]; });
-        add("wall_shear", [&](std::size_t i) { return now.shear[i]; });
+        add("wall_shear", [&](std::size_t i) { return setup.domain.frame.vector_to_map(now.shear[i]); });
         // Of half a cell, where the first cells lie on average.
         add("y_plus", [&](std::size_t i) {
           return std::sqrt(length(now.shear[i]) / setup.fluid.density) * setup.domain.cell_size / 2 /
@@ -201,8 +240,10 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
             return statistics_or_none(means.statistics[i], simulation.flow().sample_count() > 0);
           };
           add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
-          add("mean_wall_shear",
-              [&](std::size_t i) { return means.statistics[i] ? means.shear[i] : at(i).mean.velocity; });
+          add("mean_wall_shear", [&](std::size_t i) {
+            return means.statistics[i] ? setup.domain.frame.vector_to_map(means.shear[i])
+                                       : at(i).mean.velocity;
+          });
           add("rms_pressure", [&](std::size_t i) { return at(i).rms.pressure; });
           add("min_pressure", [&](std::size_t i) { return at(i).lowest_pressure; });
           add("max_pressure", [&](std::size_t i) { return at(i).highest_pressure; });

@@ -6,11 +6,13 @@ add_library(lbm_io STATIC
   case/entry.cpp
   case/formula.cpp
   case/geometry_section.cpp
+  case/inflow.cpp
   case/output_sections.cpp
   case/probes_section.cpp
   case/quantity.cpp
   case/scalars_sections.cpp
   case/settings.cpp
+  case/turning.cpp
   case/wall_time.cpp
   case/zones_section.cpp
   checkpoints/checkpoint_file.cpp

@@ -32,6 +32,11 @@ std::vector<std::string> split_fields(std::string_view line, const Scanner& scan
 
 }  // namespace
 
+bool TextTable::has(std::string_view name) const {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& own) { return lower_case(own) == lower_case(name); });
+}
+
 std::vector<double> TextTable::numbers(std::string_view name) const {
   const auto is_it = [&](const std::string& other) { return lower_case(other) == lower_case(name); };
   if (std::count_if(names.begin(), names.end(), is_it) != 1) {

@@ -12,6 +12,7 @@ struct TextTable {
   /// Each has a field for each name.
   std::vector<std::vector<std::string>> rows;
 
+  bool has(std::string_view name) const;
   /// Of the column with this name, in either case. Throws an InputError unless all are finite.
   std::vector<double> numbers(std::string_view name) const;
 };

@@ -17,7 +17,7 @@ struct Relaxation {
   T fourth_normal, fourth_shear;
 };
 
-/// Third-order cumulants much larger than this relax at rate one. This is the solver's subgrid model.
+/// Third-order cumulants much larger than this relax at rate one. This damps what the grid cannot resolve.
 inline constexpr double limiter_threshold = 0.01;
 
 /// K17's rates hold for omega >= 1.75; beyond that one of them turns negative and then has a pole.
@@ -53,6 +53,8 @@ template <class T>
 struct Local {
   Relaxation<T> rates;
   Triple<T> acceleration;
+  /// Zero without an eddy viscosity; see eddy_deficit.
+  float eddy_factor = 0;
 };
 
 /// The velocity of the air: a cell's momentum lags it by half a step's acceleration.
@@ -75,25 +77,46 @@ LBM_INLINE T relax_limited(T cumulant, T keep) {
   return cumulant * keep * reciprocal(T(limiter_threshold) + abs(cumulant));
 }
 
+/// Smagorinsky's viscosity is (C cell)^2 sqrt(2 S:S). Near omega = 2, the deficit is 12 times the viscosity,
+/// and the strain three times the stress.
+constexpr float eddy_factor_for(float constant) { return 36 * constant * constant; }
+
+/// The deficit of the greater of the air's viscosity and that one.
+template <class T>
+LBM_INLINE T eddy_deficit(const Cumulants<T>& k, const Triple<T>& deviator, const Local<T>& local) {
+  if (local.eddy_factor == 0) return local.rates.deficit;
+  T normal(0);
+  T shear(0);
+  LBM_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [a, b, c] = turn(axis);
+    normal = fma(deviator[axis], deviator[axis], normal);
+    shear = fma(k[b + c], k[b + c], shear);
+  }
+  return greater(local.rates.deficit, T(2 * local.eddy_factor) * square_root(fma(T(0.5), normal, shear)));
+}
+
 template <class T>
 LBM_INLINE Cumulants<T> collide(const Cumulants<T>& k, const Local<T>& local) {
   const Relaxation<T>& rates = local.rates;
   const Triple<T> u = air_velocity(k, local);
   const T third_of_trace = T(1.0 / 3) * trace(k);
-  const T strain_per_deviator = fma(T(1.5), rates.deficit, T(-3));
+  Triple<T> deviator;
+  LBM_UNROLL
+  for (int axis = 0; axis < 3; ++axis) deviator[axis] = k[2 * place_value(axis)] - third_of_trace;
+  const T deficit = eddy_deficit(k, deviator, local);
+  const T strain_per_deviator = fma(T(1.5), deficit, T(-3));
 
   // Normal strain rates, from the trace (rate one) and the deviator (rate omega) of the second order.
-  Triple<T> deviator;
   Triple<T> strain;
   Triple<T> aliasing;  // u^2 du/dx: what the lattice's lack of C300 puts into the stress
   LBM_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
-    deviator[axis] = k[2 * place_value(axis)] - third_of_trace;
     strain[axis] = fma(strain_per_deviator, deviator[axis], T(-1.5) * third_of_trace);
     aliasing[axis] = u[axis] * u[axis] * strain[axis];
   }
-  const T galilean = T(-1.5) * rates.deficit;
-  const T isotropic = fma(T(0.5), rates.deficit, T(-0.5)) * (aliasing[0] + aliasing[1] + aliasing[2]);
+  const T galilean = T(-1.5) * deficit;
+  const T isotropic = fma(T(0.5), deficit, T(-0.5)) * (aliasing[0] + aliasing[1] + aliasing[2]);
 
   Cumulants<T> after{};
   after.density_excess() = k.density_excess();
@@ -102,9 +125,9 @@ LBM_INLINE Cumulants<T> collide(const Cumulants<T>& k, const Local<T>& local) {
     const auto [a, b, c] = turn(axis);
     after[a] = k[a] + local.acceleration[axis];
 
-    const T relaxed = fma(rates.deficit, deviator[axis], -deviator[axis]);
+    const T relaxed = fma(deficit, deviator[axis], -deviator[axis]);
     after[2 * a] = relaxed + fma(galilean, aliasing[axis], isotropic);
-    after[b + c] = fma(rates.deficit, k[b + c], -k[b + c]);
+    after[b + c] = fma(deficit, k[b + c], -k[b + c]);
 
     const T sum = relax_limited(k[a + 2 * b] + k[a + 2 * c], rates.keep_sum);
     const T difference = relax_limited(k[a + 2 * b] - k[a + 2 * c], rates.keep_difference);

@@ -5,6 +5,7 @@
 #include "kernels/exact_sum.hpp"
 #include "kernels/grid.hpp"
 #include "kernels/moments.hpp"
+#include "kernels/wall_model.hpp"
 
 namespace lbm {
 
@@ -40,12 +41,27 @@ struct alignas(16) BoundaryCell {
   Directions leaking;
 };
 
+/// A wall's own velocity, from its links' drives.
+LBM_INLINE Triple<float> wall_velocity(const WallCell& wall, const BoundaryCell& cell, const CutLink* links,
+                                       float ramp) {
+  if (!wall.moves) return {};
+  Triple<float> drives{};
+  const CutLink* link = links + cell.first_link;
+  for (int i = 0; i < direction_count; link += contains(cell.cut, i++) ? 1 : 0) {
+    for (int axis = 0; axis < 3 && contains(wall.links, i); ++axis)
+      drives[axis] += static_cast<float>(component(i, axis)) * link->drive;
+  }
+  return wall.velocity(ramp, drives);
+}
+
 /// A patch of set pressure, and the state of the control that holds it.
 struct Outlet {
   /// Its links along the axes: on a face, one for each cell.
   Index cell_count = 0;
   /// Whether still air lies outside, which loses pressure as it speeds up to enter.
   bool is_opening = false;
+  /// Whether buoyancy may drive air through it both ways at once.
+  bool is_doorway = false;
   /// The column of the signals that holds its set density; zero if that is steady.
   int signal = 0;
   /// Densities less one: the one to hold, and the one given to entering populations in this step.
@@ -69,6 +85,10 @@ struct Boundary {
   Index first_cell, cell_count;
   const CutLink* links;
   const Outlet* outlets;
+  /// One for each cell; null without a wall model.
+  const WallCell* walls = nullptr;
+  float viscosity = 0;
+  WallLeaks leaks;
 };
 
 /// Single-node interpolated bounce-back (Geier, Schoenherr, Pasquali and Krafczyk 2015): the population that
@@ -105,9 +125,10 @@ LBM_INLINE T enter_from_outlet(int direction, const CutLink& link, const Outlet&
     density_excess = fma(T(outlet.is_opening ? -1 : -2), entry_loss(speed), density_excess);
     const T squared = fma(velocity[0], velocity[0], fma(velocity[1], velocity[1], velocity[2] * velocity[2]));
     constexpr T steepest_sine = 0.25;
-    constexpr T damping = 0.3;
     const T steepness = lesser(T(1), speed * speed * reciprocal(steepest_sine * steepest_sine * squared));
     const T excess = T(face_sign(face)) * lesser(T(0), speed - static_cast<T>(outlet.entry_speed));
+    // In a doorway it costs about a dynamic pressure, as a jet that contracts does.
+    const T damping = outlet.is_doorway ? lesser(T(0.3), T(0.25) * abs(excess)) : T(0.3);
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       velocity[axis] -= steepness * (axis == face_axis(face) ? damping * excess : velocity[axis]);

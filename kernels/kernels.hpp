@@ -19,6 +19,7 @@
 #include "kernels/tasks/mean_tasks.hpp"
 #include "kernels/tasks/measure_field.hpp"
 #include "kernels/tasks/measure_links.hpp"
+#include "kernels/tasks/measure_walls.hpp"
 #include "kernels/tasks/probe_tasks.hpp"
 #include "kernels/tasks/scalar_tasks.hpp"
 #include "kernels/tasks/sweep.hpp"
@@ -91,11 +92,11 @@ struct KernelTable {
   }
 };
 
-using Kernels =
-    KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureField, MeasureOutlets,
-                ReadSamples, ReadImage, ReadRecords, WriteRecords, ReadPopulations, WriteSamples,
-                WriteSources, AddStress, CopyWords, Average, MoveMeans, Interpolate, MeasureCells, SampleAir,
-                CarryAir, AdmitAir, Advect, TouchScalar, ApplyChange, CloseAccounts, Buoy, AverageScalars,
-                MoveValues, ReadValues, InterpolateValues, MeasureValues, PushAir, ControlFans>;
+using Kernels = KernelTable<Sweep, ExchangeLinks, AdvanceClock, UpdateDrives, MeasureLinks, MeasureWalls,
+                            MeasureField, MeasureOutlets, ReadSamples, ReadImage, ReadRecords, WriteRecords,
+                            ReadPopulations, WriteSamples, WriteSources, AddStress, CopyWords, Average,
+                            MoveMeans, Interpolate, MeasureCells, SampleAir, CarryAir, AdmitAir, Advect,
+                            TouchScalar, ApplyChange, CloseAccounts, Buoy, AverageScalars, MoveValues,
+                            ReadValues, InterpolateValues, MeasureValues, PushAir, ControlFans>;
 
 }  // namespace lbm

@@ -101,6 +101,16 @@ struct MeanField {
   Box cells;
   /// One over the number of samples.
   double share = 0;
+  /// Of the angle from the axes in which velocities are kept to the grid's. An rms cannot be turned
+  /// afterwards.
+  double cosine = 1, sine = 0;
+
+  LBM_INLINE Sample turned(Sample sample, double sign) const {
+    const Triple<double>& u = sample.velocity;
+    if (cosine != 1)
+      sample.velocity = {cosine * u[0] - sign * sine * u[1], sign * sine * u[0] + cosine * u[1], u[2]};
+    return sample;
+  }
 
   LBM_INLINE CellMeans::Record record(const Cell& cell) const {
     CellMeans::Record record;
@@ -116,8 +126,11 @@ struct MeanField {
     for (int n = 0; n < CellMeans::word_count; ++n) first[n * stride] = record[n];
   }
 
+  /// With the mean in the grid's axes.
   LBM_INLINE Statistics statistics(const Cell& cell) const {
-    return CellMeans(record(cell)).statistics(share);
+    Statistics kept = CellMeans(record(cell)).statistics(share);
+    kept.mean = turned(kept.mean, -1);
+    return kept;
   }
 };
 

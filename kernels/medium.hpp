@@ -32,8 +32,8 @@ class Medium {
   static constexpr int numbers_per_cell = 4;
 
   Medium() = default;
-  Medium(double viscosity, const Triple<double>& acceleration)
-      : double_{relaxation(viscosity), acceleration}, single_(convert<float>(double_)) {}
+  Medium(double viscosity, const Triple<double>& acceleration, float eddy_factor = 0)
+      : double_{relaxation(viscosity), acceleration, eddy_factor}, single_(convert<float>(double_)) {}
 
   /// From here on each cell has values of its own, in arrays of `stride` numbers of the flow's precision.
   void vary(void* arrays, Index stride) {
@@ -71,8 +71,8 @@ class Medium {
   }
 
   template <class T>
-  LBM_INLINE static Local<T> local_of(const std::array<T, numbers_per_cell>& values) {
-    return {relaxation(values[3]), {values[0], values[1], values[2]}};
+  LBM_INLINE Local<T> local_of(const std::array<T, numbers_per_cell>& values) const {
+    return {relaxation(values[3]), {values[0], values[1], values[2]}, single_.eddy_factor};
   }
 
   template <class Real>
@@ -98,7 +98,8 @@ class Medium {
     const Relaxation<From>& r = from.rates;
     return {{T(r.deficit), T(r.keep_sum), T(r.keep_difference), T(r.keep_triple), T(r.fourth_normal),
              T(r.fourth_shear)},
-            {T(from.acceleration[0]), T(from.acceleration[1]), T(from.acceleration[2])}};
+            {T(from.acceleration[0]), T(from.acceleration[1]), T(from.acceleration[2])},
+            from.eddy_factor};
   }
 
   // Both are kept, because converting doubles is slow on most GPUs.

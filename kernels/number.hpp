@@ -93,6 +93,13 @@ LBM_INLINE T greater(T a, T b) {
 
 template <std::floating_point T>
 LBM_INLINE T square_root(T a) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::same_as<T, float>) {
+    float result;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(a));
+    return result;
+  }
+#endif
   if constexpr (std::same_as<T, float>) return ::sqrtf(a);
   return ::sqrt(a);
 }

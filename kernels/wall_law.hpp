@@ -25,9 +25,16 @@ LBM_INLINE float smooth_wall_speed(float reynolds) {
   return speed;
 }
 
+/// The same ratio over a wall of some roughness length, however viscous the air is. A smooth one sets no
+/// bound.
+LBM_INLINE float rough_wall_speed(float distance, float roughness) {
+  return roughness > 0 ? ::logf(1 + distance / roughness) / karman_constant : 1e6F;
+}
+
 /// The square root of the wall's shear stress over the density.
-LBM_INLINE float friction_speed(float speed, float distance, float viscosity) {
-  return speed > 0 ? speed * reciprocal(smooth_wall_speed(speed * distance * reciprocal(viscosity))) : 0;
+LBM_INLINE float friction_speed(float speed, float distance, float viscosity, float rough_speed) {
+  const float ratio = lesser(rough_speed, smooth_wall_speed(speed * distance * reciprocal(viscosity)));
+  return ratio > 0 ? speed * reciprocal(ratio) : 0;
 }
 
 /// The air's properties that decide how it takes heat from a wall.
@@ -43,7 +50,7 @@ LBM_INLINE float film_conductance(const ThermalAir& air, float speed, float dist
   const float free =
       0.13F * air.diffusivity * ::cbrtf(air.lift * abs(difference) / air.viscosity / air.diffusivity);
   const float conduction = air.diffusivity / distance;
-  const float friction = friction_speed(speed, distance, air.viscosity);
+  const float friction = friction_speed(speed, distance, air.viscosity, rough_wall_speed(distance, 0));
   const float prandtl = air.viscosity / air.diffusivity;
   const float y = distance * friction / air.viscosity;
   if (y < 1) return greater(conduction, free);

@@ -85,6 +85,30 @@ def ball() -> Iterator[Triangle]:
     return loft(ring, 38, 72)
 
 
+def ahmed_body() -> Iterator[Triangle]:
+    """Ahmed, Ramm and Faltin (1984), with a slant of 25 degrees. Its tail is at x = 0 and its stilts on z = 0."""
+    slant = math.radians(25)
+    # Each station has its x, how far the nose's rounding draws it in, and how far the slant lowers its top.
+    stations = [
+        (-944 - 100 * math.cos(a), 100 - 100 * math.sin(a), 0.0)
+        for a in (math.pi * i / 64 for i in range(33))
+    ]
+    stations += [(-222 * math.cos(slant), 0, 0), (0, 0, 222 * math.sin(slant))]
+
+    def section(s: float, angle: float) -> Point:
+        x, inset, drop = stations[round(s * (len(stations) - 1))]
+        side, is_top = math.copysign(1, math.cos(angle + 0.1)), math.sin(angle + 0.1) > 0
+        return x, side * (194.5 - inset), 338 - inset - drop if is_top else 50 + inset
+
+    def stilt(x: float, y: float) -> Iterator[Triangle]:
+        return loft(lambda s, a: (x + 15 * math.cos(a), y + 15 * math.sin(a), 70 * s - 10), 1, 32)
+
+    yield from loft(section, len(stations) - 1, 4)
+    for x in (-842, -372):
+        for y in (-163.5, 163.5):
+            yield from stilt(x, y)
+
+
 def write_stl(path: Path, triangles: list[Triangle]) -> None:
     header = f"lbm example: {path.stem}, in mm".encode().ljust(80) + struct.pack("<I", len(triangles))
     records = (struct.pack("<12x9f2x", *a, *b, *c) for a, b, c in triangles)
@@ -92,7 +116,7 @@ def write_stl(path: Path, triangles: list[Triangle]) -> None:
 
 
 if __name__ == "__main__":
-    for model in (car, flying_wing, ball):
+    for model in (car, flying_wing, ball, ahmed_body):
         write_stl(
             Path(__file__).parent.parent / "configs" / "models" / f"{model.__name__}.stl", list(model())
         )

@@ -185,6 +185,37 @@ def fan_filter(results: Results) -> Iterator[Finding]:
     yield approach(results, "blower.flow_rate", 0.01954)
 
 
+def channel(bulk_speed: float) -> Callable[[Results], Iterator[Finding]]:
+    """Hoyas and Jimenez (2006); Lee and Moser (2015)."""
+
+    def check(results: Results) -> Iterator[Finding]:
+        yield within("bulk speed, m/s", results.mean("all.velocity_x"), bulk_speed, 3)
+        yield approach(results, "all.velocity_x", bulk_speed)
+
+    return check
+
+
+def turbulent_pipe(results: Results) -> Iterator[Finding]:
+    """Prandtl's law at Re 1e5."""
+    speed = math.hypot(results.mean("all.velocity_x"), results.mean("all.velocity_y"))
+    yield within("friction factor", 0.018 / speed**2, 0.018, 10)
+    yield approach(results, "all.speed", 1)
+
+
+def grid_turbulence(results: Results) -> Iterator[Finding]:
+    for axis in "xyz":
+        values = results.probe("across", f"rms_velocity_{axis}")
+        yield within(f"intensity along {axis}", math.hypot(*values) / math.sqrt(len(values)) / 5, 0.1, 20)
+
+
+def rough_ground(results: Results) -> Iterator[Finding]:
+    heights, speeds = results.probe("site", "z"), results.probe("site", "mean_velocity_x")
+    given = [5 * math.log1p(z / 0.1) / math.log1p(100) for z in heights]
+    changes = [speed / inlet - 1 for speed, inlet in zip(speeds[2:], given[2:], strict=True)]
+    yield Check("largest change of the profile", max(changes, key=abs), 0, 0.05)
+    yield Plot("U, m/s", "z, m", [Curve("lbm", speeds, heights), Curve("inlet", given, heights, True)])
+
+
 @dataclass
 class Study:
     case: str
@@ -214,6 +245,12 @@ STUDIES = {
     "fan_filter": Study("fan_filter", fan_filter, is_quick=True),
     "office": Study("office", office),
     "office_fine": Study("office", office, [["domain.cell_size=5 cm"]]),
+    "channel": Study("channel", channel(1.087)),
+    "channel_5186": Study("channel", channel(1.205), [["fluid.kinematic_viscosity=9.6415e-6"]]),
+    "turbulent_pipe": Study("turbulent_pipe", turbulent_pipe),
+    "turbulent_pipe_tilted": Study("turbulent_pipe_tilted", turbulent_pipe),
+    "grid_turbulence": Study("grid_turbulence", grid_turbulence),
+    "rough_ground": Study("rough_ground", rough_ground),
     "tunnel_150": Study("tunnel_450", tunnel, [["domain.cells=[150, 150, 150]", "time={end: 0.75}"]]),
     "tunnel_450": Study("tunnel_450", tunnel),
 }

@@ -2,10 +2,13 @@ add_library(lbm_solver STATIC
   boundaries/boundary_list.cpp
   boundaries/drive.cpp
   boundaries/drives.cpp
+  boundaries/eddies.cpp
+  boundaries/gusts.cpp
   boundaries/link_list.cpp
   boundaries/patch_area.cpp
   boundaries/patches.cpp
   boundaries/timetable.cpp
+  boundaries/wall_cells.cpp
   comfort.cpp
   device/cpu_device.cpp
   device/host_memory.cpp

@@ -40,7 +40,7 @@ double channel_width(const Setup& setup, int axis) {
 }
 
 /// The peak speed that a force per unit mass drives along an axis: laminar or turbulent, whichever is slower.
-double driven_speed(const Setup& setup, int axis, double acceleration) {
+double driven_speed(const Setup& setup, int axis, double acceleration, double duct_width = Bounds::far) {
   double width = Bounds::far;
   double widest = 0;
   for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
@@ -51,7 +51,7 @@ double driven_speed(const Setup& setup, int axis, double acceleration) {
   if (!setup.parts.empty()) width = std::min(width, 2 * widest);
   constexpr double peak_per_friction_speed = 25;
   return std::min(acceleration * width * width / (8 * setup.fluid.kinematic_viscosity),
-                  peak_per_friction_speed * std::sqrt(acceleration * width / 2));
+                  peak_per_friction_speed * std::sqrt(acceleration * std::min(width, duct_width) / 2));
 }
 
 void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations& expected) {
@@ -70,7 +70,18 @@ void expect_initial_state(const Setup& setup, const Voxels& voxels, Expectations
   expected.starts_moving = speed > 0;
 }
 
-void expect_acceleration(const Setup& setup, Expectations& expected) {
+/// Four times the volume over the parts' area, if the air is inside them.
+double hydraulic_diameter(const Setup& setup, const Voxels& voxels) {
+  if (!setup.domain.air_at) return Bounds::far;
+  const auto is_own_side = [&](const Cut& cut) {
+    return moving_axes(cut.direction) == 1 && voxels.block.own.holds(voxels.block.grid.cell_at(cut.offset));
+  };
+  const Index sides = voxels.block.ranks.sum<Index>(
+      std::count_if(voxels.cuts.all().begin(), voxels.cuts.all().end(), is_own_side));
+  return 4 * setup.domain.cell_size * static_cast<double>(voxels.air_cells) / static_cast<double>(sides);
+}
+
+void expect_acceleration(const Setup& setup, const Voxels& voxels, Expectations& expected) {
   const bool has_outlet =
       std::any_of(setup.boundaries.begin(), setup.boundaries.end(),
                   [](const BoundaryCondition& boundary) { return role_of(boundary) == Role::pressure; });
@@ -83,7 +94,7 @@ void expect_acceleration(const Setup& setup, Expectations& expected) {
       if (has_outlet) expected.speed.raise(std::sqrt(2 * head), "the acceleration");
       continue;
     }
-    double speed = driven_speed(setup, axis, acceleration);
+    double speed = driven_speed(setup, axis, acceleration, hydraulic_diameter(setup, voxels));
     if (!std::isfinite(speed)) {
       // Nothing holds the air back. With a count of steps, their length sets the speed that it reaches.
       constexpr double lattice_speed = 0.05;
@@ -218,7 +229,7 @@ Expectations expect(const Setup& setup, const Forcing& forcing, double horizon) 
   if (highest > lowest) expect_pressure_drive(setup, highest - lowest, expected);
   expected.pressure_is_offset = highest == lowest && highest != 0;
   expect_initial_state(setup, voxels, expected);
-  expect_acceleration(setup, expected);
+  expect_acceleration(setup, voxels, expected);
   expect_through_flow(setup, voxels, drivers, expected);
   std::vector<double> flows;
   for (const auto& [drive, most] : drivers) flows.push_back(drive.role() == Role::velocity ? most.total : 0);

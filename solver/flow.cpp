@@ -17,11 +17,22 @@ Index source_bytes(Storage storage, bool has_sources) {
 }
 
 /// Returns how many lie in the inner rows.
-Index put_inner_cells_first(std::vector<BoundaryCell>& cells, const Block& block) {
-  const auto is_inner = [&, rows = inner_rows(block)](const BoundaryCell& cell) {
-    return rows.holds(block.grid.cell_at(cell.offset));
+Index put_inner_cells_first(BoundaryList& list, const Block& block) {
+  std::vector<BoundaryCell> cells;
+  std::vector<WallCell> walls;
+  const auto take = [&, rows = inner_rows(block)](bool inner) {
+    for (std::size_t i = 0; i < list.cells.size(); ++i) {
+      if (rows.holds(block.grid.cell_at(list.cells[i].offset)) != inner) continue;
+      cells.push_back(list.cells[i]);
+      if (list.walls.body_count > 0) walls.push_back(list.walls.cells[i]);
+    }
+    return std::ssize(cells);
   };
-  return std::stable_partition(cells.begin(), cells.end(), is_inner) - cells.begin();
+  const Index inner_count = take(true);
+  take(false);
+  list.cells = std::move(cells);
+  list.walls.cells = std::move(walls);
+  return inner_count;
 }
 
 std::vector<CellGroup> mark_boundary(std::vector<CellGroup> groups, const std::vector<BoundaryCell>& cells) {
@@ -48,7 +59,8 @@ Index Flow::grid_bytes(const Device& device, Storage storage, const Grid& grid, 
 Index Flow::boundary_bytes(const Device& device, Storage storage, const BoundaryList& boundary) {
   return std::ssize(boundary.cells) *
              (Index{sizeof(BoundaryCell)} + kernels_for(device, storage).correction_bytes) +
-         std::ssize(boundary.links) * Index{sizeof(CutLink)} + Timetable::bytes(boundary.varying);
+         std::ssize(boundary.links) * Index{sizeof(CutLink)} +
+         std::ssize(boundary.walls.cells) * Index{sizeof(WallCell)} + Timetable::bytes(boundary.varying);
 }
 
 Index Flow::bytes_per_update() const {
@@ -60,7 +72,7 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, Lists lists
       block_(voxels.block),
       launchpad_{kernels_for(device, model.storage), device.queue()},
       model_(model),
-      inner_boundary_cells_(put_inner_cells_first(lists.boundary.cells, block_)),
+      inner_boundary_cells_(put_inner_cells_first(lists.boundary, block_)),
       buffers_{Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid)),
                Buffer<char>(device, launchpad_.kernels.field_bytes(block_.grid))},
       scratch_(device, launchpad_.queue.threads * scratch_per_thread(launchpad_.kernels, block_.grid)),
@@ -70,6 +82,9 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, Lists lists
       groups_(device, mark_boundary(voxels.groups, lists.boundary.cells)),
       cells_(device, lists.boundary.cells),
       links_(device, lists.boundary.links),
+      walls_(device, lists.boundary.walls.cells),
+      leak_sums_(device, 2 * lists.boundary.walls.body_count),
+      refunds_(device, lists.boundary.walls.body_count),
       timetable_(device, std::move(lists.boundary.varying)),
       outlets_(device, std::ssize(lists.boundary.outlets)),
       outlet_sums_(device, outlets_.count()),
@@ -94,7 +109,8 @@ Flow::Flow(Device& device, const Model& model, const Voxels& voxels, Lists lists
                              timetable_.signals(),
                              model.ramp_steps,
                              lists.boundary.inflow,
-                             static_cast<double>(voxels.air_cells)};
+                             static_cast<double>(voxels.air_cells),
+                             leaks()};
   const FlowParts parts{device, launchpad_, block_, model_.medium, clock_.data(), givens_};
   if (!lists.transport.scalars.empty())
     transport_ = std::make_unique<Transport>(parts, boundary(), model.body, lists.transport);
@@ -183,6 +199,51 @@ std::vector<PatchTotals<ExactSum>> Flow::measure_links() {
   std::vector<PatchTotals<ExactSum>> totals = patch_totals_.download();
   block_.ranks.add_up(std::span(totals));
   return totals;
+}
+
+std::vector<WallSums> Flow::measure_walls() {
+  const Buffer<WallSums> on_device(device_, model_.patch_count);
+  if (has_wall_model()) {
+    stepper_->fill_ghosts();
+    launchpad_.launch(MeasureWalls{field(), boundary(), clock_.data(), on_device.data()});
+  }
+  std::vector<WallSums> sums = on_device.download();
+  block_.ranks.add_up(std::span(sums));
+  return sums;
+}
+
+Boundary Flow::boundary() const {
+  return {cells_.data(),
+          0,
+          cells_.count(),
+          links_.data(),
+          outlets_.data(),
+          has_wall_model() ? walls_.data() : nullptr,
+          static_cast<float>(model_.viscosity),
+          leaks()};
+}
+
+WallLeaks Flow::leaks() const {
+  return {leak_sums_.data(), leak_sums_.data() + refunds_.count(), refunds_.data(),
+          static_cast<int>(refunds_.count())};
+}
+
+std::vector<double> Flow::wall_state() const {
+  std::vector<ExactSum> sums = leak_sums_.download();
+  block_.ranks.add_up(std::span(sums));
+  std::vector<double> state = refunds_.download();
+  for (Index body = 0; body < refunds_.count(); ++body)
+    state.push_back(sums[refunds_.count() + body].value());
+  return state;
+}
+
+void Flow::restore_walls(const std::vector<double>& state) {
+  if (std::ssize(state) != leak_sums_.count()) return;
+  std::vector<ExactSum> sums(state.size());
+  for (Index i = refunds_.count(); i < leak_sums_.count() && block_.ranks.is_first(); ++i)
+    sums[i].add(state[i]);
+  device_.copy(leak_sums_.data(), sums.data(), leak_sums_.bytes());
+  device_.copy(refunds_.data(), state.data(), refunds_.bytes());
 }
 
 CellSums Flow::measure_cells(const Selection& selection) {

@@ -24,6 +24,10 @@ class Flow {
     BodyForce body;
     /// Means are kept of each step after this one that is a multiple of `steps_per_sample`.
     std::optional<Index> averages_after;
+    /// The rms of the velocity is kept in its map's axes.
+    Frame frame;
+    /// The fluid's own.
+    double viscosity = 0;
   };
 
   /// Takes values for consecutive cells of a selection, from its `first` on. The cells come in pieces, so
@@ -61,6 +65,7 @@ class Flow {
   void start();
   void resume();
 
+  bool has_wall_model() const { return refunds_.count() > 0; }
   bool has_zones() const { return zones_ != nullptr; }
   ZoneForces& zones() const { return *zones_; }
   Transport& transport() const { return *transport_; }
@@ -68,6 +73,7 @@ class Flow {
 
   FieldTotals measure_field();
   std::vector<PatchTotals<ExactSum>> measure_links();
+  std::vector<WallSums> measure_walls();
   CellSums measure_cells(const Selection& selection);
   /// See Interpolate. All pointers are to the device.
   void interpolate(const Neighbour* neighbours, const Index* starts, Index count, Sample* samples);
@@ -87,6 +93,9 @@ class Flow {
 
   /// With the step and the cells' records, these are the whole state.
   std::vector<Outlet> outlets() const { return outlets_.download(); }
+  std::vector<double> wall_state() const;
+  /// That of a run with no wall model is passed over.
+  void restore_walls(const std::vector<double>& state);
   void restore(Index step, const std::vector<Outlet>& outlets);
 
   /// Puts the selected cells in equilibrium with the values that `fill` gives.
@@ -107,8 +116,9 @@ class Flow {
  private:
   static Index staging_bytes(const Grid& grid);
 
-  Boundary boundary() const { return {cells_.data(), 0, cells_.count(), links_.data(), outlets_.data()}; }
+  Boundary boundary() const;
 
+  WallLeaks leaks() const;
   MeanField mean_field() const;
   Index next_sample_step() const;
   void take_sample();
@@ -139,6 +149,9 @@ class Flow {
   Buffer<CellGroup> groups_;
   Buffer<BoundaryCell> cells_;
   Buffer<CutLink> links_;
+  Buffer<WallCell> walls_;
+  Buffer<ExactSum> leak_sums_;
+  Buffer<double> refunds_;
   Timetable timetable_;
   Buffer<Outlet> outlets_;
   Buffer<OutletSums> outlet_sums_;

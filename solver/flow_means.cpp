@@ -10,7 +10,8 @@ Index Flow::sample_count() const {
 }
 
 MeanField Flow::mean_field() const {
-  return {means_.data(), block_.grid.box(), 1 / static_cast<double>(std::max<Index>(1, sample_count()))};
+  return {means_.data(), block_.grid.box(), 1 / static_cast<double>(std::max<Index>(1, sample_count())),
+          model_.frame.cosine, model_.frame.sine};
 }
 
 Index Flow::next_sample_step() const {

@@ -9,19 +9,28 @@ Given GivenTable::add(GivenSource source) {
   const bool per_site = source.profile.varies_in_space();
   if (!per_site) source.points = {Vec3{}};
   const Index count = std::ssize(source.points);
-  const Given place{size_, per_site ? 1 : 0, source.profile.varies_in_time() ? count : 0};
-  size_ += count + place.to_later;
+  const Given place{size_, per_site ? 1 : 0, source.profile.moving ? count : 0, bool{source.profile.course}};
+  size_ += place.per_step ? Givens::steps_per_knot : count + place.to_later;
   entries_.push_back({std::move(source), place});
   return place;
 }
 
 void GivenTable::upload(const Entry& entry, Index step, Index first) {
   const GivenSource& source = entry.source;
-  const double time = static_cast<double>(step) * time_step_;
-  std::vector<double> values =
-      finite_values(source.profile, source.points, source.key, std::min(time, horizon_));
-  if (time > horizon_) {
-    const std::vector<double> late = source.profile.at(source.points, time);
+  const auto evaluate = [&](double latest, bool must_hold) {
+    if (!entry.place.per_step) {
+      const double time = std::min(static_cast<double>(step) * time_step_, latest);
+      return must_hold ? finite_values(source.profile, source.points, source.key, time)
+                       : source.profile.at(source.points, time);
+    }
+    std::vector<double> times;
+    for (int i = 0; i < Givens::steps_per_knot; ++i)
+      times.push_back(std::min((static_cast<double>(step + i) + 0.5) * time_step_, latest));
+    return must_hold ? finite_course(source.profile, times, source.key) : source.profile.course(times);
+  };
+  std::vector<double> values = evaluate(horizon_, true);
+  if (static_cast<double>(step + Givens::steps_per_knot) * time_step_ > horizon_) {
+    const std::vector<double> late = evaluate(Bounds::far, false);
     for (std::size_t i = 0; i < late.size(); ++i) values[i] = std::isfinite(late[i]) ? late[i] : values[i];
   }
   std::vector<float> scaled;
@@ -39,7 +48,7 @@ Index GivenTable::prepare(Index step, Index wanted) {
     const bool moves = entry.source.profile.varies_in_time();
     varies = varies || moves;
     if (is_first || (moves && knot != knot_)) upload(entry, knot, entry.place.first);
-    if (moves && knot != knot_)
+    if (entry.place.to_later != 0 && knot != knot_)
       upload(entry, knot + Givens::steps_per_knot, entry.place.first + entry.place.to_later);
   }
   knot_ = knot;

@@ -11,6 +11,7 @@
 
 #include "kernels/errors.hpp"
 #include "kernels/grid.hpp"
+#include "solver/frame.hpp"
 #include "solver/geometry/holes.hpp"
 #include "solver/ranks/block.hpp"
 
@@ -39,6 +40,10 @@ struct Profile {
   bool varies_in_time() const { return course || moving; }
   bool is_constant() const { return !varies_in_space() && !varies_in_time(); }
 
+  /// Of one that does not vary in space.
+  std::vector<double> at_times(std::span<const double> times) const {
+    return course ? course(times) : std::vector(times.size(), constant);
+  }
   std::vector<double> at(std::span<const Vec3> points, double time = 0) const {
     if (varies_in_space()) return function ? function(points) : moving(points, time);
     return std::vector<double>(points.size(), course ? course({&time, 1}).front() : constant);
@@ -90,6 +95,7 @@ struct Domain {
   Triple<bool> periodic{};
   std::optional<Vec3> air_at;
   Vec3 acceleration{};
+  Frame frame;
 
   Vec3 size() const { return cell_size * to_vec3(cells); }
   Bounds bounds() const { return {min, min + size()}; }
@@ -155,6 +161,17 @@ struct Recirculation {
   Shares removes;
 };
 
+struct InflowTurbulence {
+  /// The rms of each component over the local speed; or else, in m/s, along the stream, across it and
+  /// upwards.
+  double intensity;
+  std::optional<Triple<Profile>> rms;
+  double length;
+  std::uint64_t seed = 1;
+  /// Whether the stream is a boundary layer over the ground.
+  bool is_sheared = false;
+};
+
 struct BoundaryCondition {
   std::string name;
   BoundaryType type = BoundaryType::wall;
@@ -178,6 +195,9 @@ struct BoundaryCondition {
   Profiles carried;
   std::optional<Recirculation> recirculation;
   std::optional<WallHeat> heat;
+  /// Of a wall.
+  double roughness_length = 0;
+  std::optional<InflowTurbulence> turbulence;
 };
 
 inline bool passes_air(const BoundaryCondition& boundary) {
@@ -274,6 +294,8 @@ struct Setup {
   Timing time;
   Precision precision = Precision::single_precision;
   Layout layout = Layout::automatic;
+  /// Whether walls that the grid does not resolve get the wall model.
+  bool models_walls = true;
   std::optional<Sources> sources;
   /// How many blocks to cut the grid into along each axis, if that is not left to the solver.
   std::optional<Triple<int>> blocks;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "kernels/records.hpp"
+#include "solver/boundaries/wall_cells.hpp"
 #include "solver/initial_fields.hpp"
 #include "solver/memory_budget.hpp"
 #include "solver/storage_choice.hpp"
@@ -55,14 +56,18 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
   device_bytes_ = ranks.sum(Flow::grid_bytes(device, storage_, block.grid, setup_) + sparse_bytes);
 
   const Vec3 acceleration = (1 / units_.acceleration()) * setup_.domain.acceleration;
+  const double viscosity = setup_.fluid.kinematic_viscosity / units_.viscosity();
   const Flow::Model model{
       storage_,
-      {setup_.fluid.kinematic_viscosity / units_.viscosity(), acceleration},
+      {viscosity, acceleration,
+       lists.boundary.walls.body_count > 0 ? eddy_factor_for(smagorinsky_constant) : 0},
       voxels_->patches().count(),
       schedule_.ramp_steps,
       setup_.medium_varies(),
       {acceleration, to_floats((1 / units_.acceleration()) * (setup_.heat ? setup_.heat->lift() : Vec3{}))},
-      schedule_.averages_after};
+      schedule_.averages_after,
+      setup_.domain.frame,
+      viscosity};
   flow_ = std::make_unique<Flow>(device, model, *voxels_, std::move(lists));
   if (setup_.medium_varies())
     set_sources(*flow_, setup_, setup_.sources.value_or(Sources{}), *voxels_, units_);
@@ -75,8 +80,10 @@ Simulation::Simulation(Setup setup, Device& device, const Ranks& ranks, double h
 Flow::Lists Simulation::list_forcing(LinkList links, Forcing forcing) {
   const double horizon = setup_.time.end.value_or(static_cast<double>(schedule_.steps) * units_.time);
   GivenTable givens(device_, units_.time, horizon);
+  WallList walls = schedule_.has_wall_model ? list_walls(setup_, *voxels_, links) : WallList{};
   BoundaryList boundary =
       list_boundary(setup_, *voxels_, std::move(links), std::move(forcing.drives), units_, horizon);
+  boundary.walls = std::move(walls);
   outlet_names_ = boundary.outlet_names;
   for (const Agent& agent : forcing.agents.all)
     agents_.push_back({agent.name, agent.boundary, agent.patch, agent.zone});
@@ -98,8 +105,8 @@ void Simulation::check_health() {
       fmt::format("The flow blew up at time {:.6g} s (step {}), at {} in cell ({}, {}, {}). The air there is "
                   "probably much faster than expected: try `time.step: {:.2g}`, a longer `time.ramp`, or "
                   "smaller cells in narrow gaps.",
-                  time(), step(), point_text(setup_.domain.centre(*cell)), (*cell)[0], (*cell)[1], (*cell)[2],
-                  two_digits_down(schedule_.time_step / 2)));
+                  time(), step(), point_text(setup_.domain.frame.point_to_map(setup_.domain.centre(*cell))),
+                  (*cell)[0], (*cell)[1], (*cell)[2], two_digits_down(schedule_.time_step / 2)));
 }
 
 AirTotals Simulation::air_totals() {
@@ -138,6 +145,23 @@ std::vector<Exchange> Simulation::exchanges() {
     });
   }
   return exchanges;
+}
+
+std::vector<std::optional<double>> Simulation::y_plus() {
+  const Patches& patches = voxels_->patches();
+  const std::vector<WallSums> by_patch = flow_->measure_walls();
+  std::vector<WallSums> sums(setup_.surface_count());
+  for (int patch = 0; patch < patches.count(); ++patch) {
+    if (roughness_of(setup_, patches[patch]) > 0) continue;
+    sums[patches[patch].surface].area.add(by_patch[patch].area);
+    sums[patches[patch].surface].friction.add(by_patch[patch].friction);
+  }
+  const double per_friction = 0.5 * units_.viscosity() / setup_.fluid.kinematic_viscosity;
+  std::vector<std::optional<double>> values;
+  for (const auto& [area, friction] : sums)
+    values.push_back(area.value() > 0 ? std::optional(per_friction * friction.value() / area.value())
+                                      : std::nullopt);
+  return values;
 }
 
 std::vector<ZoneFlow> Simulation::zone_flows() const {

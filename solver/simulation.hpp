@@ -85,6 +85,8 @@ class Simulation {
   AirTotals air_totals();
   /// One for each surface, with all its patches, and then one for each boundary.
   std::vector<Exchange> exchanges();
+  /// For each surface with smooth walls that the wall model covers: their mean y+ at half a cell.
+  std::vector<std::optional<double>> y_plus();
   /// One for each zone.
   std::vector<ZoneFlow> zone_flows() const;
   Reading to_reading(const Sample& sample) const;

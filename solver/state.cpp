@@ -14,6 +14,7 @@ constexpr const char* averaging_key = "averages after step";
 /// One float for each cell, and two.
 constexpr const char* float_form = "float";
 constexpr const char* pair_form = "float_pair";
+constexpr const char* walls_key = "leaks of the walls";
 constexpr const char* transport_key = "steps in one of the transport";
 
 std::string account_key(const Simulation& simulation, const Scalar& scalar, const Agent& agent) {
@@ -167,6 +168,7 @@ StateValues state_values(Simulation& simulation) {
     values["outlet " + simulation.outlet_names()[i]] = {outlets[i].set_density, outlets[i].density,
                                                         outlets[i].steady_speed, outlets[i].entry_speed};
   }
+  values[walls_key] = simulation.flow().wall_state();
   save_sources(simulation, values);
   return values;
 }
@@ -181,6 +183,7 @@ void restore_values(Simulation& simulation, Index step, const StateValues& value
     outlets[i].entry_speed = stored.at(3);
   }
   simulation.flow().restore(step, outlets);
+  if (values.contains(walls_key)) simulation.flow().restore_walls(values.at(walls_key));
   restore_sources(simulation, values);
   simulation.flow().resume();
   simulation.kept_values() = values;

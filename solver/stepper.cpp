@@ -54,6 +54,8 @@ Stepper::Stepper(Device& device, const Launchpad& launchpad, const Block& block,
       }),
       outlet_sums_(device, launchpad, block.ranks, parts.advance.sums,
                    parts.advance.outlet_count * Index{sizeof(OutletSums)}),
+      leak_sums_(device, launchpad, block.ranks, parts.advance.leaks.last,
+                 parts.advance.leaks.count * Index{sizeof(ExactSum)}),
       timer_(device) {
   if (ranks_.count() == 1) return;
   ghosts_ = std::make_unique<GhostExchange>(device, block, launchpad.kernels.cell_bytes);
@@ -119,7 +121,7 @@ void Stepper::launch_sources() {
 }
 
 void Stepper::launch_with_exchange() {
-  std::vector<SharedSums*> sums{&outlet_sums_};
+  std::vector<SharedSums*> sums{&outlet_sums_, &leak_sums_};
   if (parts_.zones != nullptr) sums.push_back(&parts_.zones->shared_sums());
   if (outlet_sums_.is_needed())
     launchpad_.launch(MeasureOutlets{field(), parts_.medium, parts_.boundary, parts_.advance.sums});

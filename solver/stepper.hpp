@@ -74,7 +74,7 @@ class Stepper {
   Zone inner_, outer_;
   std::unique_ptr<GhostExchange> ghosts_;
   GhostExchange::Mover read_records_, write_records_;
-  SharedSums outlet_sums_;
+  SharedSums outlet_sums_, leak_sums_;
   StepTimer timer_;
   /// On one rank: some steps, by the field and the phase that they start from and by their number.
   std::map<Triple<int>, std::function<void()>> replays_;

@@ -109,6 +109,27 @@ int choose_transport_steps(const Setup& setup, const Expectations& expected, dou
   return is_slow ? usual : 1;
 }
 
+bool needs_wall_model(const Setup& setup, const Expectations& expected, Remarks& remarks) {
+  const double cell_size = setup.domain.cell_size;
+  // Of a sample one and a half cells out.
+  const double reynolds = 1.5 * cell_size * std::max(expected.speed.value, expected.squeezed_speed.value) /
+                          setup.fluid.kinematic_viscosity;
+  const bool is_needed = reynolds > modelled_wall_reynolds;
+  for (const BoundaryCondition& wall : setup.boundaries) {
+    if (wall.roughness_length > 0 && !(is_needed && setup.models_walls)) {
+      remarks.warnings.push_back(fmt::format(
+          "The roughness of wall {} does nothing, as there is no wall model in this run.", wall.name));
+    } else if (wall.roughness_length > cell_size / 4) {
+      remarks.warnings.push_back(
+          fmt::format("The roughness length of wall {} is over a quarter of a cell. What makes it rough is "
+                      "then several cells tall, "
+                      "which the wall model does not allow for: build that as geometry or as a porous zone.",
+                      wall.name));
+    }
+  }
+  return is_needed && setup.models_walls;
+}
+
 void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Remarks& remarks) {
   constexpr double fastest_incompressible = 110;
   if (expected.speed.value > fastest_incompressible) {
@@ -179,6 +200,7 @@ Schedule plan_time(const Setup& setup, const Forcing& forcing, Remarks& remarks)
   warn_of_likely_slips(setup, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
   schedule.transport_steps = choose_transport_steps(setup, expected, schedule.time_step);
+  schedule.has_wall_model = needs_wall_model(setup, expected, remarks);
   schedule.steps = last_step(setup.time, schedule.time_step);
   if (schedule.steps > most_steps) {
     throw SetupError(

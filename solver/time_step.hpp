@@ -15,6 +15,8 @@ struct Schedule {
   std::optional<Index> averages_after;
   /// Scalars move once in so many steps.
   int transport_steps = 1;
+  /// Not where the air is so slow that the grid resolves every wall.
+  bool has_wall_model = false;
 };
 
 /// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow

@@ -38,7 +38,7 @@ endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
 find_program(LBM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(file cli/test_bad_input cli/test_checkpoints cli/test_heat cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots cli/test_zones
+foreach(file cli/test_bad_input cli/test_checkpoints cli/test_heat cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots cli/test_wind cli/test_zones
               test_structure)
   add_test(NAME ${file} COMMAND ${LBM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}.py)
   set_tests_properties(${file} PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)

@@ -89,13 +89,32 @@ std::optional<WallHeat> read_wall_heat(const Entry& wall, const Setup& setup) {
 
 void read_wall(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
   entry.allow({"type", "at", "within", "velocity", "rotation", "temperature", "heat_flux", "power", "u_value",
-               "outside_temperature"});
+               "outside_temperature", "roughness_length"});
+  if (const auto roughness = entry.find("roughness_length"))
+    boundary.roughness_length = roughness->not_negative(Dimension::length);
   boundary.heat = read_wall_heat(entry, setup);
   if (entry.find("rotation")) {
     boundary.rotation = read_rotation(entry.one_of({"velocity", "rotation"}));
   } else {
     boundary.velocity =
         entry.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, Entry::Time::running);
+  }
+}
+
+void check_units_draw_enough(const Entry& section, const Setup& setup) {
+  for (const BoundaryCondition& intake : setup.boundaries) {
+    double blown = 0;
+    for (const BoundaryCondition& unit : setup.boundaries) {
+      if (unit.recirculation && unit.recirculation->intake == intake.name)
+        blown += unit.flow_rate.value_or(Profile{}).constant;
+    }
+    if (!intake.flow_rate || !intake.flow_rate->is_constant() || blown <= 1.001 * intake.flow_rate->constant)
+      continue;
+    section.at(intake.name)
+        .at("flow_rate")
+        .fail(fmt::format("the inlets that recirculate this blow {:.4g} m3/s, which is more. Raise it, or "
+                          "give fresh air an inlet of its own.",
+                          blown));
   }
 }
 
@@ -125,7 +144,7 @@ void read_recirculation(const Entry& inlet, const Entry& section, const Setup& s
     if (boundary.carried.contains(name))
       inlet.at("removes").at(name).fail("`scalars` sets this one too. Remove either.");
   }
-  const bool has_own_flow = inlet.find("velocity") || inlet.find("flow_rate");
+  const bool has_own_flow = inlet.find("velocity") || inlet.find("flow_rate") || inlet.find("profile");
   if (!intake.find("flow_rate") && (!has_own_flow || of_set_pressure > 1))
     intake.fail(fmt::format("`{}` blows what this draws, so it needs a `flow_rate`. Add one.", inlet.key()));
   if (has_own_flow) return;
@@ -136,7 +155,7 @@ void read_recirculation(const Entry& inlet, const Entry& section, const Setup& s
 
 void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, BoundaryCondition& boundary) {
   entry.allow({"type", "at", "within", "velocity", "flow_rate", "direction", "temperature", "scalars",
-               "recirculates", "power", "removes"});
+               "recirculates", "power", "removes", "profile", "turbulence"});
   boundary.carried = read_carried(entry, setup, Entry::Time::running);
   if (entry.find("recirculates")) read_recirculation(entry, section, setup, boundary);
   for (const char* key : {"power", "removes"}) {
@@ -146,9 +165,15 @@ void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, Bo
           "`scalars`.");
   }
   if (boundary.flow_rate) return;
-  const Entry given = entry.one_of({"velocity", "flow_rate"});
+  const Entry given = entry.one_of({"velocity", "flow_rate", "profile"});
+  if (given.key() == "profile") return;
   if (given.key() == "flow_rate") return read_flow_rate(given, boundary);
   boundary.velocity = given.vector_profile(Dimension::speed, Entry::Time::running);
+  const auto changes = [](const Profile& component) { return component.varies_in_time(); };
+  if (entry.find("power") && std::any_of(boundary.velocity.begin(), boundary.velocity.end(), changes))
+    given.fail(
+        "a unit with a `power` must know its flow at all times. Give this as a `flow_rate`, with a "
+        "`direction`.");
 }
 
 void read_outlet(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
@@ -179,10 +204,9 @@ Profile read_uniform(const Entry& entry, Dimension dimension) {
 void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
                      Case& result) {
   for (const Entry& entry : section.members()) {
-    entry.allow(
-        {"type", "at", "within", "velocity", "pressure", "flow_rate", "direction", "rotation", "temperature",
-         "scalars", "recirculates", "power", "removes", "u_value", "outside_temperature", "heat_flux"},
-        {"profile", "turbulence", "roughness_length"});
+    entry.allow({"type", "at", "within", "velocity", "pressure", "flow_rate", "direction", "rotation",
+                 "temperature", "scalars", "recirculates", "power", "removes", "u_value",
+                 "outside_temperature", "heat_flux", "profile", "turbulence", "roughness_length"});
     BoundaryCondition& boundary = result.setup.boundaries.emplace_back();
     boundary.name = entry.key();
     boundary.type =
@@ -197,7 +221,8 @@ void read_boundaries(const Entry& section, const Options& parts, const std::file
     if (boundary.faces.empty() && boundary.parts.empty())
       entry.at("at").fail("the list is empty. Name a face, such as x_min.");
     read_values(entry, section, result.setup);
-    if (direction && !boundary.flow_rate && boundary.parts.empty()) {
+    read_inflow(entry, folder, result.setup.domain, boundary);
+    if (direction && !boundary.flow_rate && !entry.find("profile") && boundary.parts.empty()) {
       direction->fail(
           "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");
     }
@@ -211,6 +236,7 @@ void read_boundaries(const Entry& section, const Options& parts, const std::file
           "another.");
     }
   }
+  check_units_draw_enough(section, result.setup);
 }
 
 }  // namespace lbm

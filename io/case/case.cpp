@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "io/case/sections.hpp"
+#include "io/case/turning.hpp"
 
 namespace lbm {
 namespace {
@@ -126,8 +127,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
     version.fail(fmt::format("this lbm reads cases up to version {}. Use a newer lbm.", case_format_version));
   }
   root.allow({"version", "name", "fluid", "domain", "geometry", "boundaries", "initial", "time", "probes",
-              "output", "solver", "heat", "scalars", "comfort", "zones"},
-             {"turbulence"});
+              "output", "solver", "heat", "scalars", "comfort", "zones", "turbulence"});
   if (!root.find("name")) {
     result.document.children.push_front(
         {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
@@ -146,12 +146,19 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   read_time(root.at("time"), result);
   if (const auto comfort = root.find("comfort"))
     result.outputs.comfort = read_comfort(*comfort, result.setup);
+  if (result.outputs.comfort && !result.setup.time.average_from)
+    result.remarks.warnings.emplace_back(
+        "Comfort is judged from means, and this run has none. Add `time.average_from`.");
   read_zones(root.at("zones"), folder, result);
   read_probes(root.at("probes"), folder, result);
-  read_output(root.get("output", "{}"), result);
+  read_output(root.get("output", "{}"), parts, result);
+  const Entry turbulence = root.get("turbulence", "{}");
+  turbulence.allow({"wall_model"});
+  result.setup.models_walls = turbulence.get("wall_model", "auto").choice({"auto", "none"}) == 0;
   read_solver(root.get("solver", "{}"), result);
   // Last, as a large file takes a while.
   read_geometry(root.at("geometry"), folder, result);
+  turn_to_grid(result);
   return result;
 }
 

@@ -43,8 +43,10 @@ struct Probe {
 struct Plane {
   std::string name;
   int axis;
+  /// On the map; or above the ground, which is the top of these parts, and z_min where there is none.
   double position;
   Interval every;
+  std::optional<std::vector<int>> ground;
 };
 
 struct StopWhen {
@@ -96,8 +98,8 @@ struct Case {
   std::optional<EarlierRun> earlier_run;
   Outputs outputs;
   DeviceChoice device = DeviceChoice::automatic;
-  /// What reading it changed.
-  std::vector<std::string> notes;
+  /// On what reading it changed.
+  Remarks remarks;
   /// With every default filled in, and absolute paths.
   Node document;
 };

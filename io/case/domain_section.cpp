@@ -54,6 +54,21 @@ void divide_by_size(const Entry& entry, const Vec3& size, Domain& domain, std::v
   }
 }
 
+Frame read_frame(const Entry& section) {
+  Frame frame;
+  if (const auto origin = section.find("origin")) frame.pivot = origin->vector(Dimension::length);
+  if (const auto wind = section.find("wind_from")) {
+    const double bearing = wind->number(Dimension::angle);
+    // The points of the compass are to be exact.
+    const auto snapped = [](double value) {
+      return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) + 0.0 : value;
+    };
+    frame.cosine = snapped(-std::sin(bearing));
+    frame.sine = snapped(-std::cos(bearing));
+  }
+  return frame;
+}
+
 }  // namespace
 
 Vec3 read_point_in(const Domain& domain, const Entry& entry) {
@@ -61,7 +76,12 @@ Vec3 read_point_in(const Domain& domain, const Entry& entry) {
   // Half a cell of grace, since `max` may have moved by as much.
   const Bounds bounds = domain.bounds();
   const Vec3 cell{domain.cell_size, domain.cell_size, domain.cell_size};
-  if (!Bounds{bounds.min - whole_enough * cell, bounds.max + (0.5 + whole_enough) * cell}.contains(point)) {
+  if (!Bounds{bounds.min - whole_enough * cell, bounds.max + (0.5 + whole_enough) * cell}.contains(
+          domain.frame.point_from_map(point))) {
+    if (domain.frame.is_turned())
+      entry.fail(
+          fmt::format("{} lies outside the domain, as `wind_from` turns it. Move it, or widen the domain.",
+                      point_text(point)));
     entry.fail(fmt::format("{} lies outside the domain. Move it to between {} and {}.", point_text(point),
                            point_text(bounds.min), point_text(bounds.max)));
   }
@@ -69,8 +89,8 @@ Vec3 read_point_in(const Domain& domain, const Entry& entry) {
 }
 
 void read_domain(const Entry& section, Case& result) {
-  section.allow({"min", "max", "cell_size", "cells", "periodic", "air_at", "acceleration"},
-                {"origin", "wind_from"});
+  section.allow(
+      {"min", "max", "cell_size", "cells", "periodic", "air_at", "acceleration", "origin", "wind_from"});
   Domain& domain = result.setup.domain;
   domain.min = section.at("min").vector(Dimension::length);
   const Vec3 size = section.at("max").vector(Dimension::length) - domain.min;
@@ -88,8 +108,10 @@ void read_domain(const Entry& section, Case& result) {
   if (resolution.key() == "cells") {
     divide_by_count(resolution, size, domain);
   } else {
-    divide_by_size(resolution, size, domain, result.notes);
+    divide_by_size(resolution, size, domain, result.remarks.notes);
   }
+  domain.frame = read_frame(section);
+  domain.min = domain.min + domain.frame.pivot;
   if (const auto entry = section.find("air_at")) domain.air_at = read_point_in(domain, *entry);
   domain.acceleration = section.get("acceleration", "[0, 0, 0]").vector(Dimension::acceleration);
 }

@@ -59,13 +59,8 @@ void Entry::require_map() const {
     fail("this must be a map of `key: value` pairs, with a space after each colon.");
 }
 
-void Entry::allow(const Options& keys, const Options& unsupported) const {
+void Entry::allow(const Options& keys) const {
   for (const Entry& member : members()) {
-    if (lists(unsupported, member.key())) {
-      member.fail(
-          fmt::format("this version of lbm does not support this key. Remove it; the keys here are: {}.",
-                      fmt::join(keys, ", ")));
-    }
     if (!lists(keys, member.key())) member.fail("unknown key. " + suggest(member.key(), keys));
   }
 }
@@ -124,12 +119,8 @@ std::string Entry::text() const {
   return node_->text;
 }
 
-int Entry::choice(const Options& options, const Options& unsupported) const {
+int Entry::choice(const Options& options) const {
   const std::string word = text();
-  if (lists(unsupported, word)) {
-    fail(fmt::format("this version of lbm does not support `{}`. Use one of: {}.", word,
-                     fmt::join(options, ", ")));
-  }
   if (!lists(options, word)) fail(fmt::format("`{}` is unknown. {}", word, suggest(word, options)));
   return static_cast<int>(std::find(options.begin(), options.end(), word) - options.begin());
 }

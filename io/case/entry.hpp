@@ -21,8 +21,8 @@ class Entry {
   bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
   [[noreturn]] void fail(const std::string& message) const;
 
-  /// Requires a map with no other keys. `unsupported` are those of the case format that lbm cannot act on.
-  void allow(const Options& keys, const Options& unsupported = {}) const;
+  /// Requires a map with no other keys.
+  void allow(const Options& keys) const;
   std::optional<Entry> find(std::string_view key) const;
   Entry at(std::string_view key) const;
   /// `fallback` is YAML.
@@ -36,7 +36,7 @@ class Entry {
 
   std::string text() const;
   /// Its place among the options.
-  int choice(const Options& options, const Options& unsupported = {}) const;
+  int choice(const Options& options) const;
   bool flag() const { return choice({"false", "true"}) == 1; }
   Index integer(Index lowest, Index highest) const;
   /// Reads "100 steps" for the noun "step"; nothing if the text does not end in the noun.

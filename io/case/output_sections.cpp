@@ -16,7 +16,7 @@ std::optional<Interval> read_interval(const Entry& output, const std::string& us
 
 /// The cells whose centres lie in a box; along an axis on which there are none, the nearest layer.
 Box read_cells(const Entry& entry, const Domain& domain) {
-  const Bounds bounds = read_bounds(entry);
+  const Bounds bounds = domain.frame.bounds_from_map(read_bounds(entry));
   if (!bounds.overlaps(domain.bounds()))
     entry.fail("this lies outside the domain. Move it, or remove the key.");
   const Vec3 low = domain.to_lattice(bounds.min);
@@ -92,29 +92,50 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Setup& se
   return SnapshotOutput{*every, format, request, compress};
 }
 
-void read_planes(const Entry& section, const Domain& domain, std::vector<Plane>& planes) {
+std::vector<int> read_ground(const Entry& entry, const Options& parts) {
+  Options surfaces{face_names[face_of(2, -1)]};
+  surfaces.insert(surfaces.end(), parts.begin(), parts.end());
+  std::vector<int> ground;
+  for (const Entry& item : entry.items()) {
+    if (const int part = item.choice(surfaces) - 1; part >= 0) ground.push_back(part);
+  }
+  return ground;
+}
+
+Plane read_plane(const Entry& entry, const Domain& domain, const Options& parts) {
+  entry.allow({"x", "y", "z", "above", "height", "every"});
+  const Entry place = entry.one_of({"x", "y", "z", "above"});
+  if (place.key() == "above")
+    return {
+        entry.key(), 2, entry.at("height").not_negative(Dimension::length), {}, read_ground(place, parts)};
+  entry.allow({place.key(), "every"});
+  const int axis = place.key().front() - 'x';
+  const double position = place.number(Dimension::length);
+  const Bounds bounds = domain.frame.bounds_to_map(domain.bounds());
+  if (position < bounds.min[axis] - domain.cell_size / 2 ||
+      position > bounds.max[axis] + domain.cell_size / 2) {
+    place.fail(fmt::format("this lies outside the domain. Move it to between {:.9g} and {:.9g} m.",
+                           bounds.min[axis], bounds.max[axis]));
+  }
+  return {entry.key(), axis, position};
+}
+
+void read_planes(const Entry& section, const Domain& domain, const Options& parts,
+                 std::vector<Plane>& planes) {
   if (section.is("none")) return;
   for (const Entry& entry : section.members()) {
     check_spelling(entry);
-    entry.allow({"x", "y", "z", "every"}, {"above", "height"});
-    const Entry place = entry.one_of({"x", "y", "z"});
-    const int axis = place.key().front() - 'x';
-    const double position = place.number(Dimension::length);
-    if (const Bounds bounds = domain.bounds().grown(domain.cell_size / 2);
-        position < bounds.min[axis] || position > bounds.max[axis]) {
-      place.fail(fmt::format("this lies outside the domain. Move it to between {:.6g} and {:.6g} m.",
-                             domain.min[axis], domain.bounds().max[axis]));
-    }
+    const Plane plane = read_plane(entry, domain, parts);
     if (const std::optional<Interval> every = read_interval(entry, "end"))
-      planes.push_back({entry.key(), axis, position, *every});
+      planes.emplace_back(plane).every = *every;
   }
 }
 
 }  // namespace
 
-void read_output(const Entry& section, Case& result) {
+void read_output(const Entry& section, const Options& parts, Case& result) {
   section.allow({"history", "snapshots", "checkpoints", "planes", "surfaces"});
-  read_planes(section.get("planes", "{}"), result.setup.domain, result.outputs.planes);
+  read_planes(section.get("planes", "{}"), result.setup.domain, parts, result.outputs.planes);
   if (const Entry surfaces = section.get("surfaces", "none"); !surfaces.is("none")) {
     surfaces.allow({"every"});
     result.outputs.surfaces = read_interval(surfaces, "end");

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "io/case/sections.hpp"
-#include "io/input_file.hpp"
 #include "io/scanner.hpp"
 
 namespace lbm {
@@ -46,22 +45,6 @@ void take_points(const TextTable& table, const Setup& setup, Probe& probe) {
   }
 }
 
-void read_points(const Entry& entry, const std::filesystem::path& folder, const Setup& setup, Probe& probe) {
-  const std::filesystem::path file = entry.file(folder);
-  std::string text;
-  try {
-    text = read_input(file, 200, "Take fewer points.");
-  } catch (const InputError& error) {
-    entry.fail(error.what());
-  }
-  try {
-    take_points(parse_table(text), setup, probe);
-  } catch (const InputError& error) {
-    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns x, y and z, in metres.",
-                           file.string(), error.what()));
-  }
-}
-
 }  // namespace
 
 void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result) {
@@ -75,7 +58,8 @@ void read_probes(const Entry& section, const std::filesystem::path& folder, Case
     } else if (place.key() == "line") {
       probe.points = read_line(place, domain);
     } else if (place.key() == "points") {
-      read_points(place, folder, result.setup, probe);
+      read_table(place, folder, "x, y and z, in metres",
+                 [&](const TextTable& table) { take_points(table, result.setup, probe); });
     } else {
       probe.shape = read_shape(entry, folder, domain).mesh;
     }

@@ -62,8 +62,7 @@ void read_scalars(const Entry& section, Setup& setup) {
 Comfort read_comfort(const Entry& section, const Setup& setup) {
   section.allow({"clothing", "metabolism", "humidity", "radiant_temperature"});
   require_heat(section, setup);
-  if (!setup.time.average_from)
-    section.fail("comfort is judged from means, so this needs `time.average_from`. Add that.");
+
   Comfort comfort{section.get("clothing", "0.5").between(0, 2),
                   section.get("metabolism", "1.2").between(0.8, 4),
                   section.get("humidity", "0.5").between(0, 1)};

@@ -15,7 +15,7 @@ void read_scalars(const Entry& section, Setup& setup);
 void read_zones(const Entry& section, const std::filesystem::path& folder, Case& result);
 Comfort read_comfort(const Entry& section, const Setup& setup);
 void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result);
-void read_output(const Entry& section, Case& result);
+void read_output(const Entry& section, const Options& parts, Case& result);
 
 /// Of a key that has no meaning without a temperature.
 void require_heat(const Entry& entry, const Setup& setup);
@@ -24,6 +24,14 @@ Profiles read_scalar_profiles(const Entry& entry, const Setup& setup, Entry::Tim
 /// The keys `temperature` and `scalars` of a map, and its key `removes`, as far as it has them.
 Profiles read_carried(const Entry& owner, const Setup& setup, Entry::Time time);
 Shares read_removes(const Entry& owner, const Setup& setup);
+
+/// An inlet's `profile` and `turbulence`, as far as it has them.
+void read_inflow(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
+                 BoundaryCondition& inlet);
+/// Hands the table that an entry names to `take`, which may throw an InputError that completes "cannot read
+/// it: ".
+void read_table(const Entry& entry, const std::filesystem::path& folder, const std::string& columns,
+                const std::function<void(const TextTable&)>& take);
 
 /// A number, or a formula in time alone.
 Profile read_uniform(const Entry& entry, Dimension dimension);

@@ -22,6 +22,9 @@ void collect(const Node& node, const std::string& path, bool is_default, Setting
   if (node.kind == Node::Kind::scalar) {
     settings[path] = {node.text, node.meaning.empty() ? node.text : node.meaning, is_default};
   }
+  // These change the state by being there, even if they are empty.
+  if (path == "heat" || (path.starts_with("scalars.") && node.kind == Node::Kind::map))
+    settings[path] = {"on", "on", false};
   int number = 0;
   for (const Node& child : node.children) {
     const bool is_item = node.kind == Node::Kind::list;

@@ -68,7 +68,7 @@ Porous fit_losses(const Curve& curve) {
   return quadratic < 1e-12 * linear ? Porous{moments[1] / powers[2], 0} : Porous{linear, quadratic};
 }
 
-Porous read_losses(const Entry& entry, const std::string& name, std::vector<std::string>& notes) {
+Porous read_losses(const Entry& entry, const std::string& name, Remarks& remarks) {
   const Curve curve = read_curve(entry, Dimension::speed, "[[1 m/s, 30 Pa], [2 m/s, 70 Pa]]");
   const auto is_gain = [](const auto& point) { return point[1] < 0; };
   if (curve.empty() || curve.back()[0] == 0 || std::any_of(curve.begin(), curve.end(), is_gain))
@@ -77,9 +77,10 @@ Porous read_losses(const Entry& entry, const std::string& name, std::vector<std:
   double miss = 0;
   for (const auto& [speed, loss] : curve)
     miss = std::max(miss, std::abs(speed * (porous.linear + porous.quadratic * speed) - loss));
-  notes.push_back(
-      fmt::format("Zone {}: at face speed u it takes {:.4g} u + {:.4g} u^2 Pa, within {:.3f} Pa of its curve",
-                  name, porous.linear, porous.quadratic, miss));
+  (miss > 0.1 * curve.back()[1] ? remarks.warnings : remarks.notes)
+      .push_back(fmt::format(
+          "Zone {}: at face speed u it takes {:.4g} u + {:.4g} u^2 Pa, within {:.3f} Pa of its curve", name,
+          porous.linear, porous.quadratic, miss));
   return porous;
 }
 
@@ -93,7 +94,7 @@ void read_porous(const Entry& entry, const Part& shape, Zone& zone, Case& result
   }
   if (entry.find("curve")) {
     for (const char* coefficient : {"viscous", "inertial"}) entry.one_of({"curve", coefficient});
-    zone.porous = read_losses(entry.at("curve"), zone.name, result.notes);
+    zone.porous = read_losses(entry.at("curve"), zone.name, result.remarks);
     return;
   }
   if (!entry.find("viscous") && !entry.find("inertial")) entry.one_of({"curve", "viscous", "inertial"});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/case/turning.hpp"
 #include "io/earlier_run/flow_image.hpp"
 #include "io/input_file.hpp"
 #include "io/results/step_files.hpp"
@@ -59,25 +60,30 @@ Profile profile_of(const std::shared_ptr<const FlowImage>& image, const std::vec
 }
 
 void take_image(const std::shared_ptr<const FlowImage>& image, const EarlierRun& earlier,
-                const Wanted& wanted, InitialState& initial, Remarks& remarks) {
-  for (int axis = 0; earlier.gives_velocity && axis < 3; ++axis)
-    initial.velocity[axis] = profile_of(image, image->velocity, axis);
-  if (earlier.gives_pressure) initial.pressure = profile_of(image, image->pressure);
+                const Wanted& wanted, Setup& setup, Remarks& remarks) {
+  InitialState taken{.pressure = profile_of(image, image->pressure)};
+  for (int axis = 0; axis < 3; ++axis) taken.velocity[axis] = profile_of(image, image->velocity, axis);
   for (const std::string& name : wanted.scalars) {
     if (const auto stored = image->scalars.find(name); stored != image->scalars.end()) {
-      initial.scalars[name] = profile_of(image, stored->second);
+      taken.scalars[name] = profile_of(image, stored->second);
     } else {
       remarks.notes.push_back(
           fmt::format("Initial state: the earlier run has no {}, so that starts at its default", name));
     }
   }
+  turn_to_grid(setup.domain.frame, taken);
+  InitialState& initial = setup.initial;
+  if (earlier.gives_velocity) initial.velocity = taken.velocity;
+  if (earlier.gives_pressure) initial.pressure = taken.pressure;
   initial.is_settled =
-      earlier.gives_pressure && !image->pressure.empty() && image->scalars.contains(temperature_name);
+      earlier.gives_pressure && !image->pressure.empty() && taken.scalars.contains(temperature_name);
+  initial.scalars.merge(taken.scalars);
 }
 
 void describe(const FlowImage& image, const fs::path& file, const Domain& domain, Remarks& remarks) {
-  const Bounds stored = image.domain.bounds();
-  if (!stored.overlaps(domain.bounds())) {
+  const Bounds stored = image.domain.frame.bounds_to_map(image.domain.bounds());
+  const Bounds own = domain.frame.bounds_to_map(domain.bounds());
+  if (!stored.overlaps(own)) {
     refuse(fmt::format("{} covers {} to {}, which is outside this domain. Name a run of the same place.",
                        file.string(), point_text(stored.min), point_text(stored.max)));
   }
@@ -86,7 +92,7 @@ void describe(const FlowImage& image, const fs::path& file, const Domain& domain
                                       image.pressure.empty() ? " and no pressure" : ""));
   const Vec3 grace = std::max(domain.cell_size, image.domain.cell_size) * Vec3{1, 1, 1};
   const Bounds covered{stored.min - grace, stored.max + grace};
-  if (!covered.contains(domain.bounds().min) || !covered.contains(domain.bounds().max)) {
+  if (!covered.contains(own.min) || !covered.contains(own.max)) {
     remarks.warnings.push_back(
         fmt::format("The initial state covers only {} to {}. Beyond that, its outermost values hold on.",
                     point_text(stored.min), point_text(stored.max)));
@@ -97,7 +103,8 @@ void describe(const FlowImage& image, const fs::path& file, const Domain& domain
 
 void start_from(const EarlierRun& earlier, const Ranks& ranks, Setup& setup, Remarks& remarks) {
   const Box own = setup.block(ranks).own_in_whole();
-  Wanted wanted{{setup.domain.centre(own.begin), setup.domain.centre(own.end - Cell{1, 1, 1})}};
+  Wanted wanted{setup.domain.frame.bounds_to_map(
+      {setup.domain.centre(own.begin), setup.domain.centre(own.end - Cell{1, 1, 1})})};
   for (const Scalar& scalar : setup.scalars) {
     if (!setup.initial.scalars.contains(scalar.name)) wanted.scalars.push_back(scalar.name);
   }
@@ -110,8 +117,7 @@ void start_from(const EarlierRun& earlier, const Ranks& ranks, Setup& setup, Rem
     std::optional<FlowImage> found = read_image(file, wanted, ranks);
     if (!found) continue;
     describe(*found, file, setup.domain, remarks);
-    return take_image(std::make_shared<const FlowImage>(std::move(*found)), earlier, wanted, setup.initial,
-                      remarks);
+    return take_image(std::make_shared<const FlowImage>(std::move(*found)), earlier, wanted, setup, remarks);
   }
   refuse(fmt::format(
       "{} holds no checkpoint, and no snapshot with a velocity. Name the results folder of a run that "

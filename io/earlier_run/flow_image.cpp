@@ -2,7 +2,8 @@
 
 namespace lbm {
 
-void FlowImage::hold(const Bounds& region) {
+void FlowImage::hold(const Bounds& on_map) {
+  const Bounds region = domain.frame.bounds_from_map(on_map);
   held = Box{domain.nearest_cell(region.min), domain.nearest_cell(region.max) + Cell{1, 1, 1}}
              .grown({1, 1, 1})
              .overlap({{}, domain.cells});
@@ -14,7 +15,7 @@ void FlowImage::hold(const Bounds& region) {
 double FlowImage::at(const Vec3& point, const std::vector<float>& values, int component) const {
   if (values.empty()) return 0;
   const Index components = std::ssize(values) / held.count();
-  Vec3 place = domain.to_lattice(point);
+  Vec3 place = domain.to_lattice(domain.frame.point_from_map(point));
   Cell below;
   for (int axis = 0; axis < 3; ++axis) {
     place[axis] = std::clamp(place[axis], 0.0, domain.cells[axis] - 1.0);

@@ -6,7 +6,8 @@
 
 namespace lbm {
 
-/// Some of the points of a stored flow, in SI units.
+/// Some of the points of a stored flow, in SI units. Its velocities, and the places that it takes, are on the
+/// map.
 struct FlowImage {
   /// Of the whole flow, with a cell round each point.
   Domain domain;
@@ -18,7 +19,7 @@ struct FlowImage {
   std::map<std::string, std::vector<float>> scalars;
 
   /// Takes the points that `at` needs within a region.
-  void hold(const Bounds& region);
+  void hold(const Bounds& on_map);
   /// Interpolates between the points in the air. Beyond the outermost points, their values hold on.
   /// With no air round the point it gives what the solids hold.
   double at(const Vec3& point, const std::vector<float>& values, int component = 0) const;

@@ -23,6 +23,8 @@ std::optional<FlowImage> read_hdf_image(const std::filesystem::path& file, const
     image.domain.min[axis] = origin[axis] - image.domain.cell_size / 2;
     image.domain.cells[axis] = static_cast<int>(extent[2 * axis + 1]) + 1;
   }
+  const std::vector<double> direction = grid.numbers("Direction", 9);
+  image.domain.frame = {{origin[0], origin[1], origin[2]}, direction[0], direction[3]};
   image.hold(wanted.region);
   using Number = Hdf5Node::Number;
   data.open("velocity").read(slab_of(image.held, 3), Number::single_real, image.velocity.data());
@@ -58,7 +60,7 @@ FlowImage read_checkpoint_image(const std::filesystem::path& file, const Wanted&
           sample_of(form, static_cast<const char*>(bytes) + (i - first) * cell_bytes);
       image.solid[i] = sample ? 0 : 1;
       if (!sample) continue;
-      const Vec3 velocity = units.speed() * sample->velocity + lag;
+      const Vec3 velocity = record.domain.frame.vector_to_map(units.speed() * sample->velocity + lag);
       std::copy(velocity.begin(), velocity.end(), &image.velocity[3 * i]);
       image.pressure[i] = static_cast<float>(units.pressure() * sample->pressure);
     }

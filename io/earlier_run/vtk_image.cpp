@@ -60,6 +60,8 @@ std::optional<FlowImage> read_vtk_image(const std::filesystem::path& file, const
     image.domain.cells[axis] =
         information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), 2 * axis + 1) + 1;
   }
+  if (const double* direction = information->Get(vtkDataObject::DIRECTION()))
+    image.domain.frame = {image.domain.centre({}), direction[0], direction[3]};
   image.hold(wanted.region);
   const Box& held = image.held;
   const std::array extent{held.begin[0],   held.end[0] - 1, held.begin[1],

@@ -31,13 +31,15 @@ class HdfWriter {
 
   void write_image(const Hdf5Node& image) const {
     const Triple<int> added = stored_ - snapshot_.points();
-    const Vec3 origin = snapshot_.origin - snapshot_.spacing / 2 * to_vec3(added);
+    const Vec3 origin =
+        snapshot_.origin - snapshot_.spacing / 2 * snapshot_.frame.vector_to_map(to_vec3(added));
+    const std::array<double, 9> direction = snapshot_.frame.matrix();
     image.attribute("Version", Integers{1, 0});
     image.attribute("Type", "ImageData");
     image.attribute("WholeExtent", Integers{0, stored_[0] - 1, 0, stored_[1] - 1, 0, stored_[2] - 1});
     image.attribute("Origin", Reals(origin.begin(), origin.end()));
     image.attribute("Spacing", Reals(3, snapshot_.spacing));
-    image.attribute("Direction", Reals{1, 0, 0, 0, 1, 0, 0, 0, 1});
+    image.attribute("Direction", Reals(direction.begin(), direction.end()));
 
     const Hdf5Node point_data = image.group("PointData");
     const Box copies{{}, added + Cell{1, 1, 1}};

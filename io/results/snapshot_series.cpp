@@ -74,8 +74,8 @@ void SnapshotSeries::write() {
 }
 
 void SnapshotSeries::write_piece(const fs::path& file) const {
-  write_vti(file, {snapshot_.time, snapshot_.piece(), snapshot_.origin, snapshot_.spacing}, snapshot_.arrays,
-            output_.compress);
+  write_vti(file, {snapshot_.time, snapshot_.piece(), snapshot_.origin, snapshot_.spacing, snapshot_.frame},
+            snapshot_.arrays, output_.compress);
 }
 
 /// Returns the text that joins them.

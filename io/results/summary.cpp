@@ -56,6 +56,7 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"mean", by_name(record.mean)},
       {"mean_error", by_name(record.mean_error)},
       {"balances", balances},
+      {"y_plus", by_name(record.y_plus)},
   };
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -25,6 +25,8 @@ struct RunRecord {
   Row final;
   Row mean, mean_error;
   std::vector<Balance> balances;
+  /// By surface.
+  Row y_plus;
   /// Whether `stop_when` ended it.
   bool is_steady = false;
 };

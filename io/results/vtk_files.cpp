@@ -10,8 +10,10 @@
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
+#include <vtkStructuredGrid.h>
 #include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
+#include <vtkXMLStructuredGridWriter.h>
 
 #include "io/disk.hpp"
 #include "io/results/snapshot_files.hpp"
@@ -66,8 +68,23 @@ void write_vti(const std::filesystem::path& file, const VtkImage& image,
   data->SetExtent(extent_of(image.points).data());
   data->SetOrigin(image.origin.data());
   data->SetSpacing(image.spacing, image.spacing, image.spacing);
+  data->SetDirectionMatrix(image.frame.matrix().data());
   add_arrays(data->GetPointData(), arrays, image.points.count());
   write(vtkNew<vtkXMLImageDataWriter>(), file, data, image.time, compress);
+}
+
+void write_vts(const std::filesystem::path& file, const VtkImage& image, const std::vector<double>& heights,
+               const std::vector<PointArray>& arrays) {
+  const vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  for (Index i = 0; i < image.points.count(); ++i)
+    points->InsertNextPoint(
+        (image.origin + image.spacing * to_vec3(image.points.cell(i)) + Vec3{0, 0, heights[i]}).data());
+  const vtkNew<vtkStructuredGrid> data;
+  data->SetExtent(extent_of(image.points).data());
+  data->SetPoints(points);
+  add_arrays(data->GetPointData(), arrays, image.points.count());
+  write(vtkNew<vtkXMLStructuredGridWriter>(), file, data, image.time, false);
 }
 
 void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,
@@ -95,9 +112,11 @@ void write_vtp(const std::filesystem::path& file, double time, const std::vector
 std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names) {
   std::string text = fmt::format(
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"PImageData\" version=\"1.0\">\n"
-      "  <PImageData WholeExtent=\"{0}\" GhostLevel=\"0\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\">\n    "
+      "  <PImageData WholeExtent=\"{0}\" GhostLevel=\"0\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\" "
+      "Direction=\"{3}\">\n    "
       "<PPointData>\n",
-      fmt::join(extent_of({{}, snapshot.points()}), " "), fmt::join(snapshot.origin, " "), snapshot.spacing);
+      fmt::join(extent_of({{}, snapshot.points()}), " "), fmt::join(snapshot.origin, " "), snapshot.spacing,
+      fmt::join(snapshot.frame.matrix(), " "));
   for (const PointArray& array : snapshot.arrays) {
     text += fmt::format("      <PDataArray type=\"{}{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
                         array.number_bytes == 1 ? "UInt" : "Float", 8 * array.number_bytes, array.name,

@@ -12,10 +12,15 @@ struct VtkImage {
   Box points;
   Vec3 origin;
   double spacing;
+  Frame frame;
 };
 
 void write_vti(const std::filesystem::path& file, const VtkImage& image,
                const std::vector<PointArray>& arrays, bool compress);
+
+/// The image's points are moved up by `heights`, one for each.
+void write_vts(const std::filesystem::path& file, const VtkImage& image, const std::vector<double>& heights,
+               const std::vector<PointArray>& arrays);
 
 /// The arrays have values for each triangle.
 void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,

@@ -35,6 +35,7 @@ struct Lanes {
   // The compiler folds the built-in negation into a following fma, but not Highway's exclusive or.
   LBM_INLINE friend Lanes operator-(Lanes a) { return Lanes(Vector{-a.vector.raw}); }
   LBM_INLINE friend Lanes abs(Lanes a) { return Lanes(simd::Abs(a.vector)); }
+  LBM_INLINE friend Lanes square_root(Lanes a) { return Lanes(simd::Sqrt(a.vector)); }
   LBM_INLINE friend Lanes reciprocal(Lanes a) { return Lanes(simd::Div(Lanes(1).vector, a.vector)); }
   LBM_INLINE friend Lanes fma(Lanes a, Lanes b, Lanes c) {
     return Lanes(simd::MulAdd(a.vector, b.vector, c.vector));

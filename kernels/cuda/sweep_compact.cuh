@@ -138,7 +138,7 @@ class March {
     const Cumulants<float> state = unpack(next_words_);
     if (has_blown_up(state) != 0) fault_plane_ = max(fault_plane_, z_image.position);
     const Cumulants<float> collided =
-        collide(state, General ? Medium::local_of(next_medium_) : sweep_.medium.uniform<float>());
+        collide(state, General ? sweep_.medium.local_of(next_medium_) : sweep_.medium.uniform<float>());
     fetch(z + 1);
 
     const bool is_empty = is_marked(group_.solid) || !(x_.survives && y_.survives && z_image.survives);

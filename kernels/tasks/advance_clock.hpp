@@ -17,6 +17,7 @@ struct AdvanceClock {
   /// The mass that the steady inlets bring in a step at full speed.
   double inflow;
   double air_cells;
+  WallLeaks leaks;
 
   template <class Machine>
   LBM_INLINE Index items() const {
@@ -28,6 +29,11 @@ struct AdvanceClock {
     clock->has_stopped = clock->fault_mark != 0;
     if (clock->has_stopped) return;
     control_outlets();
+    for (int body = 0; body < leaks.count; ++body) {
+      leaks.refunds[body] = leaks.last[body].value();
+      leaks.last[body] = leaks.present[body];
+      leaks.present[body] = {};
+    }
     clock->step += 1;
     clock->ramp = smooth_ramp(clock->step, ramp_steps);
   }

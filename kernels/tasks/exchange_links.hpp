@@ -43,12 +43,53 @@ struct ExchangeLinks {
         tally_outlets(boundary, cell, traffic.density_excess(l), traffic.velocity(l), sums, tally);
       }
     }
+    if (traffic.walls() != nullptr) model_walls(traffic, change, tally);
     for (int l = 0; l < traffic.count(); ++l) undo_leaks<Machine>(traffic.cell(l), l, change);
     typename Machine::View(to).correct(boundary.first_cell + batch * traffic.width, traffic.offsets(),
                                        traffic.count(), change);
   }
 
  private:
+  template <class Machine>
+  LBM_INLINE void model_walls(const LinkTraffic<Machine>& traffic,
+                              Populations<typename Machine::Pack>& change,
+                              typename Machine::Tally& tally) const {
+    using Real = typename Machine::Real;
+    const WallCell* const walls = traffic.walls();
+    using Pack = typename Machine::Pack;
+    Scattered<Pack> places = traffic.offsets();
+    Directions any = 0;
+    for (int l = 0; l < traffic.count(); ++l) {
+      any |= walls[l].links;
+      if (walls[l].links != 0) places[l] = walls[l].sample;
+    }
+    if (any == 0) return;
+    const Cumulants<Pack> samples = typename Machine::View(from).template load<Pack>(places);
+    Moments<Pack> added{};
+    for (int l = 0; l < traffic.count(); ++l) {
+      const WallCell& wall = walls[l];
+      if (wall.links == 0) continue;
+      const std::array air{lane(samples.velocity(0), l), lane(samples.velocity(1), l),
+                           lane(samples.velocity(2), l)};
+      const Triple<float> shear =
+          added_shear(wall, boundary.viscosity, wall.stream(air, traffic.wall_motion(l)), traffic.stress(l));
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const int b = (a + 1) % 3;
+        set_lane(added[2 * place_value(a)], l, Real{2 * shear[a] * wall.normal[a]});
+        set_lane(added[place_value(a) + place_value(b)], l,
+                 Real{fma(shear[a], wall.normal[b], shear[b] * wall.normal[a])});
+      }
+      const float gain = -inner_product(wall.step, traffic.slip(l));
+      if (gain != 0) tally.add(boundary.leaks.present[wall.body], ExactSum::of(gain));
+      const auto refund = static_cast<Real>(wall.share_of_body * boundary.leaks.refunds[wall.body]);
+      set_lane(change[rest_direction], l, lane(change[rest_direction], l) + (gain - refund));
+    }
+    const Populations<Pack> more = to_populations(added);
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) change[i] = change[i] + more[i];
+  }
+
   /// Takes back what air on the far side of a surface has streamed through it.
   template <class Machine>
   LBM_INLINE void undo_leaks(const BoundaryCell& cell, int l,

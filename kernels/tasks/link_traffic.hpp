@@ -33,6 +33,7 @@ class LinkTraffic {
   LBM_INLINE LinkTraffic(const Field& field, const Medium& medium, const Boundary& boundary,
                          const Clock& clock, Index batch)
       : cells_(boundary.cells + boundary.first_cell + batch * width),
+        walls_(boundary.walls == nullptr ? nullptr : boundary.walls + (cells_ - boundary.cells)),
         links_(boundary.links),
         outlets_(boundary.outlets),
         count_(static_cast<int>(lesser<Index>(width, boundary.cell_count - batch * width))),
@@ -47,8 +48,20 @@ class LinkTraffic {
     density_excess_ = state.density_excess();
     velocity_ = air_velocity(state, local);
     acceleration_ = local.acceleration;
+    for (int l = 0; walls_ != nullptr && l < count(); ++l) {
+      slipping_[l] = walls_[l].slips ? walls_[l].links : 0;
+      if (slipping_[l] != 0)
+        slips_[l] = wall_slip(walls_[l], boundary.viscosity, walls_[l].stream(velocity(l), wall_motion(l)));
+    }
     before_ = to_populations(state);
-    after_ = to_populations(emit(state, local, 0));
+    const Cumulants<Pack> collided = collide(state, local);
+    after_ = to_populations(collided);
+    LBM_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      LBM_UNROLL
+      for (int b = 0; b < 3; ++b)
+        stress_[a][b] = state[place_value(a) + place_value(b)] + collided[place_value(a) + place_value(b)];
+    }
   }
 
   LBM_INLINE int count() const { return width == 1 ? 1 : count_; }
@@ -57,6 +70,21 @@ class LinkTraffic {
   LBM_INLINE Real density_excess(int l) const { return lane(density_excess_, l); }
   LBM_INLINE Triple<Real> velocity(int l) const {
     return {lane(velocity_[0], l), lane(velocity_[1], l), lane(velocity_[2], l)};
+  }
+
+  /// Null without a wall model.
+  LBM_INLINE const WallCell* walls() const { return walls_; }
+  LBM_INLINE Triple<float> wall_motion(int l) const {
+    return wall_velocity(walls_[l], cells_[l], links_, static_cast<float>(ramp_));
+  }
+  LBM_INLINE const Triple<float>& slip(int l) const { return slips_[l]; }
+
+  /// The sum of the stress before and after collision.
+  LBM_INLINE Triple<Triple<float>> stress(int l) const {
+    Triple<Triple<float>> own;
+    LBM_UNROLL
+    for (int n = 0; n < 9; ++n) own[n / 3][n % 3] = static_cast<float>(lane(stress_[n / 3][n % 3], l));
+    return own;
   }
 
   /// `number` counts the cell's cut links before this one.
@@ -71,11 +99,15 @@ class LinkTraffic {
     const Real displacement = ramp_ * Real(link.drive);
     // The rule matches the cell's momentum to the wall's, and that lags the velocity by half a step's force.
     Real lag = 0;
+    float slip = 0;
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (component(direction, axis) == 0) continue;
       lag = fma(Real(3 * weight(direction) * component(direction, axis)), lane(acceleration_[axis], l), lag);
+      slip =
+          fma(static_cast<float>(6 * weight(direction) * component(direction, axis)), slips_[l][axis], slip);
     }
+    if (contains(slipping_[l], direction)) lag -= slip;
     const Real returning =
         bounce_back(Real(link.cut_fraction) * Real(CutLink::fraction_unit), lane(before_[direction], l),
                     leaving, lane(after_[opposite(direction)], l), displacement - lag);
@@ -84,6 +116,7 @@ class LinkTraffic {
 
  private:
   const BoundaryCell* cells_;
+  const WallCell* walls_;
   const CutLink* links_;
   const Outlet* outlets_;
   int count_;
@@ -92,6 +125,9 @@ class LinkTraffic {
   Pack density_excess_;
   Triple<Pack> velocity_;
   Triple<Pack> acceleration_;
+  std::array<Directions, width> slipping_{};
+  std::array<Triple<float>, width> slips_{};
+  Triple<Triple<Pack>> stress_;
   Populations<Pack> before_;
   Populations<Pack> after_;
 };

@@ -15,7 +15,7 @@ struct Average : CellTask {
     const Cell cell = selection.cell(item);
     if (clock->has_stopped || field.mask.is_solid(field.grid.offset(cell))) return;
     CellMeans kept(means.record(cell));
-    kept.add(sample_at<Machine>(field, medium, cell), means.share);
+    kept.add(means.turned(sample_at<Machine>(field, medium, cell), 1), means.share);
     means.restore(cell, kept.record());
   }
 };

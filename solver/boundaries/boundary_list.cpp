@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "solver/boundaries/gusts.hpp"
+
 namespace lbm {
 namespace {
 
@@ -15,6 +17,8 @@ VaryingDrive::Term in_lattice_units(const Drive::Term& term, Role role, const Un
   return scaled;
 }
 
+bool changes(const Drive& drive) { return drive.varies_in_time() || drive.boundary().turbulence; }
+
 /// Steps and knots may lie a little past the end, where a formula need not hold.
 template <class Evaluate>
 auto forgiving_past(double horizon, const Evaluate& evaluate) {
@@ -25,14 +29,19 @@ auto forgiving_past(double horizon, const Evaluate& evaluate) {
   }
 }
 
-VaryingDrive varying(Drive moved, int outlet, const Units& units, double horizon) {
+VaryingDrive varying(const Setup& setup, const Voxels& voxels, Drive moved, int outlet, const Units& units,
+                     double horizon) {
   const auto drive = std::make_shared<const Drive>(std::move(moved));
   VaryingDrive result{drive->links(), outlet};
-  if (!drive->is_separable()) {
+  const auto& turbulence = drive->boundary().turbulence;
+  if (!drive->is_separable() || turbulence) {
+    const auto gusts = turbulence
+                           ? std::make_shared<const Gusts>(*drive, *turbulence, setup.domain, voxels, horizon)
+                           : nullptr;
     result.knot = [=](Index step) {
-      const double time = static_cast<double>(step) * units.time;
-      return in_lattice_units(drive->at(time > horizon && !drive->holds_at(time) ? horizon : time),
-                              drive->role(), units);
+      double time = static_cast<double>(step) * units.time;
+      if (time > horizon && !drive->holds_at(time)) time = horizon;
+      return in_lattice_units(gusts ? gusts->at(time) : drive->at(time), drive->role(), units);
     };
     return result;
   }
@@ -58,6 +67,7 @@ int add_outlet(const Setup& setup, const Voxels& voxels, const Drive& drive, con
   const double density = drive.at(0).total / units.pressure_per_density();
   list.outlets.push_back({.cell_count = drive.open_cells(),
                           .is_opening = drive.boundary().type == BoundaryType::opening,
+                          .is_doorway = drive.boundary().type == BoundaryType::opening && setup.heat,
                           .set_density = density,
                           .density = density});
   list.outlet_names.push_back(drive.boundary().name + " at " +
@@ -97,7 +107,7 @@ BoundaryList list_boundary(const Setup& setup, const Voxels& voxels, LinkList li
   std::vector<int> outlets;
   for (const Drive& drive : drives) {
     outlets.push_back(drive.role() == Role::pressure ? add_outlet(setup, voxels, drive, units, list) : -1);
-    if (drive.varies_in_time()) continue;
+    if (changes(drive)) continue;
     const VaryingDrive::Term term = in_lattice_units(drive.steady_term(), drive.role(), units);
     for (std::size_t i = 0; i < term.links.size(); ++i) list.links[drive.links()[i]].drive = term.links[i];
     if (drive.role() == Role::velocity) inflow.add(term.total);
@@ -105,8 +115,8 @@ BoundaryList list_boundary(const Setup& setup, const Voxels& voxels, LinkList li
   list.inflow = inflow.value();
   for (const Index body : sealed_bodies) cancel_flows(voxels, drives, body, list.links);
   for (std::size_t i = 0; i < drives.size(); ++i) {
-    if (drives[i].varies_in_time())
-      list.varying.push_back(varying(std::move(drives[i]), outlets[i], units, horizon));
+    if (changes(drives[i]))
+      list.varying.push_back(varying(setup, voxels, std::move(drives[i]), outlets[i], units, horizon));
   }
   return list;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/boundaries/drives.hpp"
+#include "solver/boundaries/wall_cells.hpp"
 #include "solver/units.hpp"
 
 namespace lbm {
@@ -34,6 +35,7 @@ struct BoundaryList {
   /// The mass that the steady inlets bring in a step at full speed.
   double inflow = 0;
   std::vector<VaryingDrive> varying;
+  WallList walls;
 };
 
 /// Collective. Gives the links their drives, for a run that ends at `horizon`.

@@ -147,12 +147,12 @@ Vec3 Drive::velocity_at(std::size_t site, const Vec3& value) const {
                              : (boundary_.type == BoundaryType::outlet ? -1 : 1) * hit.normal;
 }
 
-std::vector<double> Drive::push(const Values& values) const {
+std::vector<double> Drive::push(const std::function<Vec3(std::size_t)>& velocity) const {
   std::vector<double> drives(links_.size());
   // Only a link that has two sites, at an edge between two faces, keeps this from running on many threads.
 #pragma omp parallel for if (sites_.size() > 32768 && boundary_.faces.size() < 2)
   for (std::size_t site = 0; site < sites_.size(); ++site) {
-    if (places_[site] >= 0) drives[places_[site]] = dot(sites_[site].lever, velocity_at(site, values[site]));
+    if (places_[site] >= 0) drives[places_[site]] = dot(sites_[site].lever, velocity(site));
   }
   // A cell loses some of its inlet links to the walls round it. Its straight link makes up for them, so that
   // it takes in the integral of the velocity over its side, by Simpson's rule.
@@ -161,7 +161,7 @@ std::vector<double> Drive::push(const Values& values) const {
     double missing = 0;
     for (Index site = side * sites_per_side; site < (side + 1) * sites_per_side; ++site) {
       const Vec3& normal = sites_[site].hit.normal;
-      missing += dot(sites_[site].lever, normal) * dot(normal, velocity_at(site, values[site]));
+      missing += dot(sites_[site].lever, normal) * dot(normal, velocity(site));
       if (places_[site] >= 0) missing -= drives[places_[site]];
     }
     drives[places_[side * sites_per_side + straight_site]] += missing;
@@ -175,7 +175,7 @@ double Drive::inflow_of(const std::vector<double>& links) const {
 
 Drive::Term Drive::respond(const Values& values) const {
   if (role_ == Role::pressure) return respond_with_pressure(values);
-  Term term{push(values)};
+  Term term{push([&](std::size_t site) { return velocity_at(site, values[site]); })};
   double squared = 0;
 #pragma omp parallel for reduction(max : squared) if (sites_.size() > 32768)
   for (std::size_t site = 0; site < sites_.size(); ++site) {

@@ -46,7 +46,9 @@ class Drive {
   /// For each time, the factors of the unit terms.
   std::vector<Vec3> factors(std::span<const double> times) const;
 
-  /// The velocity at each site.
+  /// The links' drives for `velocity(site)`.
+  std::vector<double> push(const std::function<Vec3(std::size_t)>& velocity) const;
+  /// The velocity at each site; with a flow rate, of unit speed.
   std::vector<Vec3> velocities(double time) const;
 
  private:
@@ -57,7 +59,6 @@ class Drive {
   Term respond(const Values& values) const;
   Term respond_with_pressure(const Values& values) const;
   Vec3 velocity_at(std::size_t site, const Vec3& value) const;
-  std::vector<double> push(const Values& values) const;
   double inflow_of(const std::vector<double>& links) const;
 
   const BoundaryCondition& boundary_;

@@ -159,8 +159,9 @@ std::vector<Index> check_ways_out(const Setup& setup, const Voxels& voxels, cons
       if (drive.role() == Role::velocity && ranks.any(!links_in_body(drive, voxels, body).empty()))
         inlets.push_back(&drive);
     }
-    const bool varies =
-        std::any_of(inlets.begin(), inlets.end(), [](const Drive* inlet) { return inlet->varies_in_time(); });
+    const bool varies = std::any_of(inlets.begin(), inlets.end(), [](const Drive* inlet) {
+      return inlet->varies_in_time() || inlet->boundary().turbulence;
+    });
     if (!varies) steady_bodies.push_back(body);
     for (const double time : times_up_to(varies ? horizon : 0, varies ? 24 : 0)) {
       std::vector<double> flows;

@@ -15,6 +15,16 @@ Block block_of_points(const Block& cells, const SnapshotRequest& request) {
   return {cells.ranks, points, cells.partition.of_points(box, request.stride), request.overlaps ? 1 : 0};
 }
 
+template <class Real>
+void turn_to_map(const Frame& frame, const PointArray& vectors, Index count) {
+#pragma omp parallel for
+  for (Index i = 0; i < count; ++i) {
+    Real* const own = static_cast<Real*>(vectors.values.get()) + 3 * i;
+    const Vec3 turned = frame.vector_to_map({own[0], own[1], own[2]});
+    std::copy(turned.begin(), turned.end(), own);
+  }
+}
+
 }  // namespace
 
 double SnapshotRequest::bytes_per_cell(Precision precision) const {
@@ -39,7 +49,8 @@ SnapshotRequest mean_request(const Setup& setup, const std::optional<Comfort>& c
 
 Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
     : units(simulation.units()),
-      origin(simulation.setup().domain.centre(request.box.value_or(Box{}).begin)),
+      frame(simulation.setup().domain.frame),
+      origin(frame.point_to_map(simulation.setup().domain.centre(request.box.value_or(Box{}).begin))),
       spacing(request.stride * units.length),
       simulation_(simulation),
       request_(request),
@@ -80,6 +91,10 @@ void Snapshot::take() {
   step = simulation_.step();
   for (std::size_t i = 0; i < request_.fields.size(); ++i) {
     simulation_.flow().read_image(selection_, request_.fields[i].second, units, arrays[i].values.get());
+    if (frame.is_turned() && arrays[i].components == 3 &&
+        request_.fields[i].second != FieldKind::rms_velocity)
+      (arrays[i].number_bytes == sizeof(float) ? turn_to_map<float> : turn_to_map<double>)(frame, arrays[i],
+                                                                                           selection_.count);
     fill_overlap(arrays[i]);
   }
   auto array = arrays.begin() + std::ssize(request_.fields);

@@ -54,6 +54,8 @@ class Snapshot {
   double time = 0;
   Index step = 0;
   Units units;
+  /// Vectors, and the first point, are on the map.
+  Frame frame;
   Vec3 origin;
   double spacing;
   /// Those asked for, and `solid`. Solid cells hold zeros, or a scalar's mean over the air.

@@ -1,5 +1,7 @@
 #include "solver/monitors/wall_sampler.hpp"
 
+#include "solver/boundaries/wall_cells.hpp"
+
 namespace lbm {
 namespace {
 
@@ -66,8 +68,9 @@ std::vector<std::optional<Vec3>> WallSampler::wall_velocities() const {
 
 std::vector<Vec3> WallSampler::shear(const std::function<Vec3(std::size_t)>& velocity) const {
   const Setup& setup = simulation_.setup();
-  const double per_slope =
-      setup.fluid.density * setup.fluid.kinematic_viscosity / (distances[1] * setup.domain.cell_size);
+  const Patches& patches = simulation_.voxels().patches();
+  const double distance = distances[1] * setup.domain.cell_size;
+  const double per_slope = setup.fluid.density * setup.fluid.kinematic_viscosity / distance;
   const std::vector<std::optional<Vec3>> walls = wall_velocities();
   std::vector<Vec3> stresses(facets_.size());
   for (std::size_t i = 0; i < facets_.size(); ++i) {
@@ -78,6 +81,15 @@ std::vector<Vec3> WallSampler::shear(const std::function<Vec3(std::size_t)>& vel
     const Vec3 slope = sampler_.is_in_air(3 * i + 2) ? 2 * near - 0.5 * (velocity(3 * i + 2) - *wall) : near;
     const Vec3& normal = facets_[i].hit.normal;
     stresses[i] = per_slope * (slope - dot(slope, normal) * normal);
+    const double share =
+        modelled_share(static_cast<float>(length(near) * distance / setup.fluid.kinematic_viscosity));
+    const Vec3 stream = near - dot(near, normal) * normal;
+    if (!simulation_.flow().has_wall_model() || share == 0 || length(stream) == 0) continue;
+    const double roughness = roughness_of(setup, patches[patches.patch_at(facets_[i].hit)]);
+    const double friction = friction_speed(length(stream), distance, setup.fluid.kinematic_viscosity,
+                                           rough_wall_speed(distance, roughness));
+    stresses[i] =
+        (1 - share) * stresses[i] + share * setup.fluid.density * friction * friction * normalized(stream);
   }
   return stresses;
 }

@@ -49,11 +49,8 @@ Action wall_action(const Setup& setup, const Agent& agent, const WallHeat& heat)
 /// By how much a power warms the flow of an inlet. Neither varies in space.
 Profile warming(const Profile& power, const Profile& flow, double heat_capacity) {
   const auto at = [=](std::span<const double> times) {
-    const auto course = [&](const Profile& of) {
-      return of.course ? of.course(times) : std::vector(times.size(), of.constant);
-    };
-    std::vector<double> rises = course(power);
-    const std::vector<double> flows = course(flow);
+    std::vector<double> rises = power.at_times(times);
+    const std::vector<double> flows = flow.at_times(times);
     for (std::size_t i = 0; i < rises.size(); ++i)
       rises[i] = flows[i] > 0 ? rises[i] / (heat_capacity * flows[i]) : 0;
     return rises;
@@ -101,7 +98,7 @@ Range range_of(const Profile& profile, std::span<const Vec3> points, double hori
     }
   };
   if (!profile.varies_in_space()) {
-    take_in(profile.course ? profile.course(times_up_to(horizon, 4096)) : std::vector{profile.constant});
+    take_in(profile.at_times(times_up_to(horizon, profile.varies_in_time() ? 4096 : 0)));
     return range;
   }
   for (const double time : times_up_to(horizon, profile.varies_in_time() ? 24 : 0))

@@ -2,39 +2,68 @@
 
 #include <algorithm>
 
-#include "solver/boundaries/patches.hpp"
-
 namespace lbm {
 
-Crossings::Crossings(const Zone& zone, const Setup& setup)
+std::vector<Line> ways_through(const Mesh& shape) {
+  std::vector<Vec3> areas;
+  for (int face = 0; face < std::ssize(shape.faces); ++face)
+    areas.push_back(area_vector(shape.triangle(face)));
+  std::stable_sort(areas.begin(), areas.end(),
+                   [](const Vec3& a, const Vec3& b) { return length(a) > length(b); });
+  std::vector<std::pair<double, Vec3>> ways;
+  for (const Vec3& area : areas) {
+    const auto is_like_it = [&](const auto& way) {
+      return std::abs(dot(way.second, area)) >= 0.1 * length(area);
+    };
+    if (length(area) == 0 || std::any_of(ways.begin(), ways.end(), is_like_it)) continue;
+    const double largest = *std::max_element(area.begin(), area.end(),
+                                             [](double a, double b) { return std::abs(a) < std::abs(b); });
+    const Vec3 way = normalized(largest * area);
+    Bounds extent;
+    for (const Vec3& vertex : shape.vertices) extent.take_in(Vec3{dot(vertex, way)});
+    ways.emplace_back(extent.size()[0], way);
+  }
+  std::stable_sort(ways.begin(), ways.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Line> lines;
+  for (const auto& [extent, way] : ways) lines.push_back({{}, way});
+  return lines;
+}
+
+Crossings::Crossings(const Zone& zone, const Line& axis, const Setup& setup)
     : zone_(zone),
+      axis_(axis),
       domain_(setup.domain),
       surface_(zone.shape, Holes::close),
       bounds_(zone.shape.bounds()),
       least_thickness_(zone.fan ? 2 : 1) {
   for (const BoundaryCondition& boundary : setup.boundaries) {
-    for (const int face : boundary.faces)
-      margins_[face] = role_of(boundary) == Role::pressure ? 1 : margins_[face];
+    for (const int face : boundary.faces) margins_[face] = passes_air(boundary) ? 1 : margins_[face];
   }
 }
 
-Bounds Crossings::reach() const { return bounds_.grown(3 * domain_.cell_size); }
+Bounds Crossings::reach() const {
+  Bounds wide = bounds_.grown(3 * domain_.cell_size);
+  const Bounds all = domain_.bounds();
+  for (int a = 0; a < 3; ++a) {
+    if (!domain_.periodic[a] || (wide.min[a] > all.min[a] && wide.max[a] < all.max[a])) continue;
+    wide.min[a] = std::min(wide.min[a], all.min[a]);
+    wide.max[a] = std::max(wide.max[a], all.max[a]);
+  }
+  return wide;
+}
 
 Vec3 Crossings::axis_at(const Vec3& point) const {
-  if (!zone_.axis) {
-    const Vec3 size = bounds_.size();
-    return link_vector(along(static_cast<int>(std::min_element(size.begin(), size.end()) - size.begin()), 1));
-  }
-  const Vec3 axis = normalized(zone_.axis->to - zone_.axis->from);
+  const Vec3 axis = normalized(axis_.to - axis_.from);
   if (!zone_.is_radial) return axis;
-  const Vec3 arm = point - zone_.axis->from;
+  const Vec3 arm = point - axis_.from;
   return normalized(arm - dot(arm, axis) * axis);
 }
 
 std::optional<std::array<double, 2>> Crossings::nearest_chord(const Vec3& point, const Vec3& axis) const {
   const Vec3 step = domain_.cell_size * axis;
-  const double back = zone_.is_radial ? dot(point - zone_.axis->from, axis) / domain_.cell_size
-                                      : length(reach().size()) / domain_.cell_size + 2;
+  const double back = zone_.is_radial
+                          ? dot(point - axis_.from, axis) / domain_.cell_size
+                          : (length(bounds_.size()) + length(point - bounds_.min)) / domain_.cell_size + 2;
   std::vector<double> ends;
   std::vector<std::array<double, 2>> chords;
   if (surface_.encloses(point - back * step)) ends.push_back(-back);
@@ -58,6 +87,19 @@ std::optional<std::array<double, 2>> Crossings::nearest_chord(const Vec3& point,
 }
 
 std::optional<Passage> Crossings::at(const Vec3& point) const {
+  std::optional<Passage> nearest = in_this_period(point);
+  for (int a = 0; a < 3; ++a) {
+    if (!domain_.periodic[a] || zone_.is_radial || std::abs(axis_at(point)[a]) < 0.999) continue;
+    for (const int sign : {-1, 1}) {
+      const std::optional<Passage> other =
+          in_this_period(point + domain_.size()[a] * link_vector(along(a, sign)));
+      if (other && (!nearest || std::abs(other->level) < std::abs(nearest->level))) nearest = other;
+    }
+  }
+  return nearest;
+}
+
+std::optional<Passage> Crossings::in_this_period(const Vec3& point) const {
   // Off the lines on which a shape's faces and edges tend to lie.
   const Vec3 aside = point + domain_.cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5};
   Passage passage{axis_at(zone_.is_radial ? aside : point)};
@@ -71,12 +113,13 @@ std::optional<Passage> Crossings::at(const Vec3& point) const {
   std::array<double, 2> margins{};
   const Vec3 place = domain_.to_lattice(aside);
   for (int a = 0; a < 3; ++a) {
-    if (domain_.periodic[a] || std::abs(axis[a]) < 0.999) continue;
+    if (std::abs(axis[a]) < 0.999) continue;
     const double first = (-0.5 - place[a]) / axis[a];
     const double second = (domain_.cells[a] - 0.5 - place[a]) / axis[a];
     entry = std::min(first, second);
     exit = std::max(first, second);
     margins = {margins_[face_of(a, axis[a] > 0 ? -1 : 1)], margins_[face_of(a, axis[a] > 0 ? 1 : -1)]};
+    if (domain_.periodic[a]) margins = {-Bounds::far, -Bounds::far};
   }
   double begin = std::max((*chord)[0], entry);
   double end = std::min((*chord)[1], exit);

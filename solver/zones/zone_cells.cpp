@@ -11,15 +11,17 @@ namespace {
 
 class ZonePlacer {
  public:
-  ZonePlacer(const Setup& setup, const Voxels& voxels, const Zone& zone)
+  ZonePlacer(const Setup& setup, const Voxels& voxels, const Zone& zone, const Line& axis)
       : setup_(setup),
         voxels_(voxels),
         block_(voxels.block),
         zone_(zone),
-        crossings_(zone, setup),
+        crossings_(zone, axis, setup),
         near_(cells_near(setup.domain, block_, block_.grid.box(), crossings_.reach())) {}
 
-  void place(ZoneCells& result) const {
+  /// Nothing if no air can pass.
+  std::optional<ZoneCells> place() const {
+    ZoneCells result;
     Index open_rim = 0;
     result.passage =
         parallel_collect<ZoneCell>(std::ssize(near_), [&](Index i, std::vector<ZoneCell>& found) {
@@ -39,17 +41,14 @@ class ZonePlacer {
       result.thickness = std::max(result.thickness, each.passage.thickness);
       has_gates = has_gates || each.gates != 0;
     }
-    if (!block_.ranks.any(has_gates)) {
-      throw SetupError("zones." + zone_.name,
-                       "no air can pass through this zone: it lies outside the air or flat on a wall, or is "
-                       "narrower than a cell. Move or widen it.");
-    }
+    if (!block_.ranks.any(has_gates)) return std::nullopt;
     result.area = exact_totals(shares, block_.ranks).net;
     result.thickness = block_.ranks.greatest(result.thickness);
     // A free rim is about four times the root of the area long.
     result.is_ducted = static_cast<double>(block_.ranks.sum(open_rim)) < std::sqrt(result.area);
     if (result.is_ducted && zone_.porous)
       result.area_ratio = result.area / (result.area + area_between_cells());
+    return result;
   }
 
  private:
@@ -109,6 +108,20 @@ class ZonePlacer {
   std::vector<Cell> near_;
 };
 
+/// Without an axis of its own, it takes the thinnest way that the air cannot go round, or else the thinnest.
+ZoneCells place_passage(const Setup& setup, const Voxels& voxels, const Zone& zone) {
+  std::optional<ZoneCells> best;
+  for (const Line& axis : zone.axis ? std::vector{*zone.axis} : ways_through(zone.shape)) {
+    std::optional<ZoneCells> placed = ZonePlacer(setup, voxels, zone, axis).place();
+    if (placed && (!best || placed->is_ducted)) best = std::move(placed);
+    if (best && best->is_ducted) break;
+  }
+  if (best) return std::move(*best);
+  throw SetupError("zones." + zone.name,
+                   "no air can pass through this zone: it lies outside the air or flat on a wall, or is "
+                   "narrower than a cell. Move or widen it.");
+}
+
 /// A shape that holds no cell's centre acts on the cells that it touches.
 std::vector<Cell> source_cells(const Setup& setup, const Voxels& voxels, const Zone& zone) {
   const Surface shape(zone.shape, Holes::close);
@@ -128,7 +141,7 @@ std::vector<ZoneCells> place_zones(const Setup& setup, const Voxels& voxels) {
   std::vector<ZoneCells> all;
   for (const Zone& zone : setup.zones) {
     ZoneCells& cells = all.emplace_back();
-    if (zone.fan || zone.porous || !zone.removes.empty()) ZonePlacer(setup, voxels, zone).place(cells);
+    if (zone.fan || zone.porous || !zone.removes.empty()) cells = place_passage(setup, voxels, zone);
     if (!zone.sources.empty()) cells.volume = source_cells(setup, voxels, zone);
     if (zone.porous && zone.porous->is_per_metre && cells.thickness == 0) {
       throw SetupError(

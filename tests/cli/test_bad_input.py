@@ -51,7 +51,6 @@ MISTAKES = [
     ("2.0e-3", "-1", "case.yaml:1: fluid.kinematic_viscosity", "above zero"),
     ("ramp: 0", "step: 0.05", "case.yaml:13: time.step", "a step of 0.0025 s"),
     ("ramp: 0", "end: 1", "case.yaml:13: time.end", "--set time.steps=null"),
-    ("time:", "heat: {}\ntime:", "case.yaml:13: heat", "does not support"),
     ("ramp: 0", "stop_when: {steady: ball.cd}", "case.yaml:13: time.stop_when", "needs `time.average_from`"),
     ("ramp: 0", "average_from: 0, stop_when: {steady: bal.cd}", "case.yaml:13", "Did you mean `ball.cd`?"),
     (

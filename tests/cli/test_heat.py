@@ -195,6 +195,26 @@ def test_a_warm_wall_on_a_coarse_grid_gives_the_heat_of_free_convection(lbm):
     assert lbm.summary()["mean"]["warm.heat_flow"] == pytest.approx(nusselt * CONDUCTIVITY * 10 * 2, rel=0.2)
 
 
+def test_a_release_of_a_few_steps_is_counted_whole(lbm):
+    cough = "{box: {min: [0, 0, 0], max: [1, 1, 1]}, sources: {germs: 't < 0.52 ? 0 : t < 0.57 ? 2 : 0'}}"
+    lbm.run(case=ROOM, settings=["scalars.germs={}", f"zones.cough={cough}", "time={end: 1.5, step: 0.01}"])
+    assert lbm.summary()["final"]["germs.mean"] * 1.92 == pytest.approx(0.1)
+
+
+def test_air_passes_a_doorway_both_ways(lbm):
+    door = "{type: opening, at: x_min, within: {box: {min: [-1, 0.5, 0], max: [1, 1.5, 2]}}}"
+    settings = ["domain={min: [0, 0, 0], max: [4, 2, 2.5], cell_size: 0.125}", f"boundaries.door={door}"]
+    lbm.run(case=ROOM, settings=[*settings, "initial.temperature=30 degC", "time={end: 14, average_from: 6}"])
+    # Brown and Solvason (1962), with a discharge coefficient of 0.6.
+    flow = 0.6 / 3 * math.sqrt(9.81 / 293.15 * 10 * 2**3)
+    assert lbm.summary()["balances"]["heat"]["out"] == pytest.approx(flow * HEAT_CAPACITY * 10, rel=0.25)
+
+
+def test_a_resume_refuses_a_new_scalar(lbm):
+    lbm.run(case=ROOM, settings=["time.steps=6", "output.checkpoints.every=end"])
+    assert "scalars.new is new" in lbm.run("--resume", case=ROOM, settings=["scalars.new={}"], code=2).stderr
+
+
 def test_a_unit_cools_and_cleans_the_air_that_it_recirculates(lbm):
     unit = "{intake: {type: outlet, at: x_max, flow_rate: 0.08}, "
     unit += "cooler: {type: inlet, at: x_min, recirculates: intake, power: -0.2 kW, removes: {tracer: 25 %}}}"
@@ -230,6 +250,7 @@ time: {steps: 50, average_from: 0}
     for name, value in expected.items():
         assert lbm.summary()["mean"][f"seat.{name}"] == pytest.approx(value, rel=0.03)
         np.testing.assert_allclose(fields(lbm.results / "mean.hdf")[name], value, rtol=0.03)
+    assert "Comfort is judged from means" in lbm.run(case=case, settings=["time.average_from=null"]).stderr
 
 
 def test_ranks_and_a_resume_change_no_bit(lbm):
@@ -276,6 +297,8 @@ def test_a_run_starts_from_the_scalars_of_another(lbm, kept):
         ("boundaries.cooler.recirculates=intaek", "Did you mean `intake`?"),
         ("boundaries.cooler.temperature=12 degC", "cannot stand beside"),
         ("boundaries.intake.flow_rate=null", "needs a `flow_rate`"),
+        ("boundaries.cooler.flow_rate=0.06", "which is more"),
+        ("boundaries.cooler.velocity=[t, 0, 0]", "Give this as a `flow_rate`"),
         ("boundaries.supply.power=5", "`recirculates`"),
         ("boundaries.window.outside_temperature=null", "`outside_temperature` is missing"),
         ("boundaries.ball.power=5", "cannot stand beside"),
@@ -289,7 +312,6 @@ def test_a_run_starts_from_the_scalars_of_another(lbm, kept):
         ("zones.person.power=sqrt(-1 - t)", "no finite value"),
         ("scalars.ball={}", "name is taken"),
         ("scalars.dust.diffusivity=1", "diffusivity of dust"),
-        ("time.average_from=null", "comfort"),
     ],
 )
 def test_mistakes_are_named(lbm, setting, message):

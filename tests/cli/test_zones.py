@@ -55,6 +55,25 @@ def test_coefficients_hold_for_each_metre(lbm, axis):
     assert drop(lbm.summary()["mean"]) == pytest.approx(expected, rel=0.02)
 
 
+def test_a_zone_with_no_axis_finds_the_way_through_its_duct(lbm):
+    bed = "box: {min: [0.1, 0, 0], max: [0.3, 0.08, 0.08]}, porous: {curve: [[2, 20]]}, removes: {dust: 0.9}"
+    lbm.run(case=DUCT, settings=[f"zones.bed={{{bed}}}"])
+    mean = lbm.summary()["mean"]
+    assert (drop(mean), mean["exit.dust"], mean["bed.flow_rate"]) == pytest.approx(
+        (20, 0.1, 2 * AREA), rel=0.02
+    )
+
+
+def test_a_thin_filter_on_a_periodic_face_keeps_its_loss(lbm):
+    zones = (
+        f"zones={{fan: {{{FAN}, fan: {{flow_rate: 0.0128}}}}, filter: {{{slab(0, 0)}, porous: {{{SHEET}}}}}}}"
+    )
+    lbm.run(
+        case=DUCT, settings=["domain.periodic=[x]", "boundaries.intake=null", "boundaries.exit=null", zones]
+    )
+    assert lbm.summary()["mean"]["fan.pressure_change"] == pytest.approx(40, rel=0.02)
+
+
 def test_a_tilted_filter_takes_the_loss_of_its_face_speed(lbm):
     turn = "rotate: {axis: [0, 0, 1], angle: 35 deg, about: [0.2, 0.12, 0]}"
     porous = (
@@ -73,12 +92,19 @@ def test_a_tilted_filter_takes_the_loss_of_its_face_speed(lbm):
     assert mean["exit.dust"] == pytest.approx(0.1, rel=0.05)
 
 
-def test_a_filter_counts_its_true_area_in_a_duct_that_ends_between_cells(lbm):
-    settings = ["geometry.floor={box: {min: [-1, -1, -1], max: [1, 1, 0.014]}}"]
-    settings += ["boundaries.intake={type: inlet, at: x_min, flow_rate: 0.005}"]
+def test_a_filter_counts_its_true_area_in_a_round_duct(lbm):
+    settings = ["geometry.pipe={cylinder: {from: [-1, 0.04, 0.04], to: [1, 0.04, 0.04], radius: 0.0385}}"]
+    settings += [
+        "domain.air_at=[0.1, 0.04, 0.04]",
+        "boundaries.intake={type: inlet, at: x_min, flow_rate: 0.005}",
+    ]
     porous = "axis: [1, 0, 0], curve: [[1, 100]]"
     lbm.run(case=DUCT, settings=[*settings, f"zones.filter={{{slab(0.2, 0.23)}, porous: {{{porous}}}}}"])
-    assert drop(lbm.summary()["mean"]) == pytest.approx(100 * (0.005 / 0.08 / 0.066) ** 2, rel=0.03)
+    mean = lbm.summary()["mean"]
+    # The 52 cells of its cross-section are 12 % more than that.
+    assert drop(mean) == pytest.approx(
+        100 * (mean["filter.flow_rate"] / (math.pi * 0.0385**2)) ** 2, rel=0.05
+    )
 
 
 def test_a_radial_filter_works_on_its_middle_surface(lbm):

@@ -132,8 +132,10 @@ TEST_P(Split, BlocksThinnerThanTheirGhostsGiveTheSameBits) {
   expect_same_bits(scene, 5, true);
 }
 
-TEST_P(Split, HeatScalarsAndZonesGiveTheSameBits) {
-  expect_same_bits(furnished(obstacle_course({19, 9, 8})), 13);
+TEST_P(Split, HeatZonesAndTheWallModelGiveTheSameBits) {
+  Scene course = furnished(obstacle_course({19, 9, 8}));
+  course.fluid.kinematic_viscosity = 1e-5;
+  expect_same_bits(course, 13);
   Scene scene = stirred({9, 5, 3}, {true, true, true});
   scene.parts = {{"sheet", box_mesh({{7, 0, 0}, {7, 3, 2}})}};
   expect_same_bits(furnished(scene), 10);

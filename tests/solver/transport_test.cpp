@@ -12,7 +12,9 @@ TEST_P(Scalars, AgreeWithThePlainestDeviceInDoublePrecision) {
   ring.domain.periodic = {true, true, true};
   ring.initial.velocity = uniform({-0.04, 0.02, 0});
   const std::unique_ptr<Device> plainest = open_cpu("baseline");
-  for (Scene scene : {furnished(obstacle_course({37, 13, 11})), furnished(ring)}) {
+  Scene modelled = obstacle_course({21, 13, 11});
+  modelled.fluid.kinematic_viscosity = 1e-4;
+  for (Scene scene : {furnished(obstacle_course({37, 13, 11})), furnished(ring), furnished(modelled)}) {
     Simulation simulation = start(scene);
     scene.precision = Precision::double_precision;
     Simulation reference(scene, *plainest);

@@ -1,0 +1,126 @@
+// An inlet's keys `profile` and `turbulence`.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "io/case/sections.hpp"
+#include "io/checksum.hpp"
+#include "io/input_file.hpp"
+
+namespace lbm {
+namespace {
+
+using OfHeight = std::function<double(double)>;
+
+Profile over_ground(const Domain& domain, double factor, const OfHeight& law) {
+  if (factor == 0) return {};
+  return {.function = [=, ground = domain.min[2]](std::span<const Vec3> points) {
+    std::vector<double> values;
+    for (const Vec3& point : points) values.push_back(factor * law(std::max(0.0, point[2] - ground)));
+    return values;
+  }};
+}
+
+/// Linear between the rows, and beyond them level.
+OfHeight column_of(const TextTable& table, const char* name) {
+  std::vector<std::pair<double, double>> rows;
+  const std::vector<double> heights = table.numbers("z");
+  for (const double value : table.numbers(name)) {
+    if (value < 0) throw InputError(fmt::format("its column {} has a negative value", name));
+    rows.emplace_back(heights[rows.size()], value);
+  }
+  std::sort(rows.begin(), rows.end());
+  if (rows.empty()) throw InputError("it has no rows");
+  if (std::adjacent_find(rows.begin(), rows.end(),
+                         [](const auto& a, const auto& b) { return a.first == b.first; }) != rows.end())
+    throw InputError("two of its rows have the same z");
+  return [rows](double height) {
+    const auto above = std::lower_bound(rows.begin(), rows.end(), std::pair(height, 0.0));
+    if (above == rows.begin() || above == rows.end())
+      return above == rows.end() ? rows.back().second : above->second;
+    const auto below = above - 1;
+    return std::lerp(below->second, above->second, (height - below->first) / (above->first - below->first));
+  };
+}
+
+OfHeight read_profile_table(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
+                            std::optional<Triple<Profile>>& rms) {
+  OfHeight speed;
+  read_table(entry, folder, "z and U, and for turbulence u_rms, v_rms and w_rms, in SI units",
+             [&](const TextTable& table) {
+               speed = column_of(table, "U");
+               if (!table.has("u_rms") && !table.has("v_rms") && !table.has("w_rms")) return;
+               const auto profile = [&](const char* name) {
+                 return over_ground(domain, 1, column_of(table, name));
+               };
+               rms = {profile("u_rms"), profile("v_rms"), profile("w_rms")};
+             });
+  return speed;
+}
+
+OfHeight read_law(const Entry& law) {
+  const bool is_log = law.key() == "log";
+  law.allow({"speed", "height", is_log ? "roughness_length" : "exponent"});
+  const double speed = law.at("speed").positive(Dimension::speed);
+  const double height = law.at("height").positive(Dimension::length);
+  if (is_log) {
+    const double roughness = law.at("roughness_length").positive(Dimension::length);
+    return [=](double z) { return speed * std::log1p(z / roughness) / std::log1p(height / roughness); };
+  }
+  const double exponent = law.at("exponent").between(0, 1);
+  return [=](double z) { return speed * std::pow(z / height, exponent); };
+}
+
+Vec3 direction_of_profile(const Entry& profile, const Domain& domain, const BoundaryCondition& inlet) {
+  if (inlet.direction) return normalized(*inlet.direction);
+  if (inlet.faces.size() != 1 || !inlet.parts.empty())
+    profile.fail(
+        "on a part or on several faces, a profile must be told which way to blow. Add a `direction`.");
+  const int face = inlet.faces.front();
+  return domain.frame.vector_to_map(link_vector(along(face_axis(face), -face_sign(face))));
+}
+
+}  // namespace
+
+void read_inflow(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
+                 BoundaryCondition& inlet) {
+  std::optional<Triple<Profile>> rms;
+  const std::optional<Entry> profile = entry.find("profile");
+  if (profile) {
+    profile->allow({"log", "power", "table"});
+    const Entry law = profile->one_of({"log", "power", "table"});
+    const OfHeight speed =
+        law.key() == "table" ? read_profile_table(law, folder, domain, rms) : read_law(law);
+    const Vec3 way = direction_of_profile(*profile, domain, inlet);
+    for (int axis = 0; axis < 3; ++axis) inlet.velocity[axis] = over_ground(domain, way[axis], speed);
+  }
+  const std::optional<Entry> turbulence = entry.find("turbulence");
+  if (!turbulence) return;
+  turbulence->allow({"intensity", "length", "seed"});
+  if (turbulence->find("intensity")) rms.reset();
+  inlet.turbulence = {rms ? 0 : turbulence->at("intensity").between(0, 1), rms,
+                      turbulence->at("length").positive(Dimension::length),
+                      static_cast<std::uint64_t>(turbulence->get("seed", "1").integer(0, most_steps)),
+                      profile.has_value()};
+}
+
+void read_table(const Entry& entry, const std::filesystem::path& folder, const std::string& columns,
+                const std::function<void(const TextTable&)>& take) {
+  const std::filesystem::path file = entry.file(folder);
+  std::string text;
+  try {
+    text = read_input(file, 200, "Take fewer rows.");
+  } catch (const InputError& error) {
+    entry.fail(error.what());
+  }
+  entry.means(fmt::format("{:016x}", checksum_of_text(text)));
+  try {
+    take(parse_table(text));
+  } catch (const InputError& error) {
+    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns {}.", file.string(),
+                           error.what(), columns));
+  }
+}
+
+}  // namespace lbm

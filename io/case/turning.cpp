@@ -1,0 +1,95 @@
+#include "io/case/turning.hpp"
+
+namespace lbm {
+namespace {
+
+void turn(const Frame& frame, Profile& profile) {
+  if (!profile.varies_in_space()) return;
+  const auto at = [frame, on_map = profile](std::span<const Vec3> points, double time) {
+    std::vector<Vec3> places;
+    for (const Vec3& point : points) places.push_back(frame.point_to_map(point));
+    return on_map.at(places, time);
+  };
+  if (profile.moving) profile.moving = at;
+  if (profile.function) profile.function = [at](std::span<const Vec3> points) { return at(points, 0); };
+}
+
+/// It varies in the ways that its terms do.
+Profile weighted_sum(double first_weight, const Profile& first, double second_weight, const Profile& second) {
+  const auto join = [=](std::vector<double> a, const std::vector<double>& b) {
+    for (std::size_t i = 0; i < a.size(); ++i) a[i] = first_weight * a[i] + second_weight * b[i];
+    return a;
+  };
+  const auto at = [=](std::span<const Vec3> points, double time) {
+    return join(first.at(points, time), second.at(points, time));
+  };
+  const bool in_space = first.varies_in_space() || second.varies_in_space();
+  const bool in_time = first.varies_in_time() || second.varies_in_time();
+  if (in_space && in_time) return {.moving = at};
+  if (in_space) return {.function = [at](std::span<const Vec3> points) { return at(points, 0); }};
+  if (!in_time) return {first_weight * first.constant + second_weight * second.constant};
+  return {.course = [=](std::span<const double> times) {
+    return join(first.at_times(times), second.at_times(times));
+  }};
+}
+
+void turn(const Frame& frame, Triple<Profile>& vector) {
+  for (Profile& component : vector) turn(frame, component);
+  vector = {weighted_sum(frame.cosine, vector[0], frame.sine, vector[1]),
+            weighted_sum(-frame.sine, vector[0], frame.cosine, vector[1]), vector[2]};
+}
+
+void turn(const Frame& frame, Profiles& profiles) {
+  for (auto& [name, profile] : profiles) turn(frame, profile);
+}
+
+void turn(const Frame& frame, std::vector<Vec3>& points) {
+  for (Vec3& point : points) point = frame.point_from_map(point);
+}
+
+void turn(const Frame& frame, BoundaryCondition& boundary) {
+  turn(frame, boundary.velocity);
+  turn(frame, boundary.pressure);
+  turn(frame, boundary.carried);
+  if (boundary.within) turn(frame, boundary.within->vertices);
+  if (boundary.direction) boundary.direction = frame.vector_from_map(*boundary.direction);
+  if (boundary.heat) turn(frame, boundary.heat->value);
+  if (auto& rotation = boundary.rotation) {
+    rotation->centre = frame.point_from_map(rotation->centre);
+    rotation->axis = frame.vector_from_map(rotation->axis);
+  }
+}
+
+}  // namespace
+
+void turn_to_grid(const Frame& frame, InitialState& initial) {
+  if (!frame.is_turned()) return;
+  turn(frame, initial.velocity);
+  turn(frame, initial.pressure);
+  turn(frame, initial.scalars);
+}
+
+void turn_to_grid(Case& definition) {
+  Setup& setup = definition.setup;
+  const Frame frame = setup.domain.frame;
+  if (!frame.is_turned()) return;
+  if (setup.domain.air_at) setup.domain.air_at = frame.point_from_map(*setup.domain.air_at);
+  setup.domain.acceleration = frame.vector_from_map(setup.domain.acceleration);
+  if (setup.heat) setup.heat->gravity = frame.vector_from_map(setup.heat->gravity);
+  for (Part& part : setup.parts) turn(frame, part.mesh.vertices);
+  for (BoundaryCondition& boundary : setup.boundaries) turn(frame, boundary);
+  for (Zone& zone : setup.zones) {
+    turn(frame, zone.shape.vertices);
+    turn(frame, zone.sources);
+    if (zone.axis) zone.axis = {frame.point_from_map(zone.axis->from), frame.point_from_map(zone.axis->to)};
+  }
+  turn_to_grid(frame, setup.initial);
+  for (PartReport& report : definition.outputs.parts)
+    report.moment_centre = frame.point_from_map(report.moment_centre);
+  for (Probe& probe : definition.outputs.probes) {
+    turn(frame, probe.points);
+    if (probe.shape) turn(frame, probe.shape->vertices);
+  }
+}
+
+}  // namespace lbm

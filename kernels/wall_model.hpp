@@ -1,0 +1,114 @@
+// Where the grid does not resolve a wall, the cells at the wall carry the shear stress that the law of the
+// wall gives, in place of their own, and their links let the air slip. All of this is in lattice units and in
+// single precision.
+#pragma once
+
+#include "kernels/exact_sum.hpp"
+#include "kernels/lattice.hpp"
+#include "kernels/wall_law.hpp"
+
+namespace lbm {
+
+LBM_INLINE float inner_product(const Triple<float>& a, const Triple<float>& b) {
+  return fma(a[0], b[0], fma(a[1], b[1], a[2] * b[2]));
+}
+
+LBM_INLINE float size_of(const Triple<float>& a) { return square_root(inner_product(a, a)); }
+
+/// A boundary cell's piece of wall.
+struct alignas(16) WallCell {
+  /// The offset of the cell farther out whose air the law is applied to, and its distance from the wall.
+  Index sample;
+  float distance;
+  /// Those that end on the wall. None if the law does not hold here.
+  Directions links;
+  Triple<float> normal;
+  float area;
+  /// A tilted wall is a staircase of links, through whose steps slipping air passes. This times the slip is
+  /// the mass that leaves the cell that way.
+  Triple<float> step;
+  /// The connected air that it bounds, and its share of that one's walls.
+  int body;
+  float share_of_body;
+  /// See rough_wall_speed.
+  float rough_speed;
+  /// Takes the links' drives, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
+  std::array<float, 6> velocity_per_drive;
+  bool moves;
+  /// Not in a corner, where air would slip into one wall and out of the other.
+  bool slips;
+
+  LBM_INLINE Triple<float> velocity(float ramp, const Triple<float>& drives) const {
+    const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_drive;
+    return {ramp * inner_product({xx, xy, zx}, drives), ramp * inner_product({xy, yy, yz}, drives),
+            ramp * inner_product({zx, yz, zz}, drives)};
+  }
+
+  /// The part of the air's velocity that runs along the wall, relative to that.
+  template <class Real>
+  LBM_INLINE Triple<float> stream(const Triple<Real>& air, const Triple<float>& own_velocity) const {
+    Triple<float> relative;
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) relative[axis] = static_cast<float>(air[axis]) - own_velocity[axis];
+    const float across = inner_product(relative, normal);
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) relative[axis] = fma(-across, normal[axis], relative[axis]);
+    return relative;
+  }
+};
+
+/// The mass that slips through the steps of a body's walls does not add up to zero, so they take it back two
+/// steps later. Each array has an entry for each body.
+struct WallLeaks {
+  /// Of this step, and of the last; the ranks add that up while they sweep.
+  ExactSum *present = nullptr, *last = nullptr;
+  double* refunds = nullptr;
+  int count = 0;
+};
+
+/// Of the sample's speed and distance. Below the first the grid resolves the wall, and the model does
+/// nothing; from the second on, where y+ is 13, the law takes over wholly.
+inline constexpr float resolved_wall_reynolds = 60;
+inline constexpr float modelled_wall_reynolds = 140;
+
+LBM_INLINE float modelled_share(float reynolds) {
+  constexpr float per_reynolds = 1 / (modelled_wall_reynolds - resolved_wall_reynolds);
+  return greater(0.0F, lesser(1.0F, (reynolds - resolved_wall_reynolds) * per_reynolds));
+}
+
+/// The share of a cell's speed that a logarithmic profile keeps if its slope there is carried on to the wall.
+/// With all of it, tilted walls are unstable.
+inline constexpr float slipping_share = 0.85F;
+/// Eddies that the grid resolves carry the rest of the law's stress through the cell. Measured in a plane
+/// channel.
+inline constexpr float unresolved_share = 0.83F;
+/// Of the eddy viscosity that hands the stress on to the air farther out.
+inline constexpr float smagorinsky_constant = 0.1F;
+
+/// On top of the wall's own velocity, from the stream in the cell itself.
+LBM_INLINE Triple<float> wall_slip(const WallCell& wall, float viscosity, const Triple<float>& stream) {
+  const float share =
+      slipping_share * modelled_share(size_of(stream) * wall.distance * reciprocal(viscosity));
+  return {share * stream[0], share * stream[1], share * stream[2]};
+}
+
+/// What to add to the shear stress along the wall of a cell's next state, from the stream in its sample. The
+/// momentum that a cell passes on is the mean of its stress before and after collision; `passed` is twice
+/// that. What is added comes back reversed from the collision, and so passes on half of its opposite.
+LBM_INLINE Triple<float> added_shear(const WallCell& wall, float viscosity, const Triple<float>& stream,
+                                     const Triple<Triple<float>>& passed) {
+  const float speed = size_of(stream);
+  const float share = modelled_share(speed * wall.distance * reciprocal(viscosity));
+  if (share == 0) return {};
+  const float friction = friction_speed(speed, wall.distance, viscosity, wall.rough_speed);
+  const float drag = 2 * unresolved_share * friction * friction * reciprocal(speed);
+  Triple<float> shear =
+      wall.stream(Triple<float>{inner_product(passed[0], wall.normal), inner_product(passed[1], wall.normal),
+                                inner_product(passed[2], wall.normal)},
+                  {});
+  LBM_UNROLL
+  for (int axis = 0; axis < 3; ++axis) shear[axis] = share * fma(drag, stream[axis], shear[axis]);
+  return shear;
+}
+
+}  // namespace lbm

@@ -1,0 +1,97 @@
+#include "solver/boundaries/gusts.hpp"
+
+#include <map>
+
+#include "solver/boundaries/drives.hpp"
+#include "solver/ranks/exact_total.hpp"
+
+namespace lbm {
+namespace {
+
+/// Along a stream, across it, and upwards.
+Triple<Vec3> axes_of(const Vec3& stream) {
+  const Vec3 along = normalized(stream);
+  const Vec3 across =
+      std::abs(along[2]) < 0.9 ? normalized(cross({0, 0, 1}, along)) : perpendicular_to(along);
+  return {along, across, cross(along, across)};
+}
+
+}  // namespace
+
+Gusts::Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domain& domain,
+             const Voxels& voxels, double horizon)
+    : drive_(drive),
+      ranks_(voxels.block.ranks),
+      turbulence_(turbulence),
+      cell_area_(domain.cell_size * domain.cell_size) {
+  // The eddies' pace must not depend on where the run ends, unless the inlet starts from rest.
+  double time = 0;
+  mean_ = drive.at(0);
+  for (double later = 1e-3; mean_.total <= 0 && drive.varies_in_time() && later < horizon; later *= 2)
+    mean_ = drive.at(time = later);
+  mean_velocities_ = mean_velocities(mean_, time);
+
+  std::map<Cell, Index> numbers;
+  std::vector<Vec3> centres;
+  for (std::size_t site = 0; site < drive.sites().size(); ++site) {
+    const Site& place = drive.sites()[site];
+    const auto [entry, is_new] = numbers.emplace(place.cell, std::ssize(spots_));
+    if (is_new) {
+      spots_.push_back({site});
+      centres.push_back(domain.centre(voxels.block.to_whole(place.cell)));
+    }
+    if (moving_axes(place.direction) == 1) spots_[entry->second].first_site = site;
+    spot_of_.push_back(entry->second);
+  }
+  Vec3 stream;
+  const auto count = static_cast<double>(ranks_.sum(std::ssize(spots_)));
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> speeds;
+    for (const Spot& spot : spots_) speeds.push_back(mean_velocities_[spot.first_site][axis]);
+    stream[axis] = exact_totals(speeds, ranks_).net / count;
+  }
+  const Triple<Vec3> axes = axes_of(length(stream) > 0 ? stream : Vec3{1, 0, 0});
+  const std::vector<Vec3> sizes =
+      turbulence.rms ? finite_values(*turbulence.rms, centres, "boundaries." + drive.boundary().name)
+                     : std::vector(centres.size(), turbulence.intensity * Vec3{1, 1, 1});
+  // In a boundary layer, gusts come from above.
+  const double tilt = turbulence.is_sheared ? -0.35 : 0;
+  for (std::size_t i = 0; i < spots_.size(); ++i) {
+    const auto [u, v, w] = sizes[i];
+    spots_[i].axes = {u * axes[0] + tilt * w * axes[2], v * axes[1],
+                      std::sqrt(1 - tilt * tilt) * w * axes[2]};
+    const Vec3 place = centres[i] - domain.min;
+    points_.push_back(to_floats({dot(place, axes[0]), dot(place, axes[1]), dot(place, axes[2])}));
+  }
+  eddies_.emplace(turbulence.length, domain.cell_size, Vec3{length(stream), 0, 0}, 0.1 * length(stream),
+                  turbulence.seed);
+}
+
+std::vector<Vec3> Gusts::mean_velocities(const Drive::Term& term, double time) const {
+  std::vector<Vec3> velocities = drive_.velocities(time);
+  if (!drive_.boundary().flow_rate) return velocities;
+  for (Vec3& velocity : velocities) velocity = term.largest_speed * velocity;
+  return velocities;
+}
+
+Drive::Term Gusts::at(double time) const {
+  Drive::Term term = drive_.varies_in_time() ? drive_.at(time) : mean_;
+  const std::vector<Vec3> present =
+      drive_.varies_in_time() ? mean_velocities(term, time) : std::vector<Vec3>{};
+  const std::vector<Vec3>& means = drive_.varies_in_time() ? present : mean_velocities_;
+  std::vector<Vec3> gusts = eddies_->at(points_, time);
+  for (std::size_t i = 0; i < gusts.size(); ++i) {
+    const Spot& spot = spots_[i];
+    const double scale = turbulence_.rms ? 1 : length(means[spot.first_site]);
+    gusts[i] = scale * (gusts[i][0] * spot.axes[0] + gusts[i][1] * spot.axes[1] + gusts[i][2] * spot.axes[2]);
+  }
+  const std::vector<double> pushes = drive_.push([&](std::size_t site) { return gusts[spot_of_[site]]; });
+  // A net flux would be a loudspeaker.
+  const double share = term.total > 0 ? exact_totals(pushes, ranks_).net * cell_area_ / term.total : 0;
+#pragma omp parallel for if (pushes.size() > 32768)
+  for (std::size_t link = 0; link < pushes.size(); ++link)
+    term.links[link] += term.total > 0 ? share * term.links[link] + pushes[link] : 0;
+  return term;
+}
+
+}  // namespace lbm

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "solver/boundaries/link_list.hpp"
+
+namespace lbm {
+
+struct WallList {
+  /// One for each boundary cell; empty if no rank has a wall.
+  std::vector<WallCell> cells;
+  int body_count = 0;
+};
+
+/// Collective.
+WallList list_walls(const Setup& setup, const Voxels& voxels, const LinkList& list);
+
+/// The roughness length at a patch.
+double roughness_of(const Setup& setup, const Patches::Patch& patch);
+
+}  // namespace lbm
