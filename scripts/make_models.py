@@ -86,9 +86,9 @@ def ball() -> Iterator[Triangle]:
 
 
 def ahmed_body() -> Iterator[Triangle]:
-    """Ahmed, Ramm and Faltin (1984), with a slant of 25 degrees. Its tail is at x = 0 and its stilts on z = 0."""
+    """Ahmed, Ramm and Faltin (1984), at 25 degrees. Its tail is at x = 0, and its stilts are on z = 0."""
     slant = math.radians(25)
-    # Each station has its x, how far the nose's rounding draws it in, and how far the slant lowers its top.
+    # Each station has its x, how far the nose draws it in, and how far the slant lowers its top.
     stations = [
         (-944 - 100 * math.cos(a), 100 - 100 * math.sin(a), 0.0)
         for a in (math.pi * i / 64 for i in range(33))

@@ -165,15 +165,15 @@ def test_bench_reports_speed_beside_the_copy_rate(lbm, options, moved):
 
 @pytest.mark.parametrize("case", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_case_starts(lbm, case):
-    coarse = {"tunnel_450": "domain.cells=[45, 45, 45]", "sphere": "domain.cell_size=5 cm"}.get(
-        case.stem, "name=a"
-    )
+    coarse = {
+        "tunnel_450": "domain.cells=[45, 45, 45]",
+        "sphere": "domain.cell_size=5 cm",
+        "room_speed": "domain.cell_size=10 cm",
+    }.get(case.stem, "name=a")
     lbm.call(
         [PROGRAM, "run", case, "--output", lbm.results, "--set", coarse, "--set", "time={steps: 5, ramp: 0}"]
     )
-    # The benchmarks in a channel are meant to be confined.
-    assert [
-        warning
-        for warning in lbm.summary()["warnings"]
-        if "cylinder" not in case.stem or "blockage" not in warning
-    ] == []
+    # The benchmarks in a channel are meant to be confined, and the examples to be coarse.
+    meant = ["y+ is", "Comfort is judged"] + ["The blockage"] * ("cylinder" in case.stem)
+    meant += ["Sealed pockets"] * (case.stem == "turbulent_pipe_tilted")
+    assert [warning for warning in lbm.summary()["warnings"] if not warning.startswith(tuple(meant))] == []

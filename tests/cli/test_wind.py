@@ -97,7 +97,8 @@ def test_a_plane_follows_the_ground(lbm):
 
 
 SHEAR = """\
-domain: {min: [0, 0, 0], max: [0.02, 0.02, 0.12], cell_size: 1 cm, periodic: [x, y], acceleration: [0.1, 0, 0]}
+domain:
+  {min: [0, 0, 0], max: [0.02, 0.02, 0.12], cell_size: 1 cm, periodic: [x, y], acceleration: [0.1, 0, 0]}
 boundaries:
   top: {type: slip, at: z_max}
   floor: {type: wall, at: z_min}

@@ -150,7 +150,8 @@ def test_a_fan_that_is_blown_past_its_curve_brakes_and_is_warned_of(lbm):
 
 
 def test_swirl_turns_the_air_by_its_angle(lbm):
-    fan = "cylinder: {from: [0.1, 0.04, 0.04], to: [0.13, 0.04, 0.04], radius: 1}, fan: {flow_rate: 0.0128, swirl: 20 deg}"
+    fan = "cylinder: {from: [0.1, 0.04, 0.04], to: [0.13, 0.04, 0.04], radius: 1}, "
+    fan += "fan: {flow_rate: 0.0128, swirl: 20 deg}"
     lbm.run(case=DUCT, settings=[OPEN, f"zones.fan={{{fan}}}", "probes.blade={point: [0.125, 0.065, 0.04]}"])
     mean = lbm.summary()["mean"]
     assert math.degrees(math.atan2(mean["blade.velocity_z"], mean["blade.velocity_x"])) == pytest.approx(
