@@ -86,7 +86,7 @@ Balance Balances::of_mass(const RunRecord& record, Log& log) const {
   return balance;
 }
 
-Balance Balances::of_scalar(int scalar, const ScalarBook& book, double volume) const {
+Balance Balances::of_scalar(int scalar, const ScalarBook& book) const {
   const Setup& setup = simulation_.setup();
   const Scalar& carried = setup.scalars[scalar];
   const auto [first, from] = first_book(scalar);
@@ -94,6 +94,7 @@ Balance Balances::of_scalar(int scalar, const ScalarBook& book, double volume) c
   const bool is_heat = setup.is_temperature(scalar);
   Balance balance{is_heat ? "heat" : carried.name, is_heat ? "W" : "its unit times m3/s", from};
   if (duration <= 0) return balance;
+  double volume = carrying_volume(simulation_);
   for (std::size_t n = 0; n < book.entries.size(); ++n) {
     const ScalarBook::Entry& entry = book.entries[n];
     add_term(balance, simulation_.agents()[n].name, (entry.total - first.entries.at(n).total) / duration);
@@ -110,10 +111,9 @@ Balance Balances::of_scalar(int scalar, const ScalarBook& book, double volume) c
 
 std::vector<Balance> Balances::close(const RunRecord& record, Log& log) const {
   std::vector<Balance> balances{of_mass(record, log)};
-  const double volume = simulation_.air_totals().mass / simulation_.setup().fluid.density;
   const std::vector<ScalarBook> books = read_books(simulation_);
   for (int scalar = 0; scalar < std::ssize(books); ++scalar) {
-    const Balance& balance = balances.emplace_back(of_scalar(scalar, books[scalar], volume));
+    const Balance& balance = balances.emplace_back(of_scalar(scalar, books[scalar]));
     if (!balance.stored) continue;
     if (std::abs(balance.imbalance) > tolerated_imbalance) {
       log.warn(sentence_on(balance) + ". The air is faster than the step allows for: halve `time.step`.");

@@ -25,7 +25,7 @@ class Balances {
 
  private:
   Balance of_mass(const RunRecord& record, Log& log) const;
-  Balance of_scalar(int scalar, const ScalarBook& book, double volume) const;
+  Balance of_scalar(int scalar, const ScalarBook& book) const;
   /// The scalar's book at the beginning, and the time of that.
   std::pair<ScalarBook, double> first_book(int scalar) const;
 

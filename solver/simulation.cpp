@@ -167,8 +167,11 @@ std::vector<std::optional<double>> Simulation::y_plus() {
 std::vector<ZoneFlow> Simulation::zone_flows() const {
   std::vector<ZoneFlow> flows(setup_.zones.size());
   if (!flow_->has_zones()) return flows;
-  for (const auto& [zone, flow, pressure_change] : flow_->zones().measure(flow_->field()))
-    flows[zone] = {flow * units_.flow_rate(), pressure_change * units_.pressure()};
+  for (const auto& [zone, flow, pressure_change] : flow_->zones().measure(flow_->field())) {
+    // A porous medium takes pressure whichever way the air passes it.
+    const double way = setup_.zones[zone].porous && flow < 0 ? -1 : 1;
+    flows[zone] = {flow * units_.flow_rate(), way * pressure_change * units_.pressure()};
+  }
   return flows;
 }
 

@@ -44,6 +44,11 @@ double scalar_time(const Simulation& simulation) {
   return static_cast<double>(step - step % simulation.schedule().transport_steps) * simulation.units().time;
 }
 
+double carrying_volume(const Simulation& simulation) {
+  const Flow& flow = simulation.flow();
+  return simulation.air_volume() + simulation.units().volume() * flow.transport().mass_excess(flow.field());
+}
+
 double mean_over_air(Simulation& simulation, int scalar, bool of_means) {
   return mean_of(simulation, scalar, totals_over_air(simulation, scalar, of_means));
 }

@@ -30,6 +30,9 @@ std::vector<ScalarBook> read_books(Simulation& simulation);
 /// The scalars lag the flow by up to two steps.
 double scalar_time(const Simulation& simulation);
 
+/// The mass of the air that carries the scalars, over the fluid's density.
+double carrying_volume(const Simulation& simulation);
+
 double mean_over_air(Simulation& simulation, int scalar, bool of_means);
 
 /// As a file holds it. The cells outside the block's own air get the mean over all air, which keeps colour

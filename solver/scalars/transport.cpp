@@ -151,22 +151,31 @@ void Transport::average(Index count) {
 
 Transport::Totals Transport::measure(const Field& field, const Selection& selection, int scalar,
                                      bool of_means) const {
+  return measure(field, selection, of_means ? scalars_.mean(scalar) : scalars_.value(scalar),
+                 of_means ? nullptr : scalars_.array(scalars_.remainder(scalar)), scale(scalar));
+}
+
+double Transport::mass_excess(const Field& field) const {
+  return measure(field, Selection::of(flow_.block.own), ScalarField::mass_excess, nullptr, 1).value;
+}
+
+Transport::Totals Transport::measure(const Field& field, const Selection& selection, int array,
+                                     const float* remainders, double scale) const {
   flow_.device.clear(value_sums_.data(), value_sums_.bytes());
-  flow_.launchpad.launch(
-      MeasureValues{{{field, {}, selection}},
-                    scalars_.array(of_means ? scalars_.mean(scalar) : scalars_.value(scalar)),
-                    of_means ? nullptr : scalars_.array(scalars_.remainder(scalar)),
-                    scalars_.array(ScalarField::mass_excess),
-                    1 / scale(scalar),
-                    value_sums_.data()});
+  flow_.launchpad.launch(MeasureValues{{{field, {}, selection}},
+                                       scalars_.array(array),
+                                       remainders,
+                                       scalars_.array(ScalarField::mass_excess),
+                                       1 / scale,
+                                       value_sums_.data()});
   ValueSums sums;
   for (const ValueSums& some : flow_.block.ranks.each(value_sums_.download().front())) {
     sums.value.add(some.value);
     sums.amount.add(some.amount);
     sums.take_in(some.highest_rank, some.lowest_rank);
   }
-  return {scale(scalar) * sums.value.value(), scale(scalar) * sums.amount.value(),
-          -ValueSums::of_rank(sums.lowest_rank), ValueSums::of_rank(sums.highest_rank)};
+  return {scale * sums.value.value(), scale * sums.amount.value(), -ValueSums::of_rank(sums.lowest_rank),
+          ValueSums::of_rank(sums.highest_rank)};
 }
 
 }  // namespace lbm

@@ -43,6 +43,9 @@ class Transport {
   /// Over the air among some of the block's own cells, on all ranks.
   Totals measure(const Field& field, const Selection& selection, int scalar, bool of_means) const;
 
+  /// Of the air that carries the scalars, less one for each cell.
+  double mass_excess(const Field& field) const;
+
   /// Apart from the arrays, these are the whole state. Accounts go by scalar and then by agent.
   std::vector<Account> accounts() const { return accounts_.download(); }
   double scale(int scalar) const { return carried_[scalar].scale; }
@@ -53,6 +56,8 @@ class Transport {
   ContactList contacts() const {
     return {offsets_.data(), starts_.data(), contacts_.data(), offsets_.count(), masses_.data()};
   }
+  Totals measure(const Field& field, const Selection& selection, int array, const float* remainders,
+                 double scale) const;
   void fill_ghosts(int first_array, GhostExchange* exchange);
   void find_fluxes(const Field& field, SampleAir::Stage stage);
   void touch(int scalar) const;

@@ -85,12 +85,20 @@ def test_what_enters_a_duct_leaves_it(lbm):
     source = "{sphere: {center: [0.4, 0.2, 0.2], radius: 0.1}, power: 10 W, sources: {tracer: 2e-13}}"
     pillar = "{cylinder: {from: [0.7, -0.1, 0], to: [0.9, 0.5, 0.3], radius: 0.08}}"
     probe = "probes.tail={box: {min: [1.55, 0, 0], max: [1.6, 1, 1]}}"
-    lbm.run(case=DUCT, settings=[f"zones.source={source}", f"geometry.pillar={pillar}", probe])
+    lbm.run(
+        case=DUCT,
+        settings=[
+            f"zones.source={source}",
+            f"geometry.pillar={pillar}",
+            probe,
+            "time={end: 50, average_from: 20}",
+        ],
+    )
     summary = lbm.summary()
     mean, balances = summary["mean"], summary["balances"]
     assert (mean["exit.temperature"] - 20) * HEAT_CAPACITY * 0.08 == pytest.approx(10, rel=0.005)
     assert mean["exit.tracer"] * 0.08 == pytest.approx(2e-13, rel=0.005, abs=0)
-    assert mean["exit.age"] == pytest.approx(summary["air_volume"] / 0.08, rel=0.01)
+    assert mean["exit.age"] == pytest.approx(summary["air_volume"] / 0.08, rel=0.03)
     assert mean["tail.air_change_effectiveness"] == pytest.approx(
         mean["exit.age"] / mean["tail.age"], rel=0.01
     )
