@@ -100,7 +100,7 @@ def test_what_enters_a_duct_leaves_it(lbm):
     assert mean["exit.tracer"] * 0.08 == pytest.approx(2e-13, rel=0.005, abs=0)
     assert mean["exit.age"] == pytest.approx(summary["air_volume"] / 0.08, rel=0.03)
     assert mean["tail.air_change_effectiveness"] == pytest.approx(
-        mean["exit.age"] / mean["tail.age"], rel=0.01
+        summary["air_volume"] / 0.08 / mean["tail.age"], rel=0.01
     )
     assert balances["heat"]["by_name"]["source"] == pytest.approx(10)
     assert balances["mass"]["in"] == pytest.approx(0.08 * 1.204)
