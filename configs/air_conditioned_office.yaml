@@ -1,5 +1,5 @@
 # An office on a summer day: two people, a sunlit window, a little fresh air, and a split air conditioner.
-# The cells are coarse, so that it takes a few minutes on two CPU cores. On a GPU, add
+# The cells are coarse, so that a laptop can run it. On a GPU, add
 #   --set domain.cell_size=4cm --set "time={end: 60 min, average_from: 30 min}"
 domain: {min: [0, 0, 0], max: [4.8, 3.6, 2.8], cell_size: 10 cm}
 heat: {reference_temperature: 24 degC}

@@ -1,5 +1,5 @@
 # Wind round a tower among lower blocks, in map coordinates, with the speeds that pedestrians meet.
-# The cells are coarse, so that it takes a few minutes on two CPU cores. On a GPU, add  --set domain.cell_size=1
+# The cells are coarse, so that a laptop can run it. On a GPU, add  --set domain.cell_size=1
 # Another direction is  --set "domain.wind_from=120 deg"
 domain:
   origin: [500, 800, 0]           # the middle of the site; min and max count from here, with x downwind

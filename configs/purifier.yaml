@@ -1,6 +1,6 @@
 # An air purifier: a fan draws air inwards through a drum of filter paper and blows it out at the top.
 # The fan's curve and the filter's decide the flow; `blower.flow_rate` times the share removed is the clean-air
-# delivery rate. The cells are coarse, so that it takes a few minutes on two CPU cores. On a GPU, add
+# delivery rate. The cells are coarse, so that a laptop can run it. On a GPU, add
 #   --set domain.cell_size=5mm
 domain: {min: [-0.3, -0.3, 0], max: [0.3, 0.3, 0.9], cell_size: 1.25 cm}
 scalars:
