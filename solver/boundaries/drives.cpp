@@ -146,8 +146,7 @@ std::vector<Index> check_ways_out(const Setup& setup, const Voxels& voxels, cons
       if (drive.role() != role) continue;
       for (const Site& site : drive.sites()) mine.insert(voxels.filling_at(site.cell).body);
     }
-    const std::vector<Index> all = ranks.gather<Index>(std::vector(mine.begin(), mine.end()));
-    return std::set(all.begin(), all.end());
+    return ranks.united(mine);
   };
   std::set<Index> sealed = bodies_at(Role::velocity);
   for (const Index vented : bodies_at(Role::pressure)) sealed.erase(vented);

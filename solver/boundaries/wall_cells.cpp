@@ -135,9 +135,8 @@ WallList list_walls(const Setup& setup, const Voxels& voxels, const LinkList& li
     if (walls[i].links != 0) own.insert(body_of(i));
   }
   std::map<Index, int> numbers;
-  for (const Index body : ranks.gather<Index>(std::vector(own.begin(), own.end()))) numbers[body] = 0;
   int count = 0;
-  for (auto& [body, number] : numbers) number = count++;
+  for (const Index body : ranks.united(own)) numbers[body] = count++;
 
   std::vector<ExactSum> areas(count);
   for (std::size_t i = 0; i < walls.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -56,6 +57,12 @@ class Ranks {
   template <class T>
   std::vector<T> each(const T& mine) const {
     return gather(std::span(&mine, 1));
+  }
+
+  /// What any rank has.
+  std::set<Index> united(const std::set<Index>& mine) const {
+    const std::vector<Index> all = gather<Index>(std::vector(mine.begin(), mine.end()));
+    return {all.begin(), all.end()};
   }
 
   /// The text of the lowest rank whose text is not empty.
