@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/box.hpp"
+#include "kernels/vectors.hpp"
 
 namespace lbm {
 
@@ -106,9 +107,7 @@ struct MeanField {
   double cosine = 1, sine = 0;
 
   LBM_INLINE Sample turned(Sample sample, double sign) const {
-    const Triple<double>& u = sample.velocity;
-    if (cosine != 1)
-      sample.velocity = {cosine * u[0] - sign * sine * u[1], sign * sine * u[0] + cosine * u[1], u[2]};
+    sample.velocity = turned_about_z(sample.velocity, cosine, sign * sine);
     return sample;
   }
 

@@ -5,15 +5,10 @@
 
 #include "kernels/exact_sum.hpp"
 #include "kernels/lattice.hpp"
+#include "kernels/vectors.hpp"
 #include "kernels/wall_law.hpp"
 
 namespace lbm {
-
-LBM_INLINE float inner_product(const Triple<float>& a, const Triple<float>& b) {
-  return fma(a[0], b[0], fma(a[1], b[1], a[2] * b[2]));
-}
-
-LBM_INLINE float size_of(const Triple<float>& a) { return square_root(inner_product(a, a)); }
 
 /// A boundary cell's piece of wall.
 struct alignas(16) WallCell {
@@ -32,6 +27,8 @@ struct alignas(16) WallCell {
   float share_of_body;
   /// See rough_wall_speed.
   float rough_speed;
+  /// See unresolved_share_at.
+  float unresolved_share;
   /// Takes the links' drives, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
   std::array<float, 6> velocity_per_drive;
   bool moves;
@@ -76,38 +73,50 @@ LBM_INLINE float modelled_share(float reynolds) {
   return greater(0.0F, lesser(1.0F, (reynolds - resolved_wall_reynolds) * per_reynolds));
 }
 
-/// The share of a cell's speed that a logarithmic profile keeps if its slope there is carried on to the wall.
-/// With all of it, tilted walls are unstable.
-inline constexpr float slipping_share = 0.85F;
-/// Eddies that the grid resolves carry the rest of the law's stress through the cell. Measured in a plane
-/// channel.
-inline constexpr float unresolved_share = 0.83F;
-/// Of the eddy viscosity that hands the stress on to the air farther out.
-inline constexpr float smagorinsky_constant = 0.1F;
+/// Eddies that the grid resolves carry the rest of the law's stress through a cell, the more the farther its
+/// centre is from the wall. Fitted to a plane channel and to pipes.
+constexpr double unresolved_share_at(double distance) { return 0.9 - 0.15 * distance; }
 
-/// On top of the wall's own velocity, from the stream in the cell itself.
-LBM_INLINE Triple<float> wall_slip(const WallCell& wall, float viscosity, const Triple<float>& stream) {
-  const float share =
-      slipping_share * modelled_share(size_of(stream) * wall.distance * reciprocal(viscosity));
-  return {share * stream[0], share * stream[1], share * stream[2]};
+/// Of the eddy viscosity that hands the stress on to the air farther out.
+inline constexpr float smagorinsky_constant = 0.085F;
+
+/// What the law makes of the stream in a cell's sample.
+struct WallEffect {
+  /// See modelled_share.
+  float share;
+  /// On top of the wall's own velocity.
+  Triple<float> slip;
+  /// The shear stress that the cell itself is to carry.
+  Triple<float> stress;
+};
+
+/// The slip is what is left of the stream if the law's slope one cell from the wall holds all the way. It is
+/// the same for neighbours on a staircase, whose own speeds are not; otherwise the steps would drag or push.
+LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& stream) {
+  const float speed = size_of(stream);
+  WallEffect effect{modelled_share(speed * wall.distance * reciprocal(viscosity)), {}, {}};
+  if (effect.share == 0) return effect;
+  const float friction = friction_speed(speed, wall.distance, viscosity, wall.rough_speed);
+  const float slip =
+      wall.slips ? effect.share * greater(0.0F, speed - wall.distance * friction * (1 / karman_constant)) : 0;
+  LBM_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const float way = stream[axis] * reciprocal(speed);
+    effect.slip[axis] = slip * way;
+    effect.stress[axis] = wall.unresolved_share * friction * friction * way;
+  }
+  return effect;
 }
 
-/// What to add to the shear stress along the wall of a cell's next state, from the stream in its sample. The
-/// momentum that a cell passes on is the mean of its stress before and after collision; `passed` is twice
-/// that. What is added comes back reversed from the collision, and so passes on half of its opposite.
-LBM_INLINE Triple<float> added_shear(const WallCell& wall, float viscosity, const Triple<float>& stream,
-                                     const Triple<Triple<float>>& passed) {
-  const float speed = size_of(stream);
-  const float share = modelled_share(speed * wall.distance * reciprocal(viscosity));
-  if (share == 0) return {};
-  const float friction = friction_speed(speed, wall.distance, viscosity, wall.rough_speed);
-  const float drag = 2 * unresolved_share * friction * friction * reciprocal(speed);
-  Triple<float> shear =
-      wall.stream(Triple<float>{inner_product(passed[0], wall.normal), inner_product(passed[1], wall.normal),
-                                inner_product(passed[2], wall.normal)},
-                  {});
+/// What to add to the shear stress along the wall of a cell's next state. The momentum that a cell passes on
+/// is the mean of its stress before and after collision; `passed` is twice that, across the wall. What is
+/// added comes back reversed from the collision, and so passes on half of its opposite.
+LBM_INLINE Triple<float> added_shear(const WallCell& wall, const WallEffect& effect,
+                                     const Triple<float>& passed) {
+  Triple<float> shear = wall.stream(passed, {});
   LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis) shear[axis] = share * fma(drag, stream[axis], shear[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    shear[axis] = effect.share * fma(2.0F, effect.stress[axis], shear[axis]);
   return shear;
 }
 

@@ -37,15 +37,25 @@ class Plot:
     y_label: str
     curves: list[Curve]
     is_logarithmic: bool = False
+    title: str = ""
 
 
 Finding = Check | Plot
 
 
 @cache
+def read_rows(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
+
+
+def numbers(rows: list[dict[str, str]], column: str) -> list[float]:
+    return [float(row[column] or "nan") for row in rows]
+
+
+@cache
 def read_table(path: Path) -> dict[str, list[float]]:
-    rows = list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
-    return {name: [float(row[name] or "nan") for row in rows] for name in rows[0]}
+    rows = read_rows(path)
+    return {name: numbers(rows, name) for name in rows[0]}
 
 
 @dataclass
@@ -68,10 +78,23 @@ class Results:
     def mean(self, column: str) -> float:
         return float(self.summary()["mean"][column])
 
+    def probe_rows(self, name: str) -> list[dict[str, str]]:
+        return read_rows(self.folder / "probes" / f"{name}.csv")
+
     def probe(self, name: str, column: str) -> list[float]:
-        return read_table(self.folder / "probes" / f"{name}.csv")[column]
+        return numbers(self.probe_rows(name), column)
 
 
 def interpolate(xs: list[float], ys: list[float], x: float) -> float:
     i = next((i for i in range(1, len(xs)) if xs[i] >= x), len(xs) - 1)
     return ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])
+
+
+def approach(results: Results, column: str, published: float) -> Plot:
+    times, values = results.history("time"), results.history(column)
+    start = len(times) // 4
+    return Plot(
+        "t, s",
+        column,
+        [Curve("lbm", times[start:], values[start:]), Curve("published", [times[-1]], [published], True)],
+    )

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from validation_results import Check, Curve, Finding, Plot, Results, interpolate, within
+import validation_turbulence as turbulence
+from validation_results import Check, Curve, Finding, Plot, Results, approach, interpolate, within
 
 # Kinetic energy at t = 0, 1, 2, ... from the 512^3 spectral simulation of van Rees, Leonard, Pullin and
 # Koumoutsakos (2011).
@@ -12,16 +13,6 @@ TAYLOR_GREEN = [
     0.125, 0.124515, 0.123917, 0.123024, 0.121508, 0.118436, 0.113581, 0.107025, 0.098290, 0.086404,
     0.074479, 0.063665, 0.054442, 0.047194, 0.041315, 0.036439, 0.032513, 0.029085, 0.026089, 0.023596,
 ]  # fmt: skip
-
-
-def approach(results: Results, column: str, published: float) -> Plot:
-    times, values = results.history("time"), results.history(column)
-    start = len(times) // 4
-    return Plot(
-        "t, s",
-        column,
-        [Curve("lbm", times[start:], values[start:]), Curve("published", [times[-1]], [published], True)],
-    )
 
 
 def cylinder_shedding(results: Results) -> Iterator[Finding]:
@@ -185,37 +176,6 @@ def fan_filter(results: Results) -> Iterator[Finding]:
     yield approach(results, "blower.flow_rate", 0.01954)
 
 
-def channel(bulk_speed: float) -> Callable[[Results], Iterator[Finding]]:
-    """Hoyas and Jimenez (2006); Lee and Moser (2015)."""
-
-    def check(results: Results) -> Iterator[Finding]:
-        yield within("bulk speed, m/s", results.mean("all.velocity_x"), bulk_speed, 3)
-        yield approach(results, "all.velocity_x", bulk_speed)
-
-    return check
-
-
-def turbulent_pipe(results: Results) -> Iterator[Finding]:
-    """Prandtl's law at Re 1e5."""
-    speed = math.hypot(results.mean("all.velocity_x"), results.mean("all.velocity_y"))
-    yield within("friction factor", 0.018 / speed**2, 0.018, 10)
-    yield approach(results, "all.speed", 1)
-
-
-def grid_turbulence(results: Results) -> Iterator[Finding]:
-    for axis in "xyz":
-        values = results.probe("across", f"rms_velocity_{axis}")
-        yield within(f"intensity along {axis}", math.hypot(*values) / math.sqrt(len(values)) / 5, 0.1, 20)
-
-
-def rough_ground(results: Results) -> Iterator[Finding]:
-    heights, speeds = results.probe("site", "z"), results.probe("site", "mean_velocity_x")
-    given = [5 * math.log1p(z / 0.1) / math.log1p(100) for z in heights]
-    changes = [speed / inlet - 1 for speed, inlet in zip(speeds[2:], given[2:], strict=True)]
-    yield Check("largest change of the profile", max(changes, key=abs), 0, 0.05)
-    yield Plot("U, m/s", "z, m", [Curve("lbm", speeds, heights), Curve("inlet", given, heights, True)])
-
-
 @dataclass
 class Study:
     case: str
@@ -223,9 +183,12 @@ class Study:
     # The --set options of each run.
     runs: list[list[str]] = field(default_factory=lambda: [[]])
     is_quick: bool = False
+    # The keys of the case that name a published table, each with that table.
+    tables: dict[str, str] = field(default_factory=dict)
 
 
 PIPES = [[f"domain.cell_size={0.7 / cells}"] for cells in (8, 16, 32)]
+COLUMN = "probes.column={line: {from: [3.225, 1.625, 0.025], to: [3.225, 1.625, 0.975], points: 20}}"
 
 STUDIES = {
     "shear_wave": Study("shear_wave", shear_wave, is_quick=True),
@@ -245,12 +208,27 @@ STUDIES = {
     "fan_filter": Study("fan_filter", fan_filter, is_quick=True),
     "office": Study("office", office),
     "office_fine": Study("office", office, [["domain.cell_size=5 cm"]]),
-    "channel": Study("channel", channel(1.087)),
-    "channel_5186": Study("channel", channel(1.205), [["fluid.kinematic_viscosity=9.6415e-6"]]),
-    "turbulent_pipe": Study("turbulent_pipe", turbulent_pipe),
-    "turbulent_pipe_tilted": Study("turbulent_pipe_tilted", turbulent_pipe),
-    "grid_turbulence": Study("grid_turbulence", grid_turbulence),
-    "rough_ground": Study("rough_ground", rough_ground),
+    "channel": Study("channel", turbulence.channel(1.087, "channel_hoyas_jimenez_retau2003.csv"), [[COLUMN]]),
+    "channel_5186": Study(
+        "channel",
+        turbulence.channel(1.205, "channel_lee_moser_retau5200.csv"),
+        [[COLUMN, "fluid.kinematic_viscosity=9.6415e-6"]],
+    ),
+    "turbulent_pipe": Study("turbulent_pipe", turbulence.pipe),
+    "turbulent_pipe_tilted": Study("turbulent_pipe_tilted", turbulence.pipe),
+    "grid_turbulence": Study("grid_turbulence", turbulence.grid),
+    "rough_ground": Study("rough_ground", turbulence.rough_ground),
+    "annex20_room": Study(
+        "annex20_room", turbulence.annex20_room, tables={"probes.measured.points": "room_annex20_points.csv"}
+    ),
+    "aij_building": Study(
+        "aij_building",
+        turbulence.aij_building,
+        tables={
+            "probes.measured.points": "aij_a_points.csv",
+            "boundaries.wind.profile.table": "aij_a_inflow.csv",
+        },
+    ),
     "tunnel_150": Study("tunnel_450", tunnel, [["domain.cells=[150, 150, 150]", "time={end: 0.75}"]]),
     "tunnel_450": Study("tunnel_450", tunnel),
 }

@@ -193,6 +193,7 @@ FieldTotals Flow::measure_field() {
 }
 
 std::vector<PatchTotals<ExactSum>> Flow::measure_links() {
+  if (has_wall_model()) stepper_->fill_ghosts();
   patch_totals_.clear();
   launchpad_.launch(MeasureLinks{stepper_->field(), model_.medium, boundary(), clock_.data(), block_.origin,
                                  patch_totals_.data()});

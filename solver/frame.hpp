@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/vectors.hpp"
 #include "solver/vec3.hpp"
 
 namespace lbm {
@@ -14,9 +15,7 @@ struct Frame {
   bool is_turned() const { return cosine != 1; }
   Frame inverse() const { return {pivot, cosine, -sine}; }
 
-  Vec3 vector_to_map(const Vec3& v) const {
-    return is_turned() ? Vec3{cosine * v[0] - sine * v[1], sine * v[0] + cosine * v[1], v[2]} : v;
-  }
+  Vec3 vector_to_map(const Vec3& v) const { return turned_about_z(v, cosine, sine); }
   Vec3 point_to_map(const Vec3& p) const {
     if (!is_turned()) return p;
     const Vec3 arm = vector_to_map(p - pivot);

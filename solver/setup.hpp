@@ -168,8 +168,6 @@ struct InflowTurbulence {
   std::optional<Triple<Profile>> rms;
   double length;
   std::uint64_t seed = 1;
-  /// Whether the stream is a boundary layer over the ground.
-  bool is_sheared = false;
 };
 
 struct BoundaryCondition {
@@ -198,6 +196,8 @@ struct BoundaryCondition {
   /// Of a wall.
   double roughness_length = 0;
   std::optional<InflowTurbulence> turbulence;
+  /// Whether an inlet's stream is a boundary layer over the ground.
+  bool has_profile = false;
 };
 
 inline bool passes_air(const BoundaryCondition& boundary) {

@@ -147,6 +147,13 @@ void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Rema
     remarks.notes.push_back(
         fmt::format("Inlet {}: its velocity points out of the air, so it draws air", name));
   }
+  for (const BoundaryCondition& inlet : setup.boundaries) {
+    if (!inlet.has_profile || inlet.turbulence) continue;
+    remarks.notes.push_back(
+        fmt::format("Inlet {}: it has no `turbulence` to bring momentum down, so the lowest cells slow on "
+                    "their way over the ground",
+                    inlet.name));
+  }
   constexpr double most_blockage = 0.1;
   if (expected.blockage > most_blockage) {
     remarks.warnings.push_back(fmt::format(

@@ -87,6 +87,7 @@ void read_inflow(const Entry& entry, const std::filesystem::path& folder, const 
                  BoundaryCondition& inlet) {
   std::optional<Triple<Profile>> rms;
   const std::optional<Entry> profile = entry.find("profile");
+  inlet.has_profile = profile.has_value();
   if (profile) {
     profile->allow({"log", "power", "table"});
     const Entry law = profile->one_of({"log", "power", "table"});
@@ -101,8 +102,7 @@ void read_inflow(const Entry& entry, const std::filesystem::path& folder, const 
   if (turbulence->find("intensity")) rms.reset();
   inlet.turbulence = {rms ? 0 : turbulence->at("intensity").between(0, 1), rms,
                       turbulence->at("length").positive(Dimension::length),
-                      static_cast<std::uint64_t>(turbulence->get("seed", "1").integer(0, most_steps)),
-                      profile.has_value()};
+                      static_cast<std::uint64_t>(turbulence->get("seed", "1").integer(0, most_steps))};
 }
 
 void read_table(const Entry& entry, const std::filesystem::path& folder, const std::string& columns,

@@ -56,23 +56,13 @@ struct ExchangeLinks {
                               typename Machine::Tally& tally) const {
     using Real = typename Machine::Real;
     const WallCell* const walls = traffic.walls();
-    using Pack = typename Machine::Pack;
-    Scattered<Pack> places = traffic.offsets();
-    Directions any = 0;
-    for (int l = 0; l < traffic.count(); ++l) {
-      any |= walls[l].links;
-      if (walls[l].links != 0) places[l] = walls[l].sample;
-    }
-    if (any == 0) return;
-    const Cumulants<Pack> samples = typename Machine::View(from).template load<Pack>(places);
-    Moments<Pack> added{};
+    Moments<typename Machine::Pack> added{};
+    bool has_any = false;
     for (int l = 0; l < traffic.count(); ++l) {
       const WallCell& wall = walls[l];
       if (wall.links == 0) continue;
-      const std::array air{lane(samples.velocity(0), l), lane(samples.velocity(1), l),
-                           lane(samples.velocity(2), l)};
-      const Triple<float> shear =
-          added_shear(wall, boundary.viscosity, wall.stream(air, traffic.wall_motion(l)), traffic.stress(l));
+      has_any = true;
+      const Triple<float>& shear = traffic.shear(l);
       LBM_UNROLL
       for (int a = 0; a < 3; ++a) {
         const int b = (a + 1) % 3;
@@ -85,7 +75,8 @@ struct ExchangeLinks {
       const auto refund = static_cast<Real>(wall.share_of_body * boundary.leaks.refunds[wall.body]);
       set_lane(change[rest_direction], l, lane(change[rest_direction], l) + (gain - refund));
     }
-    const Populations<Pack> more = to_populations(added);
+    if (!has_any) return;
+    const auto more = to_populations(added);
     LBM_UNROLL
     for (int i = 0; i < direction_count; ++i) change[i] = change[i] + more[i];
   }

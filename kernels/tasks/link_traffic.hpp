@@ -48,20 +48,10 @@ class LinkTraffic {
     density_excess_ = state.density_excess();
     velocity_ = air_velocity(state, local);
     acceleration_ = local.acceleration;
-    for (int l = 0; walls_ != nullptr && l < count(); ++l) {
-      slipping_[l] = walls_[l].slips ? walls_[l].links : 0;
-      if (slipping_[l] != 0)
-        slips_[l] = wall_slip(walls_[l], boundary.viscosity, walls_[l].stream(velocity(l), wall_motion(l)));
-    }
     before_ = to_populations(state);
     const Cumulants<Pack> collided = collide(state, local);
     after_ = to_populations(collided);
-    LBM_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      LBM_UNROLL
-      for (int b = 0; b < 3; ++b)
-        stress_[a][b] = state[place_value(a) + place_value(b)] + collided[place_value(a) + place_value(b)];
-    }
+    if (walls_ != nullptr) apply_wall_law(field, boundary.viscosity, state, collided);
   }
 
   LBM_INLINE int count() const { return width == 1 ? 1 : count_; }
@@ -74,18 +64,9 @@ class LinkTraffic {
 
   /// Null without a wall model.
   LBM_INLINE const WallCell* walls() const { return walls_; }
-  LBM_INLINE Triple<float> wall_motion(int l) const {
-    return wall_velocity(walls_[l], cells_[l], links_, static_cast<float>(ramp_));
-  }
   LBM_INLINE const Triple<float>& slip(int l) const { return slips_[l]; }
-
-  /// The sum of the stress before and after collision.
-  LBM_INLINE Triple<Triple<float>> stress(int l) const {
-    Triple<Triple<float>> own;
-    LBM_UNROLL
-    for (int n = 0; n < 9; ++n) own[n / 3][n % 3] = static_cast<float>(lane(stress_[n / 3][n % 3], l));
-    return own;
-  }
+  /// See added_shear.
+  LBM_INLINE const Triple<float>& shear(int l) const { return shears_[l]; }
 
   /// `number` counts the cell's cut links before this one.
   LBM_INLINE Crossing<Real> cross(int l, const BoundaryCell& cell, int direction, int number) const {
@@ -107,7 +88,7 @@ class LinkTraffic {
       slip =
           fma(static_cast<float>(6 * weight(direction) * component(direction, axis)), slips_[l][axis], slip);
     }
-    if (contains(slipping_[l], direction)) lag -= slip;
+    if (contains(modelled_[l], direction)) lag -= slip;
     const Real returning =
         bounce_back(Real(link.cut_fraction) * Real(CutLink::fraction_unit), lane(before_[direction], l),
                     leaving, lane(after_[opposite(direction)], l), displacement - lag);
@@ -115,6 +96,38 @@ class LinkTraffic {
   }
 
  private:
+  LBM_INLINE void apply_wall_law(const Field& field, float viscosity, const Cumulants<Pack>& state,
+                                 const Cumulants<Pack>& collided) {
+    Scattered<Pack> places = offsets_;
+    Directions any = 0;
+    for (int l = 0; l < count(); ++l) {
+      any |= modelled_[l] = walls_[l].links;
+      if (modelled_[l] != 0) places[l] = walls_[l].sample;
+    }
+    if (any == 0) return;
+    const Cumulants<Pack> samples = typename Machine::View(field).template load<Pack>(places);
+    for (int l = 0; l < count(); ++l) {
+      const WallCell& wall = walls_[l];
+      if (wall.links == 0) continue;
+      Triple<Real> air;
+      Triple<float> passed{};
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        air[a] = lane(samples.velocity(a), l);
+        LBM_UNROLL
+        for (int b = 0; b < 3; ++b) {
+          const int place = place_value(a) + place_value(b);
+          passed[a] = fma(static_cast<float>(lane(state[place], l) + lane(collided[place], l)),
+                          wall.normal[b], passed[a]);
+        }
+      }
+      const Triple<float> motion = wall_velocity(wall, cells_[l], links_, static_cast<float>(ramp_));
+      const WallEffect effect = wall_effect(wall, viscosity, wall.stream(air, motion));
+      slips_[l] = effect.slip;
+      shears_[l] = added_shear(wall, effect, passed);
+    }
+  }
+
   const BoundaryCell* cells_;
   const WallCell* walls_;
   const CutLink* links_;
@@ -125,9 +138,8 @@ class LinkTraffic {
   Pack density_excess_;
   Triple<Pack> velocity_;
   Triple<Pack> acceleration_;
-  std::array<Directions, width> slipping_{};
-  std::array<Triple<float>, width> slips_{};
-  Triple<Triple<Pack>> stress_;
+  std::array<Directions, width> modelled_{};
+  std::array<Triple<float>, width> slips_{}, shears_{};
   Populations<Pack> before_;
   Populations<Pack> after_;
 };

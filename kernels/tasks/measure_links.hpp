@@ -17,7 +17,8 @@ struct PatchTotals {
   T axis_links;
 };
 
-/// Sums, for each patch, what its links exchange in the coming step.
+/// Sums, for each patch, what its links exchange in the coming step. With a wall model, forces need the
+/// ghosts filled.
 struct MeasureLinks {
   Field field;
   Medium medium;

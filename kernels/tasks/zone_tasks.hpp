@@ -3,6 +3,7 @@
 #include "kernels/clock.hpp"
 #include "kernels/field.hpp"
 #include "kernels/medium.hpp"
+#include "kernels/vectors.hpp"
 #include "kernels/zones.hpp"
 
 namespace lbm {
@@ -45,22 +46,16 @@ struct PushAir {
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) local.acceleration[axis] += push[axis];
       if (place.zone < summed && place.is_own)
-        tally.add(sums[place.zone].force, ExactSum::of(density * along(place.axis, push)));
+        tally.add(sums[place.zone].force, ExactSum::of(density * inner_product(place.axis, push)));
     }
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) medium.accelerate(at, axis, local.acceleration[axis]);
     for (Index n = starts[item]; n < starts[item + 1]; ++n) {
       const ZoneShare& place = shares[n];
       if (place.zone < summed && place.is_own)
-        tally.add(sums[place.zone].flow,
-                  ExactSum::of(place.share * density * along(place.axis, air_velocity(state, local))));
+        tally.add(sums[place.zone].flow, ExactSum::of(place.share * density *
+                                                      inner_product(place.axis, air_velocity(state, local))));
     }
-  }
-
- private:
-  template <class Real>
-  LBM_INLINE static Real along(const Triple<float>& way, const Triple<Real>& vector) {
-    return way[0] * vector[0] + way[1] * vector[1] + way[2] * vector[2];
   }
 };
 

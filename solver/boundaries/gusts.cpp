@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernels/wall_law.hpp"
 #include "solver/boundaries/drives.hpp"
 #include "solver/ranks/exact_total.hpp"
 
@@ -14,6 +15,26 @@ Triple<Vec3> axes_of(const Vec3& stream) {
   const Vec3 across =
       std::abs(along[2]) < 0.9 ? normalized(cross({0, 0, 1}, along)) : perpendicular_to(along);
   return {along, across, cross(along, across)};
+}
+
+/// The mean of -u'w' that holds a boundary layer's profile in balance, by Prandtl's mixing length.
+std::vector<double> shear_stresses(const BoundaryCondition& inlet, const Domain& domain,
+                                   const std::vector<Vec3>& points) {
+  const double reach = domain.cell_size / 4;
+  const auto velocities = [&](double lift) {
+    std::vector<Vec3> lifted = points;
+    for (Vec3& point : lifted) point[2] += lift;
+    return finite_values(inlet.velocity, lifted, "boundaries." + inlet.name);
+  };
+  const std::vector<Vec3> above = velocities(reach);
+  const std::vector<Vec3> below = velocities(-reach);
+  std::vector<double> stresses;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double slope = (length(above[i]) - length(below[i])) / (2 * reach);
+    const double friction = karman_constant * (points[i][2] - domain.min[2]) * slope;
+    stresses.push_back(friction * std::abs(friction));
+  }
+  return stresses;
 }
 
 }  // namespace
@@ -54,10 +75,19 @@ Gusts::Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domai
   const std::vector<Vec3> sizes =
       turbulence.rms ? finite_values(*turbulence.rms, centres, "boundaries." + drive.boundary().name)
                      : std::vector(centres.size(), turbulence.intensity * Vec3{1, 1, 1});
-  // In a boundary layer, gusts come from above.
-  const double tilt = turbulence.is_sheared ? -0.35 : 0;
+  const std::vector<double> stresses = drive.boundary().has_profile
+                                           ? shear_stresses(drive.boundary(), domain, centres)
+                                           : std::vector<double>(centres.size());
   for (std::size_t i = 0; i < spots_.size(); ++i) {
     const auto [u, v, w] = sizes[i];
+    const double scale = turbulence.rms ? 1 : length(mean_velocities_[spots_[i].first_site]);
+    const double most = u * w * scale * scale;
+    // The shear draws the rest of the stress from the eddies within a few of their lengths.
+    constexpr double given_share = 0.25;
+    constexpr double greatest_correlation = 0.6;
+    const double tilt =
+        most > 0 ? std::clamp(-given_share * stresses[i] / most, -greatest_correlation, greatest_correlation)
+                 : 0;
     spots_[i].axes = {u * axes[0] + tilt * w * axes[2], v * axes[1],
                       std::sqrt(1 - tilt * tilt) * w * axes[2]};
     const Vec3 place = centres[i] - domain.min;

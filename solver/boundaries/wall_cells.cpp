@@ -106,6 +106,7 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
         each.area() / area * dot(link_vector(out) - each.fraction * link_vector(each.direction), each.normal);
     roughness += each.area() / area * each.roughness;
   }
+  wall.unresolved_share = static_cast<float>(unresolved_share_at(distance - dot(link_vector(out), normal)));
   wall.moves = moves;
   wall.slips = length(facing) > 0.9 * area;
   step = step - dot(step, normal) * normal;
