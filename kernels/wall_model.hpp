@@ -75,10 +75,10 @@ LBM_INLINE float modelled_share(float reynolds) {
 
 /// Eddies that the grid resolves carry the rest of the law's stress through a cell, the more the farther its
 /// centre is from the wall. Fitted to a plane channel and to pipes.
-constexpr double unresolved_share_at(double distance) { return 0.9 - 0.15 * distance; }
+constexpr double unresolved_share_at(double distance) { return 0.975 - 0.25 * distance; }
 
 /// Of the eddy viscosity that hands the stress on to the air farther out.
-inline constexpr float smagorinsky_constant = 0.085F;
+inline constexpr float smagorinsky_constant = 0.1F;
 
 /// What the law makes of the stream in a cell's sample.
 struct WallEffect {
