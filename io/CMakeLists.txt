@@ -4,14 +4,20 @@ add_library(lbm_io STATIC
   case/document.cpp
   case/domain_section.cpp
   case/entry.cpp
+  case/entry_values.cpp
   case/formula.cpp
   case/geometry_section.cpp
+  case/grammar.cpp
   case/inflow.cpp
+  case/mistakes.cpp
   case/output_sections.cpp
   case/probes_section.cpp
   case/quantity.cpp
+  case/rule.cpp
   case/scalars_sections.cpp
+  case/schema.cpp
   case/settings.cpp
+  case/suggestion.cpp
   case/turning.cpp
   case/wall_time.cpp
   case/zones_section.cpp
@@ -23,7 +29,9 @@ add_library(lbm_io STATIC
   earlier_run/flow_image.cpp
   earlier_run/hdf_image.cpp
   earlier_run/vtk_image.cpp
+  encoding.cpp
   hdf5/hdf5_node.cpp
+  input_file.cpp
   meshes/mesh_builder.cpp
   meshes/mesh_formats.cpp
   meshes/obj.cpp
@@ -43,8 +51,8 @@ add_library(lbm_io STATIC
   text_table.cpp)
 target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lbm_io
-  PUBLIC lbm_solver
-  PRIVATE HDF5::HDF5 MPI::MPI_CXX nlohmann_json::nlohmann_json PkgConfig::muparser yaml-cpp::yaml-cpp
+  PUBLIC lbm_solver nlohmann_json::nlohmann_json
+  PRIVATE HDF5::HDF5 MPI::MPI_CXX PkgConfig::muparser yaml-cpp::yaml-cpp
           VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
 # The prefix that VTK comes from may hold the headers of a serial HDF5.
 target_include_directories(lbm_io SYSTEM BEFORE PRIVATE ${HDF5_INCLUDE_DIRS})

@@ -3,73 +3,170 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "io/encoding.hpp"
 #include "io/scanner.hpp"
 #include "kernels/errors.hpp"
 
 namespace lbm {
 namespace {
 
-std::vector<std::string> split_fields(std::string_view line, const Scanner& scanner) {
-  std::vector<std::string> fields(1);
+using Fields = std::vector<std::string>;
+
+/// Nothing if a quote never closes. One that does not begin its field, as in `6" duct`, is text.
+std::optional<Fields> split_fields(std::string_view line, char separator) {
+  Fields fields(1);
   bool is_in_quotes = false;
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (is_in_quotes && line.substr(i, 2) == "\"\"") {
       fields.back() += line[i++];
-    } else if (line[i] == '"') {
+    } else if (line[i] == '"' && (is_in_quotes || trimmed(fields.back()).empty())) {
       is_in_quotes = !is_in_quotes;
-    } else if (line[i] == ',' && !is_in_quotes) {
+    } else if (line[i] == separator && !is_in_quotes) {
       fields.emplace_back();
     } else {
       fields.back() += line[i];
     }
   }
-  if (is_in_quotes) scanner.fail("a quote never closes");
   for (std::string& field : fields) field = std::string(trimmed(field));
-  return fields;
+  return is_in_quotes ? std::nullopt : std::optional(std::move(fields));
+}
+
+/// A heading's name, and its unit if it has one.
+std::pair<std::string_view, std::string_view> split_heading(std::string_view heading) {
+  const std::size_t end = heading.find_first_of("[(/");
+  if (end == std::string_view::npos) return {heading, ""};
+  const std::string_view unit = heading.substr(end + 1);
+  return {trimmed(heading.substr(0, end)), trimmed(unit.substr(0, unit.find_last_not_of("])") + 1))};
+}
+
+/// Returns the separator.
+char find_header(Scanner& scanner, const std::vector<std::string_view>& required, TextTable& table) {
+  while (!scanner.is_at_end()) {
+    std::string_view line = scanner.rest_of_line();
+    // NumPy writes its header as a comment.
+    if (line.starts_with('#')) line.remove_prefix(1);
+    for (const char separator : {'\t', ';', ','}) {
+      table.names = split_fields(line, separator).value_or(Fields{});
+      if (std::all_of(required.begin(), required.end(),
+                      [&](std::string_view name) { return table.has(name); }))
+        return separator;
+    }
+  }
+  throw InputError(fmt::format("no line names the columns `{}`, with commas, semicolons or tabs between them",
+                               fmt::join(required, "`, `")));
+}
+
+std::string with_point(const std::string& field) { return replaced(plain_signs(field), {{",", "."}}); }
+
+/// Whether its one point or comma could as well group thousands, as in 1,250.
+bool may_be_grouped(std::string_view number) {
+  number.remove_prefix(std::min(number.size(), number.find_first_not_of("+-")));
+  const std::size_t mark = number.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.front() != '0' &&
+         number.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
+}
+
+/// Rewrites the columns that hold nothing but numbers. Where commas part the fields, one in a number is in
+/// quotes, and needs another number to show that it is decimal. So does a point in a table of decimal commas.
+void use_decimal_points(TextTable& table, char separator) {
+  std::vector<std::string*> numbers;
+  for (std::size_t column = 0; column < table.names.size(); ++column) {
+    const auto is_number = [&](const Fields& row) {
+      return row[column].empty() || to_number(with_point(row[column]));
+    };
+    if (!std::all_of(table.rows.begin(), table.rows.end(), is_number)) continue;
+    for (Fields& row : table.rows) numbers.push_back(&row[column]);
+  }
+  const auto first_with = [&](char mark, bool is_doubtful) -> const std::string* {
+    const auto found = std::find_if(numbers.begin(), numbers.end(), [&](const std::string* field) {
+      return field->find(mark) != std::string::npos && may_be_grouped(*field) == is_doubtful;
+    });
+    return found == numbers.end() ? nullptr : *found;
+  };
+  const std::string* comma = first_with(',', true);
+  const std::string* point = first_with('.', true);
+  const bool shows_commas = first_with(',', false) != nullptr;
+  const bool shows_points = first_with('.', false) != nullptr;
+  const std::string* doubtful = comma != nullptr && (shows_points || (!shows_commas && separator != ';'))
+                                    ? comma
+                                : shows_commas || comma != nullptr ? point
+                                                                   : nullptr;
+  if (doubtful != nullptr) {
+    throw InputError(
+        fmt::format("{} may have decimals or be a number of thousands; save the table with one "
+                    "decimal mark throughout, and no grouping of digits",
+                    excerpt(*doubtful)));
+  }
+  for (std::string* field : numbers) *field = with_point(*field);
 }
 
 }  // namespace
 
-bool TextTable::has(std::string_view name) const {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& own) { return lower_case(own) == lower_case(name); });
+bool TextTable::is_named(std::size_t column, std::string_view name) const {
+  return lower_case(split_heading(names[column]).first) == lower_case(name);
 }
 
-std::vector<double> TextTable::numbers(std::string_view name) const {
-  const auto is_it = [&](const std::string& other) { return lower_case(other) == lower_case(name); };
-  if (std::count_if(names.begin(), names.end(), is_it) != 1) {
-    throw InputError(
-        fmt::format("its first line must name the column `{}` once, with commas between the names", name));
+bool TextTable::has(std::string_view name) const {
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (is_named(column, name)) return true;
   }
-  const auto column = std::find_if(names.begin(), names.end(), is_it) - names.begin();
+  return false;
+}
+
+std::vector<double> TextTable::numbers(std::string_view name, Dimension dimension) const {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (is_named(column, name)) columns.push_back(column);
+  }
+  if (columns.size() != 1) throw InputError(fmt::format("its header must name the column `{}` once", name));
+  const std::string_view symbol = split_heading(names[columns.front()]).second;
+  const std::optional<Unit> unit = symbol.empty() ? Unit{"", dimension, 1} : find_unit(symbol, dimension);
+  if (!unit)
+    throw InputError(
+        fmt::format("{}, in column `{}`, is not the unit of {}", excerpt(symbol), name, describe(dimension)));
   std::vector<double> values;
-  for (const std::vector<std::string>& row : rows) {
-    values.push_back(to_number(row[column]).value_or(NAN));
+  for (const Fields& row : rows) {
+    const std::string& field = row[columns.front()];
+    // A column with one bad field has kept its commas, and the message is to name that field.
+    values.push_back(unit->factor * to_number(with_point(field)).value_or(NAN));
     if (std::isfinite(values.back())) continue;
-    throw InputError(fmt::format("{} is not a finite number, in row {} of column `{}`", excerpt(row[column]),
+    throw InputError(fmt::format("{} is not a finite number, in row {} of column `{}`", excerpt(field),
                                  values.size(), name));
   }
   return values;
 }
 
-TextTable parse_table(std::string_view text) {
+TextTable parse_table(std::string bytes, const std::vector<std::string_view>& required) {
+  const std::string text = as_utf8(std::move(bytes));
+  Scanner scanner(text);
   TextTable table;
-  for (Scanner scanner(text); !scanner.is_at_end();) {
-    const std::string_view line = trimmed(scanner.rest_of_line());
-    if (line.find_first_not_of(", ") == std::string_view::npos || line.starts_with('#')) continue;
-    std::vector<std::string> fields = split_fields(line, scanner);
-    if (table.names.empty()) {
-      table.names = std::move(fields);
-    } else if (fields.size() == table.names.size()) {
-      table.rows.push_back(std::move(fields));
-    } else {
-      scanner.fail(
-          fmt::format("a row has {} fields where the first has {}", fields.size(), table.names.size()));
+  const char separator = find_header(scanner, required, table);
+  // Spreadsheets pad all lines to the width of the widest.
+  const auto drop_padding = [](Fields& fields, std::size_t kept) {
+    while (fields.size() > kept && fields.back().empty()) fields.pop_back();
+  };
+  drop_padding(table.names, 0);
+  while (!scanner.is_at_end()) {
+    const std::string_view line = scanner.rest_of_line();
+    if (line.find_first_not_of(",;\t\" ") == std::string_view::npos || trimmed(line).starts_with('#'))
+      continue;
+    std::optional<Fields> fields = split_fields(line, separator);
+    if (!fields) scanner.fail("a quote never closes");
+    drop_padding(*fields, table.names.size());
+    if (fields->size() != table.names.size()) {
+      scanner.fail(fmt::format("a row has {} fields where the header has {}{}", fields->size(),
+                               table.names.size(),
+                               separator == ',' && fields->size() > table.names.size()
+                                   ? " (decimal commas need semicolons between the fields)"
+                                   : ""));
     }
+    table.rows.push_back(std::move(*fields));
   }
   if (table.rows.empty()) throw InputError("it has no rows");
+  use_decimal_points(table, separator);
   return table;
 }
 

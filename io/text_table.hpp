@@ -4,21 +4,26 @@
 #include <string_view>
 #include <vector>
 
+#include "io/case/quantity.hpp"
+
 namespace lbm {
 
 /// A CSV file that a user has written.
 struct TextTable {
   std::vector<std::string> names;
-  /// Each has a field for each name.
+  /// Each has a field for each name. Numbers have decimal points.
   std::vector<std::vector<std::string>> rows;
 
+  /// A column answers to its name in either case, and with a unit after it: `X [mm]`, `x (mm)` or `x / mm`.
+  bool is_named(std::size_t column, std::string_view name) const;
   bool has(std::string_view name) const;
-  /// Of the column with this name, in either case. Throws an InputError unless all are finite.
-  std::vector<double> numbers(std::string_view name) const;
+  /// In SI units. Throws an InputError unless all are finite.
+  std::vector<double> numbers(std::string_view name, Dimension dimension) const;
 };
 
-/// The first line names the columns. Empty lines and those that begin with `#` are skipped. A field in double
-/// quotes may hold commas. Throws an InputError that gives the line.
-TextTable parse_table(std::string_view text);
+/// The header is the first line that names all the `required` columns, and shows whether commas, semicolons
+/// or tabs part the fields. Lines above it, empty rows and lines that begin with `#` are skipped. A field may
+/// be in double quotes. Throws an InputError that gives the line.
+TextTable parse_table(std::string bytes, const std::vector<std::string_view>& required);
 
 }  // namespace lbm

@@ -56,13 +56,12 @@ void read_place(const Entry& entry, const Options& parts, Setup& setup) {
 }
 
 Rotation read_rotation(const Entry& entry) {
-  entry.allow({"center", "axis", "speed"});
-  const Vec3 centre = entry.get("center", "[0, 0, 0]").vector(Dimension::length);
-  return {centre, entry.at("axis").direction(), read_uniform(entry.at("speed"), Dimension::rotation_speed)};
+  const Vec3 centre = entry.at("center").vector();
+  return {centre, entry.at("axis").direction(), entry.at("speed").profile()};
 }
 
 void read_flow_rate(const Entry& entry, BoundaryCondition& boundary) {
-  boundary.flow_rate = read_uniform(entry, Dimension::flow_rate);
+  boundary.flow_rate = entry.profile();
   if (boundary.flow_rate->constant >= 0) return;
   entry.fail(
       "this counts the air that enters an inlet or leaves an outlet, so it cannot be negative. Change the "
@@ -78,26 +77,17 @@ std::optional<WallHeat> read_wall_heat(const Entry& wall, const Setup& setup) {
   require_heat(given, setup);
   const auto kind =
       static_cast<WallHeat::Kind>(std::find(keys.begin(), keys.end(), given.key()) - keys.begin());
-  if (kind == WallHeat::Kind::power) return {{kind, read_uniform(given, Dimension::power)}};
-  if (kind == WallHeat::Kind::heat_flux)
-    return {{kind, given.profile(Dimension::heat_flux, Entry::Time::running)}};
-  if (kind == WallHeat::Kind::temperature)
-    return {{kind, given.profile(Dimension::temperature, Entry::Time::running)}};
-  return {{kind, wall.at("outside_temperature").profile(Dimension::temperature, Entry::Time::running),
-           given.not_negative(Dimension::u_value)}};
+  if (kind != WallHeat::Kind::u_value) return {{kind, given.profile()}};
+  return {{kind, wall.at("outside_temperature").profile(), given.number()}};
 }
 
 void read_wall(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
-  entry.allow({"type", "at", "within", "velocity", "rotation", "temperature", "heat_flux", "power", "u_value",
-               "outside_temperature", "roughness_length"});
-  if (const auto roughness = entry.find("roughness_length"))
-    boundary.roughness_length = roughness->not_negative(Dimension::length);
+  if (const auto roughness = entry.find("roughness_length")) boundary.roughness_length = roughness->number();
   boundary.heat = read_wall_heat(entry, setup);
   if (entry.find("rotation")) {
     boundary.rotation = read_rotation(entry.one_of({"velocity", "rotation"}));
   } else {
-    boundary.velocity =
-        entry.get("velocity", "[0, 0, 0]").vector_profile(Dimension::speed, Entry::Time::running);
+    boundary.velocity = entry.at("velocity").vector_profile();
   }
 }
 
@@ -108,7 +98,8 @@ void check_units_draw_enough(const Entry& section, const Setup& setup) {
       if (unit.recirculation && unit.recirculation->intake == intake.name)
         blown += unit.flow_rate.value_or(Profile{}).constant;
     }
-    if (!intake.flow_rate || !intake.flow_rate->is_constant() || blown <= 1.001 * intake.flow_rate->constant)
+    if (!intake.flow_rate || !intake.flow_rate->is_constant() ||
+        blown <= 1.001 * std::abs(intake.flow_rate->constant))
       continue;
     section.at(intake.name)
         .at("flow_rate")
@@ -138,7 +129,7 @@ void read_recirculation(const Entry& inlet, const Entry& section, const Setup& s
       boundary.recirculation.emplace(Recirculation{intake.key(), {}, read_removes(inlet, setup)});
   if (inlet.find("power")) {
     require_heat(inlet.at("power"), setup);
-    unit.power = read_uniform(inlet.one_of({"power", "temperature"}), Dimension::power);
+    unit.power = inlet.one_of({"power", "temperature"}).profile();
   }
   for (const auto& [name, share] : unit.removes) {
     if (boundary.carried.contains(name))
@@ -154,9 +145,7 @@ void read_recirculation(const Entry& inlet, const Entry& section, const Setup& s
 }
 
 void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, BoundaryCondition& boundary) {
-  entry.allow({"type", "at", "within", "velocity", "flow_rate", "direction", "temperature", "scalars",
-               "recirculates", "power", "removes", "profile", "turbulence"});
-  boundary.carried = read_carried(entry, setup, Entry::Time::running);
+  boundary.carried = read_carried(entry, setup);
   if (entry.find("recirculates")) read_recirculation(entry, section, setup, boundary);
   for (const char* key : {"power", "removes"}) {
     if (entry.find(key) && !boundary.recirculation)
@@ -168,7 +157,7 @@ void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, Bo
   const Entry given = entry.one_of({"velocity", "flow_rate", "profile"});
   if (given.key() == "profile") return;
   if (given.key() == "flow_rate") return read_flow_rate(given, boundary);
-  boundary.velocity = given.vector_profile(Dimension::speed, Entry::Time::running);
+  boundary.velocity = given.vector_profile();
   const auto changes = [](const Profile& component) { return component.varies_in_time(); };
   if (entry.find("power") && std::any_of(boundary.velocity.begin(), boundary.velocity.end(), changes))
     given.fail(
@@ -177,65 +166,55 @@ void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, Bo
 }
 
 void read_outlet(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
-  if (boundary.type == BoundaryType::opening)
-    entry.allow({"type", "at", "within", "pressure", "temperature", "scalars"});
-  entry.allow({"type", "at", "within", "pressure", "flow_rate", "direction", "temperature", "scalars"});
-  boundary.carried = read_carried(entry, setup, Entry::Time::running);
+  boundary.carried = read_carried(entry, setup);
   if (entry.find("flow_rate")) return read_flow_rate(entry.one_of({"pressure", "flow_rate"}), boundary);
-  boundary.pressure = entry.get("pressure", "0").profile(Dimension::pressure, Entry::Time::running);
+  boundary.pressure = entry.at("pressure").profile();
 }
 
 void read_values(const Entry& entry, const Entry& section, Setup& setup) {
   BoundaryCondition& boundary = setup.boundaries.back();
-  if (boundary.type == BoundaryType::slip) return entry.allow({"type", "at"});
+  if (boundary.type == BoundaryType::slip) return;
   if (boundary.type == BoundaryType::wall) return read_wall(entry, setup, boundary);
   if (boundary.type == BoundaryType::inlet) return read_inlet(entry, section, setup, boundary);
   read_outlet(entry, setup, boundary);
 }
 
-}  // namespace
-
-Profile read_uniform(const Entry& entry, Dimension dimension) {
-  Profile profile = entry.profile(dimension, Entry::Time::running);
-  if (profile.varies_in_space()) entry.fail("this holds for all of it, so a formula may use only `t`.");
-  return profile;
+void read_boundary(const Entry& entry, const Entry& section, const Options& parts, Case& result) {
+  BoundaryCondition& boundary = result.setup.boundaries.emplace_back();
+  boundary.name = entry.key();
+  boundary.type = static_cast<BoundaryType>(entry.at("type").choice());
+  if (const auto within = entry.find("within"))
+    within->attempt(
+        [&, &shape = boundary.within.emplace()] { shape = read_shape(*within, result.setup.domain).mesh; });
+  const std::optional<Entry> direction = entry.find("direction");
+  if (direction) boundary.direction = direction->direction();
+  const std::vector<Entry> places = entry.at("at").items();
+  if (places.empty()) entry.at("at").fail("the list is empty. Name a face, such as x_min.");
+  bool is_placed = true;
+  for (const Entry& place : places)
+    is_placed &= place.attempt([&] { read_place(place, parts, result.setup); });
+  read_values(entry, section, result.setup);
+  if (!is_placed) return;
+  read_inflow(entry, result.setup.domain, boundary);
+  if (direction && !boundary.flow_rate && !entry.find("profile") && boundary.parts.empty()) {
+    direction->fail(
+        "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");
+  }
+  const auto namesake = std::find(parts.begin(), parts.end(), boundary.name);
+  const bool covers_namesake =
+      boundary.type == BoundaryType::wall && boundary.faces.empty() && !boundary.within &&
+      boundary.parts == std::vector{PartPlace{static_cast<int>(namesake - parts.begin()), ""}};
+  if (namesake != parts.end() && !covers_namesake) {
+    entry.fail(
+        "that name is taken, under `geometry`. Only a wall on all of that part may share it. Pick "
+        "another.");
+  }
 }
 
-void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
-                     Case& result) {
-  for (const Entry& entry : section.members()) {
-    entry.allow({"type", "at", "within", "velocity", "pressure", "flow_rate", "direction", "rotation",
-                 "temperature", "scalars", "recirculates", "power", "removes", "u_value",
-                 "outside_temperature", "heat_flux", "profile", "turbulence", "roughness_length"});
-    BoundaryCondition& boundary = result.setup.boundaries.emplace_back();
-    boundary.name = entry.key();
-    boundary.type =
-        static_cast<BoundaryType>(entry.at("type").choice({"wall", "inlet", "outlet", "slip", "opening"}));
-    if (const auto within = entry.find("within")) {
-      within->allow(shape_keys());
-      boundary.within = read_shape(*within, folder, result.setup.domain).mesh;
-    }
-    const std::optional<Entry> direction = entry.find("direction");
-    if (direction) boundary.direction = direction->direction();
-    for (const Entry& place : entry.at("at").items()) read_place(place, parts, result.setup);
-    if (boundary.faces.empty() && boundary.parts.empty())
-      entry.at("at").fail("the list is empty. Name a face, such as x_min.");
-    read_values(entry, section, result.setup);
-    read_inflow(entry, folder, result.setup.domain, boundary);
-    if (direction && !boundary.flow_rate && !entry.find("profile") && boundary.parts.empty()) {
-      direction->fail(
-          "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");
-    }
-    const auto namesake = std::find(parts.begin(), parts.end(), boundary.name);
-    const bool covers_namesake =
-        boundary.type == BoundaryType::wall && boundary.faces.empty() && !boundary.within &&
-        boundary.parts == std::vector{PartPlace{static_cast<int>(namesake - parts.begin()), ""}};
-    if (namesake != parts.end() && !covers_namesake) {
-      entry.fail(
-          "that name is taken, under `geometry`. Only a wall on all of that part may share it. Pick "
-          "another.");
-    }
-  }
+}  // namespace
+
+void read_boundaries(const Entry& section, const Options& parts, Case& result) {
+  section.for_each_member([&](const Entry& entry) { read_boundary(entry, section, parts, result); });
   check_units_draw_enough(section, result.setup);
 }
 

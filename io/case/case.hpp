@@ -11,6 +11,9 @@ namespace lbm {
 /// The version of the case format that this program reads and writes.
 inline constexpr int case_format_version = 1;
 
+inline constexpr int most_cells_per_side = 1 << 28;
+inline constexpr Index most_probe_points = 1'000'000;
+
 /// Of time or of steps; neither means the output's own default.
 struct Interval {
   std::optional<double> time;
@@ -104,7 +107,7 @@ struct Case {
   Node document;
 };
 
-/// `overrides` are "KEY.PATH=VALUE". Throws an InputError for the first mistake.
+/// `overrides` are "KEY.PATH=VALUE". Throws an InputError that lists all mistakes.
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
 
 }  // namespace lbm

@@ -12,6 +12,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include "io/encoding.hpp"
 #include "io/input_file.hpp"
 #include "kernels/errors.hpp"
 
@@ -48,8 +49,8 @@ class DocumentFinder final : public YAML::EventHandler {
 /// Turns yaml-cpp's graph into a tree. The limits stop aliases that refer to themselves or multiply.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(std::function<std::string(int)> source_of_line)
-      : source_of_line_(std::move(source_of_line)) {}
+  TreeBuilder(std::function<std::string(int)> source_of_line, Mistakes& mistakes)
+      : source_of_line_(std::move(source_of_line)), mistakes_(mistakes) {}
 
   Node parse(const std::string& text) {
     try {
@@ -59,10 +60,11 @@ class TreeBuilder {
       const YAML::Node document = YAML::Load(text);
       return build(document, document.Mark(), 0);
     } catch (const YAML::Exception& error) {
-      fail(error.mark,
-           fmt::format("this is not valid YAML ({}). Check the brackets, quotes and indentation here "
-                       "and just above; indent with spaces, and put formulas in quotes.",
-                       error.msg == "bad file" ? "nested too deeply" : error.msg));
+      fail(
+          error.mark,
+          fmt::format("this is not valid YAML ({}). Check the brackets, quotes and indentation here "
+                      "and just above; indent with spaces, put formulas in quotes, and write paths with `/`.",
+                      error.msg == "bad file" ? "nested too deeply" : error.msg));
     }
   }
 
@@ -112,8 +114,8 @@ class TreeBuilder {
         merged.splice(merged.end(),
                       value.kind == Node::Kind::list ? std::move(value.children) : std::list{value});
       } else if (const Node* earlier = map.child(value.key)) {
-        fail(mark, fmt::format("{}: this key already stands at {}. Keep one of the two.", value.key,
-                               earlier->source));
+        mistakes_.add(fmt::format("{}: {}: this key already stands at {}. Keep one of the two.", source(mark),
+                                  value.key, earlier->source));
       } else {
         map.children.push_back(std::move(value));
       }
@@ -127,6 +129,7 @@ class TreeBuilder {
   }
 
   std::function<std::string(int)> source_of_line_;
+  Mistakes& mistakes_;
   int nodes_ = 0;
 };
 
@@ -172,13 +175,17 @@ const Node* Node::child(std::string_view name) const {
 
 Node* Node::child(std::string_view name) { return const_cast<Node*>(std::as_const(*this).child(name)); }
 
-Node load_document(const std::filesystem::path& file) {
-  const std::string text = read_input(file, 1, "Name the YAML file of a case.");
-  return TreeBuilder([&](int line) { return fmt::format("{}:{}", file.string(), line); }).parse(text + "\n");
+Node load_document(const std::filesystem::path& file, Mistakes& mistakes) {
+  const std::string text = as_utf8(read_input(file, 1, "Name the YAML file of a case."));
+  return TreeBuilder([&](int line) { return fmt::format("{}:{}", file.string(), line); }, mistakes)
+      .parse(text + "\n");
 }
 
 Node parse_value(const std::string& yaml, const std::string& source) {
-  return TreeBuilder([&](int /*line*/) { return source; }).parse(yaml);
+  Mistakes mistakes;
+  Node value = TreeBuilder([&](int /*line*/) { return source; }, mistakes).parse(yaml);
+  mistakes.raise();
+  return value;
 }
 
 void apply_override(Node& root, const std::string& assignment) {

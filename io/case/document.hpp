@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/case/mistakes.hpp"
+
 namespace lbm {
 
 struct Node {
@@ -30,8 +32,9 @@ struct Node {
   Node* child(std::string_view name);
 };
 
-/// Throws an InputError that names file and line.
-Node load_document(const std::filesystem::path& file);
+/// Throws an InputError, with file and line, unless it is YAML. Of a doubled key it keeps the first, and
+/// notes the mistake.
+Node load_document(const std::filesystem::path& file, Mistakes& mistakes);
 
 /// Every node gets `source`.
 Node parse_value(const std::string& yaml, const std::string& source);

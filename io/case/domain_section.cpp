@@ -8,14 +8,12 @@ namespace lbm {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
-constexpr int most_cells_per_side = 1 << 28;
 /// In cells. It forgives lengths that were typed with five or six digits.
 constexpr double whole_enough = 1e-3;
 
 void divide_by_count(const Entry& entry, const Vec3& size, Domain& domain) {
-  const Triple<Entry> counts = entry.components();
-  for (int axis = 0; axis < 3; ++axis)
-    domain.cells[axis] = static_cast<int>(counts[axis].integer(1, most_cells_per_side));
+  const std::vector<Entry> counts = entry.items();
+  for (int axis = 0; axis < 3; ++axis) domain.cells[axis] = static_cast<int>(counts[axis].integer());
   const auto finest = std::max_element(domain.cells.begin(), domain.cells.end()) - domain.cells.begin();
   domain.cell_size = size[finest] / domain.cells[finest];
   const Vec3 fitting = (1 / domain.cell_size) * size;
@@ -30,7 +28,7 @@ void divide_by_count(const Entry& entry, const Vec3& size, Domain& domain) {
 }
 
 void divide_by_size(const Entry& entry, const Vec3& size, Domain& domain, std::vector<std::string>& notes) {
-  domain.cell_size = entry.positive(Dimension::length);
+  domain.cell_size = entry.number();
   for (int axis = 0; axis < 3; ++axis) {
     const double fitting = size[axis] / domain.cell_size;
     const double whole = std::round(fitting);
@@ -56,9 +54,9 @@ void divide_by_size(const Entry& entry, const Vec3& size, Domain& domain, std::v
 
 Frame read_frame(const Entry& section) {
   Frame frame;
-  if (const auto origin = section.find("origin")) frame.pivot = origin->vector(Dimension::length);
+  if (const auto origin = section.find("origin")) frame.pivot = origin->vector();
   if (const auto wind = section.find("wind_from")) {
-    const double bearing = wind->number(Dimension::angle);
+    const double bearing = wind->number();
     // The points of the compass are to be exact.
     const auto snapped = [](double value) {
       return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) + 0.0 : value;
@@ -72,7 +70,7 @@ Frame read_frame(const Entry& section) {
 }  // namespace
 
 Vec3 read_point_in(const Domain& domain, const Entry& entry) {
-  const Vec3 point = entry.vector(Dimension::length);
+  const Vec3 point = entry.vector();
   // Half a cell of grace, since `max` may have moved by as much.
   const Bounds bounds = domain.bounds();
   const Vec3 cell{domain.cell_size, domain.cell_size, domain.cell_size};
@@ -89,11 +87,9 @@ Vec3 read_point_in(const Domain& domain, const Entry& entry) {
 }
 
 void read_domain(const Entry& section, Case& result) {
-  section.allow(
-      {"min", "max", "cell_size", "cells", "periodic", "air_at", "acceleration", "origin", "wind_from"});
   Domain& domain = result.setup.domain;
-  domain.min = section.at("min").vector(Dimension::length);
-  const Vec3 size = section.at("max").vector(Dimension::length) - domain.min;
+  domain.min = section.at("min").vector();
+  const Vec3 size = section.at("max").vector() - domain.min;
   for (int axis = 0; axis < 3; ++axis) {
     if (size[axis] > 0 && std::isfinite(size[axis])) continue;
     section.at("max").fail(
@@ -101,10 +97,9 @@ void read_domain(const Entry& section, Case& result) {
                     "cell thick and periodic.",
                     axis_names[axis]));
   }
-  for (const Entry& axis : section.get("periodic", "[]").items())
-    domain.periodic[axis.choice({"x", "y", "z"})] = true;
+  for (const Entry& axis : section.at("periodic").items()) domain.periodic[axis.choice()] = true;
 
-  const Entry resolution = section.one_of({"cell_size", "cells"});
+  const Entry resolution = section.alternative();
   if (resolution.key() == "cells") {
     divide_by_count(resolution, size, domain);
   } else {
@@ -113,7 +108,7 @@ void read_domain(const Entry& section, Case& result) {
   domain.frame = read_frame(section);
   domain.min = domain.min + domain.frame.pivot;
   if (const auto entry = section.find("air_at")) domain.air_at = read_point_in(domain, *entry);
-  domain.acceleration = section.get("acceleration", "[0, 0, 0]").vector(Dimension::acceleration);
+  domain.acceleration = section.at("acceleration").vector();
 }
 
 }  // namespace lbm

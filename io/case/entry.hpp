@@ -4,75 +4,79 @@
 #include <vector>
 
 #include "io/case/document.hpp"
-#include "io/case/quantity.hpp"
+#include "io/case/suggestion.hpp"
 #include "solver/setup.hpp"
 
 namespace lbm {
 
-using Options = std::vector<std::string_view>;
+/// What all entries of one case share.
+struct CaseContext {
+  /// Its paths count from here.
+  std::filesystem::path folder;
+  Mistakes mistakes;
+};
 
-/// A place in a case, to be read as a typed value. Whatever does not fit throws an InputError with file,
-/// line, key and remedy. Defaults are written into the tree as they are used, so that it ends up complete.
+/// A place in a case, to be read by its rule. Whatever does not fit throws an InputError with file, line, key
+/// and remedy. Defaults are written into the tree as they are used, so that it ends up complete.
 class Entry {
  public:
-  explicit Entry(Node& node, std::string path = "") : node_(&node), path_(std::move(path)) {}
+  /// All three must outlive this.
+  Entry(Node& node, const Rule& rule, CaseContext& context, std::string path = "");
 
   const std::string& key() const { return node_->key; }
   bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
   [[noreturn]] void fail(const std::string& message) const;
 
-  /// Requires a map with no other keys.
-  void allow(const Options& keys) const;
+  /// Holds this and all below it to the grammar, and notes every mistake. A misspelt key becomes the one that
+  /// was meant, and other unknown keys are dropped. It comes before all other reading of a map.
+  void inspect() const;
+  /// These note a mistake and go on. The first returns whether there was none.
+  bool attempt(const std::function<void()>& read) const { return context_->mistakes.attempt(read); }
+  void for_each_member(const std::function<void(const Entry&)>& read) const;
+
   std::optional<Entry> find(std::string_view key) const;
+  /// If the key is left out, its rule's default; or `fallback`, which is YAML.
   Entry at(std::string_view key) const;
-  /// `fallback` is YAML.
-  Entry get(std::string_view key, const std::string& fallback) const;
-  /// The one of these keys that must be there.
+  Entry at(std::string_view key, const std::string& fallback) const;
+  /// The one of these keys, or of the rule's alternatives, that must be there.
   Entry one_of(const Options& keys) const;
-  /// Of a map whose keys the user picks.
+  Entry alternative() const { return one_of(rule_->alternatives()); }
+  /// Refuses all keys but these.
+  void allow_only(const Options& keys) const;
   std::vector<Entry> members() const;
-  /// Of a list; a single value counts as a list of one.
+  /// Of a list. Where the rule takes a single value, that counts as a list of one.
   std::vector<Entry> items() const;
 
   std::string text() const;
-  /// Its place among the options.
+  /// Its place among the options, or among the rule's words.
   int choice(const Options& options) const;
-  bool flag() const { return choice({"false", "true"}) == 1; }
-  Index integer(Index lowest, Index highest) const;
-  /// Reads "100 steps" for the noun "step"; nothing if the text does not end in the noun.
-  std::optional<Index> count_of(const std::string& noun, Index highest) const;
+  int choice() const { return choice(rule_->words); }
+  bool flag() const { return choice() == 1; }
+  Index integer() const;
+  /// Of an interval such as "100 steps"; nothing if it is a time.
+  std::optional<Index> steps() const;
   /// In SI units.
-  double number(Dimension dimension) const;
-  double positive(Dimension dimension) const;
-  double not_negative(Dimension dimension) const;
-  /// A plain number.
-  double between(double lowest, double highest) const;
-  Vec3 vector(Dimension dimension) const;
-  Triple<Entry> components() const;
-  /// A plain vector that is not zero.
+  double number() const { return profile().constant; }
+  Profile profile() const;
+  Vec3 vector() const;
+  Triple<Profile> vector_profile() const;
+  /// A vector that is not zero.
   Vec3 direction() const;
-
-  /// What `t` means in a formula.
-  enum class Time : std::uint8_t { running, start };
-  /// A number or a formula.
-  Profile profile(Dimension dimension, Time time) const;
-  Triple<Profile> vector_profile(Dimension dimension, Time time) const;
-
-  /// Absolute, and left so in the tree. A path in the case counts from `folder`.
-  std::filesystem::path file(const std::filesystem::path& folder) const;
-
+  /// Absolute, and left so in the tree.
+  std::filesystem::path file() const;
   /// Notes what the value stands for, which a resumed run compares in place of its text.
   void means(const std::string& meaning) const { node_->meaning = meaning; }
 
  private:
-  Entry child(Node& node, std::string_view name) const;
+  Entry child(Node& node, std::string_view name, const Rule& rule) const;
   void require_map() const;
+  void inspect_keys() const;
+  void check_range(double value) const;
 
   Node* node_;
+  const Rule* rule_;
+  CaseContext* context_;
   std::string path_;
 };
-
-/// "Did you mean `velocity`?", or else a list of the options.
-std::string suggest(std::string_view word, const Options& options);
 
 }  // namespace lbm

@@ -9,28 +9,24 @@ namespace lbm {
 namespace {
 
 Mesh read_sphere(const Entry& entry, double tolerance) {
-  entry.allow({"center", "radius"});
-  const Vec3 centre = entry.at("center").vector(Dimension::length);
-  return sphere_mesh(centre, entry.at("radius").positive(Dimension::length), tolerance);
+  const Vec3 centre = entry.at("center").vector();
+  return sphere_mesh(centre, entry.at("radius").number(), tolerance);
 }
 
-Line read_axis(const Entry& cylinder) {
-  cylinder.allow({"from", "to", "radius", "inner_radius"});
-  return {cylinder.at("from").vector(Dimension::length), cylinder.at("to").vector(Dimension::length)};
-}
+Line read_axis(const Entry& cylinder) { return {cylinder.at("from").vector(), cylinder.at("to").vector()}; }
 
 Mesh read_cylinder(const Entry& entry, double tolerance) {
   const auto [from, to] = read_axis(entry);
   if (length(to - from) == 0)
     entry.at("to").fail("this must differ from `from`: the two give the cylinder's axis.");
-  const double radius = entry.at("radius").positive(Dimension::length);
-  const double inner_radius = entry.get("inner_radius", "0").not_negative(Dimension::length);
+  const double radius = entry.at("radius").number();
+  const double inner_radius = entry.at("inner_radius").number();
   if (inner_radius >= radius) entry.at("inner_radius").fail("this must be less than `radius`.");
   return cylinder_mesh(from, to, radius, inner_radius, tolerance);
 }
 
-Mesh read_file(const Entry& entry, const std::filesystem::path& folder) {
-  const std::filesystem::path file = entry.file(folder);
+Mesh read_file(const Entry& entry) {
+  const std::filesystem::path file = entry.file();
   try {
     Mesh mesh = read_mesh(file);
     entry.means(fmt::format("{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) +
@@ -50,18 +46,16 @@ double read_unit(const Entry& entry) {
 }
 
 Vec3 read_scale(const Entry& entry) {
-  const Vec3 factors = entry.items().size() == 1 ? entry.items()[0].number(Dimension::none) * Vec3{1, 1, 1}
-                                                 : entry.vector(Dimension::none);
+  const Vec3 factors = entry.vector();
   if (std::count(factors.begin(), factors.end(), 0.0) > 0)
     entry.fail("a factor of zero leaves nothing. Give another.");
   return factors;
 }
 
 void apply_rotation(const Entry& entry, Mesh& mesh) {
-  entry.allow({"axis", "angle", "about"});
   const Vec3 axis = entry.at("axis").direction();
-  const double angle = entry.at("angle").number(Dimension::angle);
-  mesh.rotate(axis, angle, entry.get("about", "[0, 0, 0]").vector(Dimension::length));
+  const double angle = entry.at("angle").number();
+  mesh.rotate(axis, angle, entry.at("about").vector());
 }
 
 /// Zero, unless its corners look as if they had been floats. Whole numbers may be exact.
@@ -79,12 +73,10 @@ double rounding_of(const Mesh& mesh) {
 }
 
 PartReport read_report(const Entry& entry) {
-  PartReport report{.moment_centre = entry.get("center", "[0, 0, 0]").vector(Dimension::length)};
+  PartReport report{.moment_centre = entry.at("center").vector()};
   if (const auto scales = entry.find("coefficients")) {
-    scales->allow({"speed", "area", "length"});
-    Coefficients coefficients{scales->at("speed").positive(Dimension::speed),
-                              scales->at("area").positive(Dimension::area)};
-    if (const auto length = scales->find("length")) coefficients.length = length->positive(Dimension::length);
+    Coefficients coefficients{scales->at("speed").number(), scales->at("area").number()};
+    if (const auto length = scales->find("length")) coefficients.length = length->number();
     report.coefficients = coefficients;
   }
   return report;
@@ -93,8 +85,7 @@ PartReport read_report(const Entry& entry) {
 }  // namespace
 
 Bounds read_bounds(const Entry& entry) {
-  entry.allow({"min", "max"});
-  const Bounds box{entry.at("min").vector(Dimension::length), entry.at("max").vector(Dimension::length)};
+  const Bounds box{entry.at("min").vector(), entry.at("max").vector()};
   const Vec3 size = box.size();
   if (*std::min_element(size.begin(), size.end()) < 0 || std::count(size.begin(), size.end(), 0.0) > 1) {
     entry.at("max").fail("this must lie beyond `min` on every axis; for a sheet, level with it on just one.");
@@ -102,27 +93,27 @@ Bounds read_bounds(const Entry& entry) {
   return box;
 }
 
-Part read_shape(const Entry& entry, const std::filesystem::path& folder, const Domain& domain) {
-  const Entry shape = entry.one_of({"box", "sphere", "cylinder", "file"});
+Part read_shape(const Entry& entry, const Domain& domain) {
+  const Entry shape = entry.alternative();
   Part part{.name = entry.key(), .from_file = shape.key() == "file"};
   if (const auto unit = entry.find("unit"); unit && !part.from_file) {
     unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
   }
-  const double unit = part.from_file ? read_unit(entry.get("unit", "m")) : 1;
-  const Vec3 scale = unit * read_scale(entry.get("scale", "1"));
+  const double unit = part.from_file ? read_unit(entry.at("unit")) : 1;
+  const Vec3 scale = unit * read_scale(entry.at("scale"));
   const double largest_scale = std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
   // Curved shapes become triangles that are true to a thousandth of a cell.
   const double tolerance = 1e-3 * domain.cell_size / largest_scale;
   if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
   if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
   if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
-  if (part.from_file) part.mesh = read_file(shape, folder);
+  if (part.from_file) part.mesh = read_file(shape);
 
   if (part.from_file) part.rounding = rounding_of(part.mesh) * largest_scale;
   const auto place = [&](Mesh& mesh) {
     mesh.scale(scale);
     if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, mesh);
-    mesh.translate(entry.get("translate", "[0, 0, 0]").vector(Dimension::length));
+    mesh.translate(entry.at("translate").vector());
   };
   place(part.mesh);
   if (shape.key() == "cylinder") {
@@ -139,25 +130,16 @@ Part read_shape(const Entry& entry, const std::filesystem::path& folder, const D
   return part;
 }
 
-Options shape_keys(const Options& more) {
-  Options keys{"box", "sphere", "cylinder", "file", "unit", "scale", "rotate", "translate"};
-  keys.insert(keys.end(), more.begin(), more.end());
-  return keys;
-}
-
-void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result) {
-  const std::vector<Entry> entries = section.members();
-  if (std::ssize(entries) > most_patches - face_count) {
+void read_geometry(const Entry& section, Case& result) {
+  if (std::ssize(section.members()) > most_patches - face_count) {
     section.fail(
         fmt::format("there can be at most {} parts. Join some in one file.", most_patches - face_count));
   }
-  for (const Entry& entry : entries) {
-    entry.allow(shape_keys({"holes", "coefficients", "center"}));
-    Part& part = result.setup.parts.emplace_back(read_shape(entry, folder, result.setup.domain));
-    if (part.from_file || entry.find("holes"))
-      part.holes = static_cast<Holes>(entry.get("holes", "auto").choice({"auto", "close", "keep"}));
+  section.for_each_member([&](const Entry& entry) {
+    Part& part = result.setup.parts.emplace_back(read_shape(entry, result.setup.domain));
+    if (part.from_file || entry.find("holes")) part.holes = static_cast<Holes>(entry.at("holes").choice());
     result.outputs.parts.push_back(read_report(entry));
-  }
+  });
 }
 
 }  // namespace lbm

@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/case/sections.hpp"
 #include "io/checksum.hpp"
@@ -25,13 +26,12 @@ Profile over_ground(const Domain& domain, double factor, const OfHeight& law) {
 /// Linear between the rows, and beyond them level.
 OfHeight column_of(const TextTable& table, const char* name) {
   std::vector<std::pair<double, double>> rows;
-  const std::vector<double> heights = table.numbers("z");
-  for (const double value : table.numbers(name)) {
+  const std::vector<double> heights = table.numbers("z", Dimension::length);
+  for (const double value : table.numbers(name, Dimension::speed)) {
     if (value < 0) throw InputError(fmt::format("its column {} has a negative value", name));
     rows.emplace_back(heights[rows.size()], value);
   }
   std::sort(rows.begin(), rows.end());
-  if (rows.empty()) throw InputError("it has no rows");
   if (std::adjacent_find(rows.begin(), rows.end(),
                          [](const auto& a, const auto& b) { return a.first == b.first; }) != rows.end())
     throw InputError("two of its rows have the same z");
@@ -44,31 +44,25 @@ OfHeight column_of(const TextTable& table, const char* name) {
   };
 }
 
-OfHeight read_profile_table(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
-                            std::optional<Triple<Profile>>& rms) {
+OfHeight read_profile_table(const Entry& entry, const Domain& domain, std::optional<Triple<Profile>>& rms) {
   OfHeight speed;
-  read_table(entry, folder, "z and U, and for turbulence u_rms, v_rms and w_rms, in SI units",
-             [&](const TextTable& table) {
-               speed = column_of(table, "U");
-               if (!table.has("u_rms") && !table.has("v_rms") && !table.has("w_rms")) return;
-               const auto profile = [&](const char* name) {
-                 return over_ground(domain, 1, column_of(table, name));
-               };
-               rms = {profile("u_rms"), profile("v_rms"), profile("w_rms")};
-             });
+  read_table(entry, {"z", "U"}, [&](const TextTable& table) {
+    speed = column_of(table, "U");
+    if (!table.has("u_rms") && !table.has("v_rms") && !table.has("w_rms")) return;
+    const auto profile = [&](const char* name) { return over_ground(domain, 1, column_of(table, name)); };
+    rms = {profile("u_rms"), profile("v_rms"), profile("w_rms")};
+  });
   return speed;
 }
 
 OfHeight read_law(const Entry& law) {
-  const bool is_log = law.key() == "log";
-  law.allow({"speed", "height", is_log ? "roughness_length" : "exponent"});
-  const double speed = law.at("speed").positive(Dimension::speed);
-  const double height = law.at("height").positive(Dimension::length);
-  if (is_log) {
-    const double roughness = law.at("roughness_length").positive(Dimension::length);
+  const double speed = law.at("speed").number();
+  const double height = law.at("height").number();
+  if (law.key() == "log") {
+    const double roughness = law.at("roughness_length").number();
     return [=](double z) { return speed * std::log1p(z / roughness) / std::log1p(height / roughness); };
   }
-  const double exponent = law.at("exponent").between(0, 1);
+  const double exponent = law.at("exponent").number();
   return [=](double z) { return speed * std::pow(z / height, exponent); };
 }
 
@@ -83,31 +77,26 @@ Vec3 direction_of_profile(const Entry& profile, const Domain& domain, const Boun
 
 }  // namespace
 
-void read_inflow(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
-                 BoundaryCondition& inlet) {
+void read_inflow(const Entry& entry, const Domain& domain, BoundaryCondition& inlet) {
   std::optional<Triple<Profile>> rms;
   const std::optional<Entry> profile = entry.find("profile");
   inlet.has_profile = profile.has_value();
   if (profile) {
-    profile->allow({"log", "power", "table"});
-    const Entry law = profile->one_of({"log", "power", "table"});
-    const OfHeight speed =
-        law.key() == "table" ? read_profile_table(law, folder, domain, rms) : read_law(law);
+    const Entry law = profile->alternative();
+    const OfHeight speed = law.key() == "table" ? read_profile_table(law, domain, rms) : read_law(law);
     const Vec3 way = direction_of_profile(*profile, domain, inlet);
     for (int axis = 0; axis < 3; ++axis) inlet.velocity[axis] = over_ground(domain, way[axis], speed);
   }
   const std::optional<Entry> turbulence = entry.find("turbulence");
   if (!turbulence) return;
-  turbulence->allow({"intensity", "length", "seed"});
   if (turbulence->find("intensity")) rms.reset();
-  inlet.turbulence = {rms ? 0 : turbulence->at("intensity").between(0, 1), rms,
-                      turbulence->at("length").positive(Dimension::length),
-                      static_cast<std::uint64_t>(turbulence->get("seed", "1").integer(0, most_steps))};
+  inlet.turbulence = {rms ? 0 : turbulence->at("intensity").number(), rms, turbulence->at("length").number(),
+                      static_cast<std::uint64_t>(turbulence->at("seed").integer())};
 }
 
-void read_table(const Entry& entry, const std::filesystem::path& folder, const std::string& columns,
+void read_table(const Entry& entry, const Options& columns,
                 const std::function<void(const TextTable&)>& take) {
-  const std::filesystem::path file = entry.file(folder);
+  const std::filesystem::path file = entry.file();
   std::string text;
   try {
     text = read_input(file, 200, "Take fewer rows.");
@@ -116,10 +105,11 @@ void read_table(const Entry& entry, const std::filesystem::path& folder, const s
   }
   entry.means(fmt::format("{:016x}", checksum_of_text(text)));
   try {
-    take(parse_table(text));
+    take(parse_table(std::move(text), columns));
   } catch (const InputError& error) {
-    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns {}.", file.string(),
-                           error.what(), columns));
+    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns {} and {}.", file.string(),
+                           error.what(), fmt::join(columns.begin(), columns.end() - 1, ", "),
+                           columns.back()));
   }
 }
 

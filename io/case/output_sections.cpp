@@ -5,13 +5,13 @@
 namespace lbm {
 namespace {
 
-/// Nothing if the output is off. `usual` is the word for the output's default.
-std::optional<Interval> read_interval(const Entry& output, const std::string& usual) {
-  const Entry every = output.get("every", usual);
+/// Nothing if the output is off.
+std::optional<Interval> read_interval(const Entry& output) {
+  const Entry every = output.at("every");
   if (every.is("none")) return std::nullopt;
-  if (every.is(usual)) return Interval{};
-  if (const std::optional<Index> steps = every.count_of("step", most_steps)) return Interval{.steps = steps};
-  return Interval{.time = every.positive(Dimension::time)};
+  if (every.is("auto") || every.is("end")) return Interval{};
+  if (const std::optional<Index> steps = every.steps()) return Interval{.steps = steps};
+  return Interval{.time = every.number()};
 }
 
 /// The cells whose centres lie in a box; along an axis on which there are none, the nearest layer.
@@ -36,15 +36,14 @@ Box read_cells(const Entry& entry, const Domain& domain) {
 
 CheckpointOutput read_checkpoints(const Entry& entry) {
   if (entry.is("none")) return {};
-  entry.allow({"every", "clock", "keep"});
-  CheckpointOutput output{.keep = static_cast<int>(entry.get("keep", "2").integer(1, 1'000'000))};
-  const Entry every = entry.get("every", "auto");
-  const Entry clock = entry.get("clock", every.is("auto") ? "wall" : "simulated");
-  const bool in_real_time = clock.choice({"simulated", "wall"}) == 1;
+  CheckpointOutput output{.keep = static_cast<int>(entry.at("keep").integer())};
+  const Entry every = entry.at("every");
+  const Entry clock = entry.at("clock", every.is("auto") ? "wall" : "simulated");
+  const bool in_real_time = clock.choice() == 1;
   if (every.is("auto")) {
     if (!in_real_time) clock.fail("this clock needs an `every`, such as `2 min`. Add one.");
     output.every_seconds = 30 * 60;
-  } else if (const std::optional<Interval> interval = read_interval(entry, "end")) {
+  } else if (const std::optional<Interval> interval = read_interval(entry)) {
     if (in_real_time && interval->steps)
       every.fail("with `clock: wall` this must be a time, such as `30 min`.");
     output.at_end = true;
@@ -56,16 +55,15 @@ CheckpointOutput read_checkpoints(const Entry& entry) {
 
 std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Setup& setup) {
   if (entry.is("none")) return std::nullopt;
-  entry.allow({"every", "fields", "format", "stride", "box", "compress"});
-  const std::optional<Interval> every = read_interval(entry, "end");
+  const std::optional<Interval> every = read_interval(entry);
   SnapshotRequest request;
-  const auto format = static_cast<SnapshotFormat>(entry.get("format", "hdf5").choice({"hdf5", "vtk"}));
+  const auto format = static_cast<SnapshotFormat>(entry.at("format").choice());
   // The first are in the order of FieldKind.
   Options names{"velocity", "pressure", "vorticity", "q_criterion", "solid", "distributions"};
   const int first_scalar = static_cast<int>(names.size());
   std::string usual = "[velocity, pressure";
   for (const Scalar& scalar : setup.scalars) usual += fmt::format(", '{}'", names.emplace_back(scalar.name));
-  for (const Entry& field : entry.get("fields", usual + "]").items()) {
+  for (const Entry& field : entry.at("fields", usual + "]").items()) {
     if (field.is(temperature_name)) require_heat(field, setup);
     const int kind = field.choice(names);
     if (kind >= first_scalar) {
@@ -83,11 +81,11 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Setup& se
       field.fail("only HDF5 snapshots can hold this. Use `format: hdf5`.");
     }
   }
-  request.stride = static_cast<int>(entry.get("stride", "1").integer(1, 1'000'000));
+  request.stride = static_cast<int>(entry.at("stride").integer());
   if (const auto box = entry.find("box")) request.box = read_cells(*box, setup.domain);
   // The pieces of a .pvti file must share their borders.
   request.overlaps = format == SnapshotFormat::vtk;
-  const bool compress = entry.get("compress", "false").flag();
+  const bool compress = entry.at("compress").flag();
   if (!every) return std::nullopt;
   return SnapshotOutput{*every, format, request, compress};
 }
@@ -103,14 +101,12 @@ std::vector<int> read_ground(const Entry& entry, const Options& parts) {
 }
 
 Plane read_plane(const Entry& entry, const Domain& domain, const Options& parts) {
-  entry.allow({"x", "y", "z", "above", "height", "every"});
-  const Entry place = entry.one_of({"x", "y", "z", "above"});
+  const Entry place = entry.alternative();
   if (place.key() == "above")
-    return {
-        entry.key(), 2, entry.at("height").not_negative(Dimension::length), {}, read_ground(place, parts)};
-  entry.allow({place.key(), "every"});
+    return {entry.key(), 2, entry.at("height").number(), {}, read_ground(place, parts)};
+  entry.allow_only({place.key(), "every"});
   const int axis = place.key().front() - 'x';
-  const double position = place.number(Dimension::length);
+  const double position = place.number();
   const Bounds bounds = domain.frame.bounds_to_map(domain.bounds());
   if (position < bounds.min[axis] - domain.cell_size / 2 ||
       position > bounds.max[axis] + domain.cell_size / 2) {
@@ -123,29 +119,25 @@ Plane read_plane(const Entry& entry, const Domain& domain, const Options& parts)
 void read_planes(const Entry& section, const Domain& domain, const Options& parts,
                  std::vector<Plane>& planes) {
   if (section.is("none")) return;
-  for (const Entry& entry : section.members()) {
+  section.for_each_member([&](const Entry& entry) {
     check_spelling(entry);
     const Plane plane = read_plane(entry, domain, parts);
-    if (const std::optional<Interval> every = read_interval(entry, "end"))
-      planes.emplace_back(plane).every = *every;
-  }
+    if (const std::optional<Interval> every = read_interval(entry)) planes.emplace_back(plane).every = *every;
+  });
 }
 
 }  // namespace
 
 void read_output(const Entry& section, const Options& parts, Case& result) {
-  section.allow({"history", "snapshots", "checkpoints", "planes", "surfaces"});
-  read_planes(section.get("planes", "{}"), result.setup.domain, parts, result.outputs.planes);
-  if (const Entry surfaces = section.get("surfaces", "none"); !surfaces.is("none")) {
-    surfaces.allow({"every"});
-    result.outputs.surfaces = read_interval(surfaces, "end");
+  read_planes(section.at("planes"), result.setup.domain, parts, result.outputs.planes);
+  if (const Entry surfaces = section.at("surfaces"); !surfaces.is("none")) {
+    result.outputs.surfaces = read_interval(surfaces);
   }
-  if (const Entry history = section.get("history", "{}"); !history.is("none")) {
-    history.allow({"every"});
-    result.outputs.history = read_interval(history, "auto");
+  if (const Entry history = section.at("history"); !history.is("none")) {
+    result.outputs.history = read_interval(history);
   }
-  result.outputs.snapshots = read_snapshots(section.get("snapshots", "{}"), result.setup);
-  result.outputs.checkpoints = read_checkpoints(section.get("checkpoints", "{}"));
+  section.attempt([&] { result.outputs.snapshots = read_snapshots(section.at("snapshots"), result.setup); });
+  result.outputs.checkpoints = read_checkpoints(section.at("checkpoints"));
 }
 
 }  // namespace lbm

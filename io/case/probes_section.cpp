@@ -6,13 +6,10 @@
 namespace lbm {
 namespace {
 
-constexpr Index most_points = 1'000'000;
-
 std::vector<Vec3> read_line(const Entry& entry, const Domain& domain) {
-  entry.allow({"from", "to", "points"});
   const Vec3 from = read_point_in(domain, entry.at("from"));
   const Vec3 to = read_point_in(domain, entry.at("to"));
-  const Index count = entry.at("points").integer(2, most_points);
+  const Index count = entry.at("points").integer();
   std::vector<Vec3> points;
   for (Index i = 0; i < count; ++i) {
     const double share = static_cast<double>(i) / static_cast<double>(count - 1);
@@ -25,14 +22,16 @@ std::vector<Vec3> read_line(const Entry& entry, const Domain& domain) {
 void take_points(const TextTable& table, const Setup& setup, Probe& probe) {
   std::vector<std::string> own_columns{"velocity_x", "velocity_y", "velocity_z", "speed", "pressure"};
   for (const Scalar& scalar : setup.scalars) own_columns.push_back(lower_case(scalar.name));
-  const Triple<std::vector<double>> places{table.numbers("x"), table.numbers("y"), table.numbers("z")};
-  if (std::ssize(table.rows) > most_points) throw InputError("it has more than a million rows");
+  const Triple<std::vector<double>> places{table.numbers("x", Dimension::length),
+                                           table.numbers("y", Dimension::length),
+                                           table.numbers("z", Dimension::length)};
+  if (std::ssize(table.rows) > most_probe_points) throw InputError("it has more than a million rows");
   for (std::size_t row = 0; row < table.rows.size(); ++row)
     probe.points.push_back({places[0][row], places[1][row], places[2][row]});
   probe.copied.rows.resize(table.rows.size());
   for (std::size_t column = 0; column < table.names.size(); ++column) {
     const std::string name = lower_case(table.names[column]);
-    if (name == "x" || name == "y" || name == "z") continue;
+    if (table.is_named(column, "x") || table.is_named(column, "y") || table.is_named(column, "z")) continue;
     const auto is_named = [&](const std::string& own) {
       return name == own || name == fmt::format("mean_{}", own) || name == fmt::format("rms_{}", own);
     };
@@ -47,25 +46,24 @@ void take_points(const TextTable& table, const Setup& setup, Probe& probe) {
 
 }  // namespace
 
-void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result) {
+void read_probes(const Entry& section, Case& result) {
   const Domain& domain = result.setup.domain;
-  for (const Entry& entry : section.members()) {
-    entry.allow(shape_keys({"point", "line", "points"}));
-    const Entry place = entry.one_of({"point", "line", "points", "box", "sphere", "cylinder", "file"});
+  section.for_each_member([&](const Entry& entry) {
+    const Entry place = entry.alternative();
     Probe& probe = result.outputs.probes.emplace_back(Probe{.name = entry.key()});
     if (place.key() == "point") {
       probe.points = {read_point_in(domain, place)};
     } else if (place.key() == "line") {
       probe.points = read_line(place, domain);
     } else if (place.key() == "points") {
-      read_table(place, folder, "x, y and z, in metres",
+      read_table(place, {"x", "y", "z"},
                  [&](const TextTable& table) { take_points(table, result.setup, probe); });
     } else {
-      probe.shape = read_shape(entry, folder, domain).mesh;
+      probe.shape = read_shape(entry, domain).mesh;
     }
     probe.has_file = place.key() == "line" || place.key() == "points";
-    if (!probe.shape) entry.allow({place.key()});
-  }
+    if (!probe.shape) entry.allow_only({place.key()});
+  });
 }
 
 }  // namespace lbm

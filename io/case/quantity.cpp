@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/encoding.hpp"
 #include "kernels/errors.hpp"
 
 namespace lbm {
@@ -122,14 +123,10 @@ constexpr std::array dimension_names{"a plain number",
                                      "a reciprocal length",
                                      "a reciprocal area"};
 
-/// Writes m², m^2 and m2 alike.
-std::string plain_powers(std::string text) {
-  for (const auto& [fancy, plain] : {std::pair{"²", "2"}, {"³", "3"}, {"^2", "2"}, {"^3", "3"}}) {
-    const std::string_view pattern = fancy;
-    for (std::size_t at = 0; (at = text.find(pattern, at)) != std::string::npos;)
-      text.replace(at, pattern.size(), plain);
-  }
-  return text;
+/// Writes m², m^2 and m2 alike, and so the two letters mu and the two rings that keyboards have.
+std::string plain_symbol(std::string text) {
+  return replaced(std::move(text),
+                  {{"²", "2"}, {"³", "3"}, {"^2", "2"}, {"^3", "3"}, {"\u03bc", "µ"}, {"\u00ba", "°"}});
 }
 
 }  // namespace
@@ -139,6 +136,11 @@ std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension) {
     if (unit.symbol == symbol && unit.dimension == dimension) return unit;
   }
   return std::nullopt;
+}
+
+bool needs_unit(Dimension dimension) {
+  return dimension == Dimension::temperature || dimension == Dimension::angle ||
+         dimension == Dimension::rotation_speed;
 }
 
 std::string describe(Dimension dimension) {
@@ -155,7 +157,7 @@ Quantity split_unit(std::string_view text, Dimension dimension) {
   constexpr std::size_t longest_unit = 12;
   for (std::size_t at = text.size() > longest_unit ? text.size() - longest_unit : 1; at < text.size(); ++at) {
     if (std::string_view(" .)0123456789").find(text[at - 1]) == std::string_view::npos) continue;
-    const std::string symbol = plain_powers(std::string(text.substr(at)));
+    const std::string symbol = plain_symbol(std::string(text.substr(at)));
     for (const Unit& unit : known_units) {
       if (unit.symbol != symbol) continue;
       if (unit.dimension == dimension) return {std::string(text.substr(0, at)), unit};
@@ -164,8 +166,7 @@ Quantity split_unit(std::string_view text, Dimension dimension) {
                                    describe(dimension)));
     }
   }
-  if (dimension == Dimension::temperature || dimension == Dimension::angle ||
-      dimension == Dimension::rotation_speed) {
+  if (needs_unit(dimension)) {
     throw InputError(fmt::format("'{}' needs a unit: it is {}.", text, describe(dimension)));
   }
   return {std::string(text), {"", dimension, 1}};

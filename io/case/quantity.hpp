@@ -52,6 +52,8 @@ Quantity split_unit(std::string_view text, Dimension dimension);
 
 std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension);
 
+/// Whether a bare number would be ambiguous.
+bool needs_unit(Dimension dimension);
 /// "a length (m, cm, ...)"
 std::string describe(Dimension dimension);
 

@@ -13,8 +13,7 @@ void check_scalar_name(const Entry& entry) {
   const std::string& name = entry.key();
   const Options taken{"x",          "y",         "z",    "velocity_x", "velocity_y",
                       "velocity_z", "flow_rate", "mass", "heat",       "air_change_effectiveness"};
-  if (std::count(taken.begin(), taken.end(), name) > 0 || name.starts_with("mean_") ||
-      name.starts_with("rms_"))
+  if (is_among(name, taken) || name.starts_with("mean_") || name.starts_with("rms_"))
     entry.fail("the results use that name for something else. Pick another.");
 }
 
@@ -25,7 +24,7 @@ std::vector<Entry> scalar_members(const Entry& entry, const Setup& setup) {
     names.emplace_back(setup.scalars[scalar].name);
   std::vector<Entry> members = entry.members();
   for (const Entry& member : members) {
-    if (std::count(names.begin(), names.end(), member.key()) > 0) continue;
+    if (is_among(member.key(), names)) continue;
     member.fail("there is no such scalar. " +
                 (names.empty() ? "Declare it under `scalars`." : suggest(member.key(), names)));
   }
@@ -35,39 +34,34 @@ std::vector<Entry> scalar_members(const Entry& entry, const Setup& setup) {
 }  // namespace
 
 void read_heat(const Entry& section, const Entry& fluid, Setup& setup) {
-  section.allow({"reference_temperature", "gravity"});
-  const double reference = section.get("reference_temperature", "20 degC").number(Dimension::temperature);
-  Fluid& air = setup.fluid;
-  air.specific_heat =
-      fluid.get("specific_heat", fmt::format("{}", air.specific_heat)).positive(Dimension::specific_heat);
-  air.prandtl = fluid.get("prandtl", fmt::format("{}", air.prandtl)).positive(Dimension::none);
+  // These come first, so that a mistake below does not make other keys look wrong.
+  Heat& heat = setup.heat.emplace();
+  Scalar& temperature = setup.scalars.emplace_back(Scalar{temperature_name});
+  temperature.ambient = section.at("reference_temperature").number();
+  setup.fluid.specific_heat = fluid.at("specific_heat").number();
+  setup.fluid.prandtl = fluid.at("prandtl").number();
+  temperature.diffusivity = setup.fluid.kinematic_viscosity / setup.fluid.prandtl;
   const std::optional<Entry> expansion = fluid.find("expansion");
-  setup.heat = {section.get("gravity", "[0, 0, -9.81]").vector(Dimension::acceleration),
-                expansion ? expansion->number(Dimension::expansion) : 1 / (reference - absolute_zero)};
-  setup.scalars.push_back({temperature_name, air.kinematic_viscosity / air.prandtl, false, reference});
+  heat = {section.at("gravity").vector(),
+          expansion ? expansion->number() : 1 / (temperature.ambient - absolute_zero)};
 }
 
 void read_scalars(const Entry& section, Setup& setup) {
-  for (const Entry& entry : section.members()) {
+  section.for_each_member([&](const Entry& entry) {
+    Scalar& scalar = setup.scalars.emplace_back(Scalar{entry.key(), setup.fluid.kinematic_viscosity});
     check_scalar_name(entry);
-    entry.allow({"diffusivity", "age_of_air"});
-    const std::optional<Entry> diffusivity = entry.find("diffusivity");
-    setup.scalars.push_back(
-        {entry.key(),
-         diffusivity ? diffusivity->not_negative(Dimension::viscosity) : setup.fluid.kinematic_viscosity,
-         entry.get("age_of_air", "false").flag()});
-  }
+    if (const auto diffusivity = entry.find("diffusivity")) scalar.diffusivity = diffusivity->number();
+    scalar.is_age = entry.at("age_of_air").flag();
+  });
 }
 
 Comfort read_comfort(const Entry& section, const Setup& setup) {
-  section.allow({"clothing", "metabolism", "humidity", "radiant_temperature"});
   require_heat(section, setup);
 
-  Comfort comfort{section.get("clothing", "0.5").between(0, 2),
-                  section.get("metabolism", "1.2").between(0.8, 4),
-                  section.get("humidity", "0.5").between(0, 1)};
+  Comfort comfort{section.at("clothing").number(), section.at("metabolism").number(),
+                  section.at("humidity").number()};
   if (const auto radiant = section.find("radiant_temperature"))
-    comfort.radiant_temperature = radiant->number(Dimension::temperature);
+    comfort.radiant_temperature = radiant->number();
   return comfort;
 }
 
@@ -76,19 +70,18 @@ void require_heat(const Entry& entry, const Setup& setup) {
     entry.fail("this needs a temperature, which is off. Add `heat: {}` to the case, or remove this key.");
 }
 
-Profiles read_scalar_profiles(const Entry& entry, const Setup& setup, Entry::Time time) {
+Profiles read_scalar_profiles(const Entry& entry, const Setup& setup) {
   Profiles profiles;
-  for (const Entry& member : scalar_members(entry, setup))
-    profiles[member.key()] = member.profile(Dimension::none, time);
+  for (const Entry& member : scalar_members(entry, setup)) profiles[member.key()] = member.profile();
   return profiles;
 }
 
-Profiles read_carried(const Entry& owner, const Setup& setup, Entry::Time time) {
+Profiles read_carried(const Entry& owner, const Setup& setup) {
   const std::optional<Entry> scalars = owner.find("scalars");
-  Profiles profiles = scalars ? read_scalar_profiles(*scalars, setup, time) : Profiles{};
+  Profiles profiles = scalars ? read_scalar_profiles(*scalars, setup) : Profiles{};
   if (const auto temperature = owner.find("temperature")) {
     require_heat(*temperature, setup);
-    profiles[temperature_name] = temperature->profile(Dimension::temperature, time);
+    profiles[temperature_name] = temperature->profile();
   }
   return profiles;
 }
@@ -96,7 +89,7 @@ Profiles read_carried(const Entry& owner, const Setup& setup, Entry::Time time) 
 Shares read_removes(const Entry& owner, const Setup& setup) {
   Shares shares;
   if (const auto entry = owner.find("removes")) {
-    for (const Entry& member : scalar_members(*entry, setup)) shares[member.key()] = member.between(0, 1);
+    for (const Entry& member : scalar_members(*entry, setup)) shares[member.key()] = member.number();
   }
   return shares;
 }

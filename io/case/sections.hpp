@@ -7,41 +7,35 @@
 namespace lbm {
 
 void read_domain(const Entry& section, Case& result);
-void read_geometry(const Entry& section, const std::filesystem::path& folder, Case& result);
-void read_boundaries(const Entry& section, const Options& parts, const std::filesystem::path& folder,
-                     Case& result);
+void read_geometry(const Entry& section, Case& result);
+void read_boundaries(const Entry& section, const Options& parts, Case& result);
 void read_heat(const Entry& section, const Entry& fluid, Setup& setup);
 void read_scalars(const Entry& section, Setup& setup);
-void read_zones(const Entry& section, const std::filesystem::path& folder, Case& result);
+void read_zones(const Entry& section, Case& result);
 Comfort read_comfort(const Entry& section, const Setup& setup);
-void read_probes(const Entry& section, const std::filesystem::path& folder, Case& result);
+void read_probes(const Entry& section, Case& result);
 void read_output(const Entry& section, const Options& parts, Case& result);
 
 /// Of a key that has no meaning without a temperature.
 void require_heat(const Entry& entry, const Setup& setup);
 /// A map from the names of scalars.
-Profiles read_scalar_profiles(const Entry& entry, const Setup& setup, Entry::Time time);
+Profiles read_scalar_profiles(const Entry& entry, const Setup& setup);
 /// The keys `temperature` and `scalars` of a map, and its key `removes`, as far as it has them.
-Profiles read_carried(const Entry& owner, const Setup& setup, Entry::Time time);
+Profiles read_carried(const Entry& owner, const Setup& setup);
 Shares read_removes(const Entry& owner, const Setup& setup);
 
 /// An inlet's `profile` and `turbulence`, as far as it has them.
-void read_inflow(const Entry& entry, const std::filesystem::path& folder, const Domain& domain,
-                 BoundaryCondition& inlet);
+void read_inflow(const Entry& entry, const Domain& domain, BoundaryCondition& inlet);
 /// Hands the table that an entry names to `take`, which may throw an InputError that completes "cannot read
 /// it: ".
-void read_table(const Entry& entry, const std::filesystem::path& folder, const std::string& columns,
+void read_table(const Entry& entry, const Options& columns,
                 const std::function<void(const TextTable&)>& take);
-
-/// A number, or a formula in time alone.
-Profile read_uniform(const Entry& entry, Dimension dimension);
 
 /// Of a key that the user picks, and that names a file or a column.
 void check_spelling(const Entry& entry);
 
-/// A map with the keys of `shape_keys`, among others.
-Part read_shape(const Entry& entry, const std::filesystem::path& folder, const Domain& domain);
-Options shape_keys(const Options& more = {});
+/// Of a map that has the keys of a shape, and perhaps others.
+Part read_shape(const Entry& entry, const Domain& domain);
 
 /// `min` and `max`, which may be level on one axis.
 Bounds read_bounds(const Entry& entry);

@@ -8,10 +8,12 @@ namespace lbm {
 
 double parse_wall_time(const std::string& text) {
   Node node{.kind = Node::Kind::scalar, .text = text, .source = "--wall-time " + text};
-  const Entry entry(node);
+  const Rule rule = Rule::quantity(Dimension::time).positive();
+  CaseContext context;
+  const Entry entry(node, rule, context);
   const bool has_days =
       text.find('-') != std::string::npos && text.find_first_not_of("0123456789:-") == std::string::npos;
-  if (!has_days && text.find(':') == std::string::npos) return entry.positive(Dimension::time);
+  if (!has_days && text.find(':') == std::string::npos) return entry.number();
 
   constexpr std::array<double, 4> seconds_in{86400, 3600, 60, 1};
   const auto colons = static_cast<std::size_t>(std::count(text.begin(), text.end(), ':'));

@@ -10,12 +10,11 @@ namespace {
 
 using Curve = std::vector<std::array<double, 2>>;
 
-Curve read_curve(const Entry& entry, Dimension along, const char* example) {
+Curve read_curve(const Entry& entry) {
   Curve curve;
   for (const Entry& point : entry.items()) {
     const std::vector<Entry> pair = point.items();
-    if (pair.size() != 2) point.fail(fmt::format("a curve is a list of pairs, as in {}.", example));
-    curve.push_back({pair[0].not_negative(along), pair[1].number(Dimension::pressure)});
+    curve.push_back({pair[0].number(), pair[1].number()});
   }
   std::sort(curve.begin(), curve.end());
   const auto is_level = [](const auto& a, const auto& b) { return a[0] == b[0]; };
@@ -30,21 +29,20 @@ Line line_along(const Vec3& direction, const Mesh& shape) {
 }
 
 void read_fan(const Entry& entry, const Part& shape, Zone& zone) {
-  entry.allow({"curve", "flow_rate", "swirl", "direction"});
   Fan& fan = zone.fan.emplace();
-  if (const Entry duty = entry.one_of({"curve", "flow_rate"}); duty.key() == "curve") {
-    fan.curve = read_curve(duty, Dimension::flow_rate, "[[0, 100 Pa], [180 m3/h, 0]]");
+  if (const Entry duty = entry.alternative(); duty.key() == "curve") {
+    fan.curve = read_curve(duty);
     if (fan.curve.size() < 2 || fan.curve.front()[1] <= 0 || fan.curve.back()[1] > fan.curve.front()[1])
       duty.fail(
           "this needs two points or more, each a flow rate and then a rise in pressure, which falls from "
           "above zero.");
   } else {
-    fan.flow_rate = read_uniform(duty, Dimension::flow_rate);
+    fan.flow_rate = duty.profile();
     if (fan.flow_rate.constant < 0)
       duty.fail("this cannot be negative. To blow the other way, swap `from` and `to`.");
   }
-  const Entry swirl = entry.get("swirl", "0 deg");
-  fan.swirl = swirl.number(Dimension::angle);
+  const Entry swirl = entry.at("swirl");
+  fan.swirl = swirl.number();
   if (std::abs(fan.swirl) > 70.001 * std::numbers::pi / 180)
     swirl.fail("this must lie between -70 and 70 deg.");
   const std::optional<Entry> direction = entry.find("direction");
@@ -69,7 +67,7 @@ Porous fit_losses(const Curve& curve) {
 }
 
 Porous read_losses(const Entry& entry, const std::string& name, Remarks& remarks) {
-  const Curve curve = read_curve(entry, Dimension::speed, "[[1 m/s, 30 Pa], [2 m/s, 70 Pa]]");
+  const Curve curve = read_curve(entry);
   const auto is_gain = [](const auto& point) { return point[1] < 0; };
   if (curve.empty() || curve.back()[0] == 0 || std::any_of(curve.begin(), curve.end(), is_gain))
     entry.fail("this needs a face speed above zero, and pressure drops that are not negative.");
@@ -85,7 +83,6 @@ Porous read_losses(const Entry& entry, const std::string& name, Remarks& remarks
 }
 
 void read_porous(const Entry& entry, const Part& shape, Zone& zone, Case& result) {
-  entry.allow({"axis", "curve", "viscous", "inertial"});
   if (const auto axis = entry.find("axis")) {
     zone.is_radial = axis->is("radial");
     zone.axis = zone.is_radial ? shape.axis : line_along(axis->direction(), shape.mesh);
@@ -99,31 +96,28 @@ void read_porous(const Entry& entry, const Part& shape, Zone& zone, Case& result
   }
   if (!entry.find("viscous") && !entry.find("inertial")) entry.one_of({"curve", "viscous", "inertial"});
   const Fluid& fluid = result.setup.fluid;
-  zone.porous = {
-      fluid.density * fluid.kinematic_viscosity * entry.get("viscous", "0").not_negative(Dimension::per_area),
-      fluid.density / 2 * entry.get("inertial", "0").not_negative(Dimension::per_length), true};
+  zone.porous = {fluid.density * fluid.kinematic_viscosity * entry.at("viscous").number(),
+                 fluid.density / 2 * entry.at("inertial").number(), true};
 }
 
 }  // namespace
 
-void read_zones(const Entry& section, const std::filesystem::path& folder, Case& result) {
+void read_zones(const Entry& section, Case& result) {
   Setup& setup = result.setup;
-  for (const Entry& entry : section.members()) {
-    entry.allow(shape_keys({"power", "sources", "removes", "fan", "porous"}));
-    const Part shape = read_shape(entry, folder, setup.domain);
+  section.for_each_member([&](const Entry& entry) {
+    const Part shape = read_shape(entry, setup.domain);
     Zone zone{.name = entry.key(), .shape = shape.mesh, .removes = read_removes(entry, setup)};
-    if (const auto sources = entry.find("sources"))
-      zone.sources = read_scalar_profiles(*sources, setup, Entry::Time::running);
+    if (const auto sources = entry.find("sources")) zone.sources = read_scalar_profiles(*sources, setup);
     if (const auto power = entry.find("power")) {
       require_heat(*power, setup);
-      zone.sources[temperature_name] = power->profile(Dimension::power, Entry::Time::running);
+      zone.sources[temperature_name] = power->profile();
     }
     if (entry.find("fan")) read_fan(entry.one_of({"fan", "porous"}), shape, zone);
     if (const auto porous = entry.find("porous")) read_porous(*porous, shape, zone, result);
     if (!zone.fan && !zone.porous && zone.sources.empty() && zone.removes.empty())
       entry.fail("this zone does nothing. Give it a `power`, `sources`, `removes`, a `fan` or `porous`.");
     setup.zones.push_back(std::move(zone));
-  }
+  });
 }
 
 }  // namespace lbm

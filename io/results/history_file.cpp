@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
-#include <sstream>
 
 namespace lbm {
 namespace {
@@ -31,8 +30,7 @@ void HistoryFile::rewind(ResultsFolder& folder, Index step) {
 HistoryFile::HistoryFile(ResultsFolder& folder) : folder_(folder), file_(folder.grow(name)) {
   std::string line;
   if (folder.has(name)) std::getline(std::ifstream(folder.path() / name, std::ios::binary), line);
-  std::istringstream header(line);
-  for (std::string column; std::getline(header, column, ',');) columns_.push_back({column, {}});
+  columns_ = columns_of_header(line);
 }
 
 void HistoryFile::add(const Row& row) {

@@ -1,17 +1,25 @@
 #include "io/results/table.hpp"
 
+#include <sstream>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "io/encoding.hpp"
+#include "io/scanner.hpp"
 
 namespace lbm {
 namespace {
 
+/// A spreadsheet runs a field that begins like a formula, unless an apostrophe comes first.
+std::string field_of(const std::string& text) {
+  const bool looks_like_formula = text.find_first_of("=+-@") == 0 && !to_number(text);
+  const std::string field = (looks_like_formula ? "'" : "") + replaced(text, {{"\"", "\"\""}});
+  return field.find_first_of("\",;\t") == std::string::npos ? field : fmt::format("\"{}\"", field);
+}
+
 std::string line_of(std::vector<std::string> fields, const std::vector<std::string>& texts) {
-  for (const std::string& text : texts) {
-    std::string& field = fields.emplace_back();
-    for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-    if (field.find_first_of("\",") != std::string::npos) field = fmt::format("\"{}\"", field);
-  }
+  for (const std::string& text : texts) fields.push_back(field_of(text));
   return fmt::format("{}\n", fmt::join(fields, ","));
 }
 
@@ -26,8 +34,16 @@ std::optional<double> value_in(const Row& row, const std::string& column) {
 
 std::string csv_header(const Row& row, const std::vector<std::string>& texts) {
   std::vector<std::string> names;
-  for (const Column& column : row) names.push_back(column.name);
+  for (const Column& column : row) names.push_back(field_of(column.name));
   return line_of(std::move(names), texts);
+}
+
+Row columns_of_header(const std::string& line) {
+  Row columns;
+  std::istringstream fields(line);
+  for (std::string name; std::getline(fields, name, ',');)
+    columns.push_back({name.substr(name.starts_with('\'') ? 1 : 0), {}});
+  return columns;
 }
 
 std::string csv_line(const Row& row, const std::vector<std::string>& texts) {

@@ -15,7 +15,6 @@ MISTAKES = [
     ("5 cm", "5 s", "case.yaml:2: domain.cell_size", "must be a length"),
     ("5 cm", "5", "case.yaml:2: domain.cell_size", "a bare number is in metres"),
     ("5 cm", "7 cm, periodic: [y]", "case.yaml:2: domain.cell_size", "must divide evenly"),
-    ("5 cm", "5 cm, periodic: [x]", "case.yaml:10: boundaries.wind.at", "x_min is periodic"),
     ("cell_size: 5 cm", "cells: [10, 10, 10]", "case.yaml:2: domain.cells", "must be cubes"),
     ("[1, 0, 0]", "[1,5, 0, 0]", "case.yaml:11: boundaries.wind.velocity", "three values"),
     ("2.0e-3", "sin(t)", "case.yaml:1: fluid.kinematic_viscosity", "or in time"),

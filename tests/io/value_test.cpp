@@ -13,7 +13,9 @@ using testing::ThrowsMessage;
 
 double value_of(const std::string& text, Dimension dimension, const Vec3& point = {}) {
   Node node{.kind = Node::Kind::scalar, .text = text};
-  return Entry(node).profile(dimension, Entry::Time::start).at({&point, 1}).front();
+  const Rule rule = Rule::quantity(dimension, Rule::Varies::in_space_at_start);
+  CaseContext context;
+  return Entry(node, rule, context).profile().at({&point, 1}).front();
 }
 
 TEST(Values, CarryUnits) {

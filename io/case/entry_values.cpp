@@ -1,0 +1,119 @@
+// The values that an entry may hold.
+#include <fmt/core.h>
+
+#include "io/case/entry.hpp"
+#include "io/case/formula.hpp"
+#include "io/encoding.hpp"
+
+namespace lbm {
+namespace {
+
+Profile profile_of(const Formula& formula, const Unit& unit, bool time_runs) {
+  const auto in_si = [unit](std::vector<double> values) {
+    for (double& value : values) value = unit.factor * value + unit.offset;
+    return values;
+  };
+  const bool varies_in_time = formula.varies_in_time() && time_runs;
+  if (formula.varies_in_space() && varies_in_time)
+    return {.moving = [=](std::span<const Vec3> points, double t) { return in_si(formula.at(points, t)); }};
+  if (formula.varies_in_space())
+    return {.function = [=](std::span<const Vec3> points) { return in_si(formula.at(points, 0)); }};
+  if (varies_in_time)
+    return {.course = [=](std::span<const double> times) { return in_si(formula.at_times(times)); }};
+  return {.constant = in_si(formula.at(std::vector<Vec3>(1), 0)).front()};
+}
+
+}  // namespace
+
+std::string Entry::text() const {
+  if (node_->kind == Node::Kind::empty) fail("there is no value. Give one, or remove the key.");
+  if (node_->kind != Node::Kind::scalar) fail("this must be a single value, not a list or a map.");
+  return node_->text;
+}
+
+int Entry::choice(const Options& options) const {
+  const std::string word = text();
+  if (!is_among(word, options)) fail(fmt::format("`{}` is unknown. {}", word, suggest(word, options)));
+  return static_cast<int>(std::find(options.begin(), options.end(), word) - options.begin());
+}
+
+Index Entry::integer() const { return static_cast<Index>(number()); }
+
+std::optional<Index> Entry::steps() const {
+  if (!text().ends_with("step") && !text().ends_with("steps")) return std::nullopt;
+  Node count = *node_;
+  count.text.erase(count.text.rfind("step"));
+  return Entry(count, Rule::count(1, most_steps), *context_, path_).integer();
+}
+
+void Entry::check_range(double value) const {
+  const double lowest = rule_->lowest;
+  const double highest = rule_->highest;
+  const bool is_count = rule_->kind == Rule::Kind::count;
+  if (!std::isfinite(value)) fail(fmt::format("'{}' is not a finite number. Give one.", text()));
+  if (rule_->dimension == Dimension::temperature && value <= absolute_zero)
+    fail(fmt::format("'{}' is not above absolute zero. Check its unit.", text()));
+  const bool is_in_range = (rule_->excludes_lowest ? value > lowest : value >= lowest) && value <= highest;
+  if (is_in_range && (!is_count || value == std::floor(value))) return;
+  fail(fmt::format("this must {}, not {}.",
+                   is_count ? fmt::format("be a whole number from {:.0f} to {:.0f}", lowest, highest)
+                   : highest < Rule::unbounded ? fmt::format("lie between {} and {}", lowest, highest)
+                   : rule_->excludes_lowest    ? "be above zero"
+                                               : "be zero or more",
+                   text()));
+}
+
+Profile Entry::profile() const {
+  const std::string written = plain_signs(text());
+  const Dimension dimension = rule_->dimension;
+  Quantity quantity;
+  Profile result;
+  try {
+    quantity = split_unit(written, dimension);
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
+  try {
+    result =
+        profile_of(Formula(quantity.value), quantity.unit, rule_->varies != Rule::Varies::in_space_at_start);
+  } catch (const InputError& error) {
+    fail(fmt::format("cannot read '{}': {}. Give {}.", written, error.what(), describe(dimension)));
+  }
+  if (result.is_constant()) {
+    check_range(result.constant);
+    means(fmt::format("{:.14g}", result.constant));
+  } else if (rule_->varies == Rule::Varies::never) {
+    fail(fmt::format("this cannot vary from place to place or in time. Give {}.", describe(dimension)));
+  } else if (rule_->varies == Rule::Varies::in_time && result.varies_in_space()) {
+    fail("this holds for all of it, so a formula may use only `t`.");
+  }
+  return result;
+}
+
+Triple<Profile> Entry::vector_profile() const {
+  const std::vector<Entry> all = items();
+  return {all.front().profile(), all[all.size() / 2].profile(), all.back().profile()};
+}
+
+Vec3 Entry::vector() const {
+  const auto [x, y, z] = vector_profile();
+  return {x.constant, y.constant, z.constant};
+}
+
+Vec3 Entry::direction() const {
+  const Vec3 value = vector();
+  if (!std::isnormal(length(value))) fail("this has no direction. Give one, such as [0, 0, 1].");
+  return value;
+}
+
+std::filesystem::path Entry::file() const {
+  if (text().empty()) fail("there is no path. Name a file.");
+  const std::filesystem::path path =
+      std::filesystem::absolute(node_->from_command_line ? "." : context_->folder) / text();
+  std::error_code unreachable;
+  const std::filesystem::path parent = std::filesystem::canonical(path.parent_path(), unreachable);
+  node_->text = (unreachable ? path.lexically_normal() : parent / path.filename()).string();
+  return node_->text;
+}
+
+}  // namespace lbm
