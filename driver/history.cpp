@@ -160,7 +160,7 @@ void History::add_boundaries(Row& row, const std::vector<Exchange>& exchanges,
           boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
       if (part >= 0 && setup.parts[part].name == boundary.name) continue;
       add_loads(row, boundary.name, setup.domain.frame, total,
-                part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.point_from_map({}));
+                part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.pivot);
       add_heat_flow(row, boundary.name, books,
                     [&](const Patches::Patch& patch) { return patch.boundary == index; });
     } else if (boundary.type != BoundaryType::slip) {

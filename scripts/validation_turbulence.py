@@ -8,13 +8,18 @@ from validation_results import Check, Curve, Finding, Plot, Results, approach, n
 Rows = list[dict[str, str]]
 
 
+def largest(values: list[float]) -> float:
+    """In size. A point without a value wins, so that it fails its check."""
+    return max(values, key=lambda value: math.inf if math.isnan(value) else abs(value))
+
+
 def channel(bulk_speed: float, table_name: str) -> Callable[[Results], Iterator[Finding]]:
     """Hoyas and Jimenez (2006); Lee and Moser (2015). The friction speed is 0.05 m/s."""
 
     def check(results: Results) -> Iterator[Finding]:
         yield within("bulk speed, m/s", results.mean("all.velocity_x"), bulk_speed, 3)
         swirl = results.probe("column", "rms_velocity_z")
-        yield within("largest rms of w, m/s", max(swirl), 0.055, 30)
+        yield within("largest rms of w, m/s", largest(swirl), 0.055, 30)
         yield approach(results, "all.velocity_x", bulk_speed)
         heights, table = results.probe("column", "z"), results.published(table_name)
         means = [Curve("lbm", heights, results.probe("column", "mean_velocity_x"))]
@@ -26,7 +31,7 @@ def channel(bulk_speed: float, table_name: str) -> Callable[[Results], Iterator[
 
 
 def pipe(results: Results) -> Iterator[Finding]:
-    """Prandtl's law at Re 1e5."""
+    """Prandtl's law at Re 1e5. Both cases drive the air with 2 a D = 0.018 m2/s2, which is f U^2."""
     speed = math.hypot(results.mean("all.velocity_x"), results.mean("all.velocity_y"))
     yield within("friction factor", 0.018 / speed**2, 0.018, 10)
     yield approach(results, "all.speed", 1)
@@ -42,7 +47,7 @@ def rough_ground(results: Results) -> Iterator[Finding]:
     heights, speeds = results.probe("site", "z"), results.probe("site", "mean_velocity_x")
     given = [5 * math.log1p(z / 0.1) / math.log1p(100) for z in heights]
     changes = [speed / inlet - 1 for speed, inlet in zip(speeds[2:], given[2:], strict=True)]
-    yield Check("largest change of the profile", max(changes, key=abs), 0, 0.05)
+    yield Check("largest change of the profile", largest(changes), 0, 0.05)
     yield Plot("U, m/s", "z, m", [Curve("lbm", speeds, heights), Curve("inlet", given, heights, True)])
 
 

@@ -221,6 +221,9 @@ Expectations expect(const Setup& setup, const Forcing& forcing, double horizon) 
     expected.has_moving_boundary = expected.has_moving_boundary || most.largest_speed > 0;
     if (boundary.type == BoundaryType::inlet && most.total < 0 && !drive.varies_in_time())
       expected.drawing_inlets.push_back(boundary.name);
+    const double width = std::sqrt(static_cast<double>(drive.open_cells())) * setup.domain.cell_size;
+    if (boundary.turbulence && width < 3 * boundary.turbulence->length)
+      expected.narrow_inlets.push_back(boundary.name);
     if (drive.role() != Role::pressure) continue;
     lowest = std::min(lowest, most.lowest_pressure);
     highest = std::max(highest, most.highest_pressure);

@@ -31,6 +31,8 @@ struct Expectations {
   double blockage = 0;
   /// The inlets whose velocity points out of the air.
   std::vector<std::string> drawing_inlets;
+  /// Those that are too small to hold several eddies of their turbulence side by side.
+  std::vector<std::string> narrow_inlets;
 };
 
 /// Collective. For the time from 0 to `horizon`.

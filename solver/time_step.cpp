@@ -127,6 +127,8 @@ bool needs_wall_model(const Setup& setup, const Expectations& expected, Remarks&
                       wall.name));
     }
   }
+  if (is_needed && setup.models_walls)
+    remarks.notes.emplace_back("Wall model: on, as the cells are too large to resolve boundary layers");
   return is_needed && setup.models_walls;
 }
 
@@ -146,6 +148,13 @@ void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Rema
   for (const std::string& name : expected.drawing_inlets) {
     remarks.notes.push_back(
         fmt::format("Inlet {}: its velocity points out of the air, so it draws air", name));
+  }
+  for (const std::string& name : expected.narrow_inlets) {
+    remarks.warnings.push_back(
+        fmt::format("Inlet {} is under three of its turbulence's `length` across, so its gusts come out "
+                    "weaker than asked. "
+                    "Shorten that; a tenth of the inlet's width is usual.",
+                    name));
   }
   for (const BoundaryCondition& inlet : setup.boundaries) {
     if (!inlet.has_profile || inlet.turbulence) continue;

@@ -102,8 +102,13 @@ std::vector<int> read_ground(const Entry& entry, const Options& parts) {
 
 Plane read_plane(const Entry& entry, const Domain& domain, const Options& parts) {
   const Entry place = entry.alternative();
-  if (place.key() == "above")
-    return {entry.key(), 2, entry.at("height").number(), {}, read_ground(place, parts)};
+  if (place.key() == "above") {
+    const Entry height = entry.at("height");
+    if (height.number() > domain.size()[2])
+      height.fail(
+          fmt::format("this lies above the domain, which is {:.9g} m high. Lower it.", domain.size()[2]));
+    return {entry.key(), 2, height.number(), {}, read_ground(place, parts)};
+  }
   entry.allow_only({place.key(), "every"});
   const int axis = place.key().front() - 'x';
   const double position = place.number();

@@ -60,6 +60,18 @@ void turn(const Frame& frame, BoundaryCondition& boundary) {
   }
 }
 
+/// In the grid's axes. A `velocity` and a `direction` stay on the map, and do not follow the wind.
+void warn_if_askew(const BoundaryCondition& inlet, Remarks& remarks) {
+  if (inlet.type != BoundaryType::inlet || inlet.faces != std::vector{face_of(0, -1)}) return;
+  const auto& [u, v, w] = inlet.velocity;
+  const Vec3 way = inlet.direction.value_or(Vec3{u.constant, v.constant, w.constant});
+  if (std::abs(way[1]) <= 0.1 * way[0]) return;
+  remarks.warnings.push_back(
+      "Inlet " + inlet.name +
+      " does not blow along the wind: its `velocity` or `direction` stays on the map while "
+      "`wind_from` turns the domain. A `profile` or a `flow_rate` alone turns with it.");
+}
+
 }  // namespace
 
 void turn_to_grid(const Frame& frame, InitialState& initial) {
@@ -77,7 +89,10 @@ void turn_to_grid(Case& definition) {
   setup.domain.acceleration = frame.vector_from_map(setup.domain.acceleration);
   if (setup.heat) setup.heat->gravity = frame.vector_from_map(setup.heat->gravity);
   for (Part& part : setup.parts) turn(frame, part.mesh.vertices);
-  for (BoundaryCondition& boundary : setup.boundaries) turn(frame, boundary);
+  for (BoundaryCondition& boundary : setup.boundaries) {
+    turn(frame, boundary);
+    warn_if_askew(boundary, definition.remarks);
+  }
   for (Zone& zone : setup.zones) {
     turn(frame, zone.shape.vertices);
     turn(frame, zone.sources);

@@ -35,9 +35,9 @@ VaryingDrive varying(const Setup& setup, const Voxels& voxels, Drive moved, int 
   VaryingDrive result{drive->links(), outlet};
   const auto& turbulence = drive->boundary().turbulence;
   if (!drive->is_separable() || turbulence) {
-    const auto gusts = turbulence
-                           ? std::make_shared<const Gusts>(*drive, *turbulence, setup.domain, voxels, horizon)
-                           : nullptr;
+    const auto gusts =
+        turbulence ? std::make_shared<Gusts>(*drive, *turbulence, setup.domain, voxels, horizon, units.time)
+                   : nullptr;
     result.knot = [=](Index step) {
       double time = static_cast<double>(step) * units.time;
       if (time > horizon && !drive->holds_at(time)) time = horizon;

@@ -40,12 +40,12 @@ std::vector<double> shear_stresses(const BoundaryCondition& inlet, const Domain&
 }  // namespace
 
 Gusts::Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domain& domain,
-             const Voxels& voxels, double horizon)
+             const Voxels& voxels, double horizon, double time_step)
     : drive_(drive),
       ranks_(voxels.block.ranks),
       turbulence_(turbulence),
-      cell_area_(domain.cell_size * domain.cell_size) {
-  // The eddies' pace must not depend on where the run ends, unless the inlet starts from rest.
+      cell_area_(domain.cell_size * domain.cell_size),
+      interval_(128 * time_step) {
   double time = 0;
   mean_ = drive.at(0);
   for (double later = 1e-3; mean_.total <= 0 && drive.varies_in_time() && later < horizon; later *= 2)
@@ -104,12 +104,25 @@ std::vector<Vec3> Gusts::mean_velocities(const Drive::Term& term, double time) c
   return velocities;
 }
 
-Drive::Term Gusts::at(double time) const {
+/// The eddies drift with the air, so their time runs as fast as the inlet blows. It is summed from the start,
+/// also after a resume.
+double Gusts::eddy_time(double time) {
+  if (!drive_.varies_in_time() || mean_.total <= 0) return time;
+  const auto whole = static_cast<Index>(time / interval_);
+  while (std::ssize(eddy_times_) < whole + 2) {
+    const double start = static_cast<double>(eddy_times_.size() - 1) * interval_;
+    eddy_times_.push_back(eddy_times_.back() +
+                          interval_ * std::max(0.0, drive_.at(start).total) / mean_.total);
+  }
+  return std::lerp(eddy_times_[whole], eddy_times_[whole + 1], time / interval_ - static_cast<double>(whole));
+}
+
+Drive::Term Gusts::at(double time) {
   Drive::Term term = drive_.varies_in_time() ? drive_.at(time) : mean_;
   const std::vector<Vec3> present =
       drive_.varies_in_time() ? mean_velocities(term, time) : std::vector<Vec3>{};
   const std::vector<Vec3>& means = drive_.varies_in_time() ? present : mean_velocities_;
-  std::vector<Vec3> gusts = eddies_->at(points_, time);
+  std::vector<Vec3> gusts = eddies_->at(points_, eddy_time(time));
   for (std::size_t i = 0; i < gusts.size(); ++i) {
     const Spot& spot = spots_[i];
     const double scale = turbulence_.rms ? 1 : length(means[spot.first_site]);

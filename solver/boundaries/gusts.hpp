@@ -10,9 +10,9 @@ class Gusts {
  public:
   /// The drive must outlive this.
   Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domain& domain, const Voxels& voxels,
-        double horizon);
+        double horizon, double time_step);
 
-  Drive::Term at(double time) const;
+  Drive::Term at(double time);
 
  private:
   /// The links of one cell move together.
@@ -23,6 +23,7 @@ class Gusts {
   };
 
   std::vector<Vec3> mean_velocities(const Drive::Term& term, double time) const;
+  double eddy_time(double time);
 
   const Drive& drive_;
   const Ranks& ranks_;
@@ -32,10 +33,13 @@ class Gusts {
   std::vector<Triple<float>> points_;
   /// For each site.
   std::vector<Index> spot_of_;
-  /// Of a steady inlet; else of the time at which it blows most.
+  /// Of a steady inlet; else of the first time at which it was seen to blow.
   Drive::Term mean_;
   std::vector<Vec3> mean_velocities_;
   std::optional<Eddies> eddies_;
+  /// The eddies' own time at 0, `interval_`, twice that and so on.
+  double interval_;
+  std::vector<double> eddy_times_{0};
 };
 
 }  // namespace lbm

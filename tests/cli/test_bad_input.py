@@ -78,6 +78,7 @@ MISTAKES = [
         "outside the domain",
     ),
     ("  exit:", "\texit:", "case.yaml:12", "not valid YAML"),
+    ("time:", "output: {planes: {a: {above: z_min, height: 1}}}\ntime:", "case.yaml:13", "above the domain"),
     ("exit:", "ball:", "case.yaml:12: boundaries.ball", "name is taken"),
     ("exit:", "pressure:", "case.yaml:12: boundaries.pressure", "a face or a field"),
     ("ball:", "a,b:", "case.yaml:4: geometry.a,b", "letters, digits"),
