@@ -37,6 +37,20 @@ std::vector<double> shear_stresses(const BoundaryCondition& inlet, const Domain&
   return stresses;
 }
 
+/// For each axis, what slip faces leave of the gusts across them (Hunt and Graham 1978). Gusts that ran into
+/// such a face would drive a jet along it.
+Vec3 unblocked_shares(const Grid& grid, const Domain& domain, const Vec3& point, double eddy_length) {
+  Vec3 shares{1, 1, 1};
+  for (int face = 0; face < face_count; ++face) {
+    if (grid.sides[face] != Side::mirror) continue;
+    const int axis = face_axis(face);
+    const double distance =
+        std::abs(point[axis] - (face_sign(face) < 0 ? domain.min : domain.bounds().max)[axis]);
+    shares[axis] *= std::cbrt(std::min(1.0, distance / eddy_length));
+  }
+  return shares;
+}
+
 }  // namespace
 
 Gusts::Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domain& domain,
@@ -90,6 +104,8 @@ Gusts::Gusts(const Drive& drive, const InflowTurbulence& turbulence, const Domai
                  : 0;
     spots_[i].axes = {u * axes[0] + tilt * w * axes[2], v * axes[1],
                       std::sqrt(1 - tilt * tilt) * w * axes[2]};
+    const Vec3 shares = unblocked_shares(voxels.block.whole, domain, centres[i], turbulence.length);
+    for (Vec3& way : spots_[i].axes) way = {shares[0] * way[0], shares[1] * way[1], shares[2] * way[2]};
     const Vec3 place = centres[i] - domain.min;
     points_.push_back(to_floats({dot(place, axes[0]), dot(place, axes[1]), dot(place, axes[2])}));
   }
