@@ -3,9 +3,11 @@
 #include <numbers>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
+#include "driver/log.hpp"
 #include "driver/placement.hpp"
+#include "driver/timing.hpp"
+#include "io/json.hpp"
 #include "solver/simulation.hpp"
 #include "solver/stopwatch.hpp"
 
@@ -36,22 +38,6 @@ Setup vortex(int cells, const BenchOptions& options) {
           .blocks = options.blocks};
 }
 
-/// The median time for one repeat of `work(repeats)`, over five rounds of about 0.3 s after warming up.
-double seconds_each(const Ranks& ranks, const std::function<void(Index)>& work) {
-  const auto time = [&](Index repeats) {
-    const Stopwatch stopwatch;
-    work(repeats);
-    return ranks.greatest(stopwatch.seconds());
-  };
-  constexpr double round_seconds = 0.3;
-  Index repeats = 2;
-  while (time(repeats) < round_seconds / 1.5) repeats *= 2;
-  std::array<double, 5> rounds{};
-  for (double& seconds : rounds) seconds = time(repeats) / static_cast<double>(repeats);
-  std::sort(rounds.begin(), rounds.end());
-  return rounds[rounds.size() / 2];
-}
-
 /// Bytes read plus bytes written per second, between buffers far larger than any cache.
 double copy_rate(Device& device) {
   const Index bytes = std::min(device.free_bytes() / 4, Index{device.is_gpu() ? 8 : 1} << 30);
@@ -63,15 +49,15 @@ double copy_rate(Device& device) {
 }
 
 /// The last steps that were timed, on the first rank.
-nlohmann::ordered_json timeline_of(const Simulation& simulation) {
-  nlohmann::ordered_json spans = nlohmann::ordered_json::array();
+Json timeline_of(const Simulation& simulation) {
+  Json spans = Json::array();
   for (const StepTimer::Span& span : simulation.flow().stepper().timer().timeline()) {
     spans.push_back({{"name", span.name}, {"begin_ms", 1e3 * span.begin}, {"end_ms", 1e3 * span.end}});
   }
   return spans;
 }
 
-void print_timeline(const nlohmann::ordered_json& spans) {
+void print_timeline(const Json& spans) {
   constexpr int columns = 60;
   double total = 0;
   for (const auto& span : spans) total = std::max(total, span["end_ms"].get<double>());
@@ -108,7 +94,7 @@ void run_bench(const BenchOptions& options, Ranks& ranks) {
   const double bytes_per_cell = simulation->bytes_per_cell();
   const double speed =
       mlups(std::pow(cells, 3), 1, seconds_each(ranks, [&](Index steps) { simulation->advance(steps); }));
-  const nlohmann::ordered_json timeline = timeline_of(*simulation);
+  const Json timeline = timeline_of(*simulation);
   simulation.reset();
   ranks.agree();
   if (!ranks.is_first()) return;
@@ -117,7 +103,7 @@ void run_bench(const BenchOptions& options, Ranks& ranks) {
       speed * static_cast<double>(bytes_per_update) / 1e3 * device->sharing().device / ranks.count();
 
   if (options.json) {
-    nlohmann::ordered_json result{
+    Json result{
         {"device", device->is_gpu() ? "gpu" : "cpu"},
         {"device_name", device->description()},
         {"layout", layout_name(storage)},
@@ -131,13 +117,11 @@ void run_bench(const BenchOptions& options, Ranks& ranks) {
         {"bytes_per_cell", bytes_per_cell},
     };
     if (options.timeline) result["timeline"] = timeline;
-    fmt::print("{}\n", result.dump(2));
+    fmt::print("{}", json_text(result));
     return;
   }
-  for (const std::string& note : remarks.notes) fmt::print("{}\n", note);
-  for (const std::string& warning : remarks.warnings) fmt::print(stderr, "Warning: {}\n", warning);
-  fmt::print("Device: {}, {} layout, {} precision\n", device->description(), layout_name(storage),
-             precision_name(options.precision));
+  Log({}, false, ranks).tell(remarks);
+  fmt::print("{}\n", describe_device(*device, storage, options.precision));
   fmt::print("Grid:   {0} x {0} x {0} cells, periodic, {1:.1f} bytes per cell\n", cells, bytes_per_cell);
   fmt::print("Copy:   {:.1f} GB/s, read plus written\n", copy);
   fmt::print("Step:   {:.1f} MLUPS x {} bytes = {:.1f} GB/s on each device, {:.1f}% of the copy rate\n",

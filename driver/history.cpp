@@ -115,17 +115,6 @@ void History::add_heat_flow(Row& row, const std::string& name, const std::vector
   row.push_back({name + ".heat_flow", power});
 }
 
-std::vector<std::string> History::empty_probes() const {
-  Row row;
-  add_probes(row);
-  std::vector<std::string> names;
-  for (const Column& column : row) {
-    if (!column.value && column.name.ends_with(".speed"))
-      names.push_back(column.name.substr(0, column.name.find('.')));
-  }
-  return names;
-}
-
 void History::add_parts(Row& row, const std::vector<Exchange>& exchanges,
                         const std::vector<ScalarBook>& books) const {
   const Setup& setup = simulation_.setup();

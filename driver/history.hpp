@@ -22,8 +22,6 @@ class History {
   History(Simulation& simulation, const Outputs& outputs);
 
   Row measure() const;
-  /// The names of those that find no air.
-  std::vector<std::string> empty_probes() const;
 
  private:
   void add_probes(Row& row) const;

@@ -32,6 +32,11 @@ void Log::warn(const std::string& line) {
   record("Warning: " + line);
 }
 
+void Log::tell(const Remarks& remarks) {
+  for (const std::string& line : remarks.notes) note(line);
+  for (const std::string& line : remarks.warnings) warn(line);
+}
+
 void Log::record(const std::string& line) { file_.append(line + "\n"); }
 
 int Log::terminal_width() const {

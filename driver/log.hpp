@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/disk.hpp"
-#include "solver/ranks/ranks.hpp"
+#include "solver/setup.hpp"
 
 namespace lbm {
 
@@ -17,6 +17,7 @@ class Log {
   void note(const std::string& line);
   /// Shown even when quiet.
   void warn(const std::string& line);
+  void tell(const Remarks& remarks);
   /// For the file alone.
   void record(const std::string& line);
 

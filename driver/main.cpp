@@ -1,7 +1,12 @@
 #include <CLI/CLI.hpp>
 
 #include "driver/bench_command.hpp"
+#include "driver/check_command.hpp"
+#include "driver/init_command.hpp"
+#include "driver/report_command.hpp"
 #include "driver/run_command.hpp"
+#include "io/build_info.hpp"
+#include "io/case/schema.hpp"
 #include "io/case/wall_time.hpp"
 #include "io/hdf5/hdf5_node.hpp"
 #include "solver/ranks/mpi_library.hpp"
@@ -22,13 +27,25 @@ void add_choice(CLI::App& command, const std::string& name, Enum& target,
   command.add_option_function<std::string>(name, set, help)->check(CLI::IsMember(words));
 }
 
-const CLI::App& add_run(CLI::App& app, RunOptions& options) {
-  CLI::App& run = *app.add_subcommand("run", "Run a case");
-  run.add_option("case", options.case_file, "The case file")->required()->type_name("CASE.yaml");
-  run.add_option("--set", options.overrides,
-                 "Change a key of the case; VALUE is YAML, and null removes the key")
+void add_case(CLI::App& command, std::string& file, std::vector<std::string>& overrides) {
+  command.add_option("case", file, "The case file")->required()->type_name("CASE.yaml");
+  command.add_option("--set", overrides, "Change a key of the case; VALUE is YAML, and null removes the key")
       ->type_name("KEY.PATH=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App& check = *app.add_subcommand("check", "Find a case's mistakes, and what a run would need");
+  add_case(check, options.case_file, options.overrides);
+  check.add_option("--ranks", options.ranks, "For so many MPI ranks")->check(CLI::Range(1, 100'000));
+  check.add_flag("--json", options.json, "Print the result as JSON");
+  check.add_option("--preview", options.preview, "Write pictures of what the grid makes of the geometry")
+      ->type_name("DIR");
+}
+
+void add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& run = *app.add_subcommand("run", "Run a case");
+  add_case(run, options.case_file, options.overrides);
   run.add_option("--output", options.output, "The results folder (default: results/NAME)")->type_name("DIR");
   CLI::Option* overwrite = run.add_flag("--overwrite", options.overwrite,
                                         "Remove earlier results instead of moving them to DIR.N");
@@ -39,7 +56,6 @@ const CLI::App& add_run(CLI::App& app, RunOptions& options) {
          "Stop with a checkpoint before this much real time has passed, as in 4h or 04:00:00")
       ->type_name("TIME");
   run.add_flag("--quiet", options.quiet, "Print only warnings and errors");
-  return run;
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
@@ -59,12 +75,25 @@ void add_bench(CLI::App& app, BenchOptions& options) {
 
 ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& since_start) {
   CLI::App app("lbm: a lattice Boltzmann airflow solver", "lbm");
-  app.set_version_flag("--version", "lbm " LBM_VERSION);
+  app.set_version_flag("--version",
+                       std::string("lbm " LBM_VERSION "\nCommit: ") + built_commit() + "\n" + built_with());
   app.require_subcommand(0, 1);
+  std::string template_name;
+  std::string folder = ".";
+  std::string page;
+  CheckOptions check{.ranks = ranks.count()};
   RunOptions run;
   BenchOptions bench;
-  const CLI::App& run_command = add_run(app, run);
+  CLI::App& init = *app.add_subcommand("init", "Start a case from a commented template");
+  init.add_option("template", template_name, "tunnel, room, building or duct")->required();
+  init.add_option("folder", folder, "Where to write case.yaml (default: here)")->type_name("DIR");
+  add_check(app, check);
+  add_run(app, run);
+  CLI::App& report = *app.add_subcommand("report", "Write report.html for a results folder");
+  report.add_option("folder", folder, "The results folder")->required()->type_name("DIR");
+  report.add_option("--output", page, "Write the page here instead")->type_name("FILE");
   add_bench(app, bench);
+  app.add_subcommand("schema", "Print the JSON Schema of a case, for editors");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -76,9 +105,14 @@ ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& 
     throw InputError(std::string(error.what()) + ". See `lbm " + command + "--help`.");
   }
   if (app.get_subcommands().empty())
-    throw InputError("Name a command, as in `lbm run case.yaml`. See `lbm --help`.");
-  if (run_command.parsed()) return run_case(run, ranks, since_start) ? finished : stopped_early;
-  run_bench(bench, ranks);
+    throw InputError("Name a command, as in `lbm init room` or `lbm run case.yaml`. See `lbm --help`.");
+  if (app.got_subcommand("run")) return run_case(run, ranks, since_start) ? finished : stopped_early;
+  if (app.got_subcommand("bench")) run_bench(bench, ranks);
+  if (!ranks.is_first()) return finished;
+  if (init.parsed()) init_case(template_name, folder);
+  if (app.got_subcommand("check")) check_case(check);
+  if (report.parsed()) write_report(folder, page);
+  if (app.got_subcommand("schema")) std::cout << case_schema();
   return finished;
 }
 

@@ -49,9 +49,6 @@ std::vector<Observer> history_observers(Simulation& simulation, const Outputs& o
                                         Log& log, Findings& findings) {
   const auto file = outputs.history ? std::make_shared<HistoryFile>(folder) : nullptr;
   const auto history = std::make_shared<History>(simulation, outputs);
-  for (const std::string& name : history->empty_probes()) {
-    log.warn(fmt::format("Probe {} lies inside a solid or holds no cell, so its columns stay empty.", name));
-  }
   const auto row = [history, &simulation, &findings]() -> const Row& {
     if (findings.final_step != simulation.step()) findings.final = history->measure();
     findings.final_step = simulation.step();
@@ -139,7 +136,7 @@ std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outp
     free_hdf5 =
         observers.emplace_back(snapshot_observer(simulation, *outputs.snapshots, case_text, folder)).flush;
   for (const Probe& probe : outputs.probes) {
-    if (probe.has_file) observers.push_back(probe_observer(simulation, probe, folder, log));
+    if (probe.has_file) observers.push_back(probe_observer(simulation, probe, folder));
   }
   for (const Plane& plane : outputs.planes) observers.push_back(plane_observer(simulation, plane, folder));
   for (int part = 0; outputs.surfaces && part < std::ssize(simulation.setup().parts); ++part) {

@@ -7,6 +7,8 @@
 
 #include "driver/observers.hpp"
 #include "io/checksum.hpp"
+#include "io/report/cuts_file.hpp"
+#include "io/report/report.hpp"
 #include "io/results/file_series.hpp"
 #include "io/results/history_file.hpp"
 #include "io/results/summary.hpp"
@@ -15,8 +17,6 @@ namespace lbm {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* case_file = "case.yaml";
 
 std::string text_of(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
@@ -55,7 +55,7 @@ Opening::Opening(const RunOptions& options, const Case& definition, Ranks ranks)
 
 void Opening::lock() {
   std::vector<std::string> planned = planned_;
-  planned.insert(planned.end(), {case_file, log_file, summary_file});
+  planned.insert(planned.end(), {case_file, log_file, summary_file, cuts_file, report_file});
   // Checkpoints that the user has put there are for resuming.
   if (!options_.resume) planned.emplace_back(checkpoint_prefix);
   folder_ = std::make_unique<ResultsFolder>(path_, planned, ranks_);
@@ -79,7 +79,8 @@ void Opening::look_back() {
                       "that, or leave out --resume. `initial.from` starts a new run from this flow.",
                       record.step, folder_->path().string(), fmt::join(changed, "; ")));
     }
-    timing_ = {record.timing.time_step, record.timing.ramp_steps, transport_steps(record.values)};
+    timing_ = {record.timing.time_step, record.timing.ramp_steps, transport_steps(record.values),
+               had_wall_model(record.values)};
     if (record.step > last_step(time, record.timing.time_step)) passed = record.step;
   }
   if (ranks_.is_first()) {
@@ -107,7 +108,8 @@ void Opening::take_over(Simulation& simulation, Remarks& remarks) {
       remarks.warnings.push_back(complaint + " Going back to an earlier one.");
     remarks.notes.push_back(fmt::format("Resuming from the checkpoint at {:.6g} s (step {})",
                                         simulation.time(), simulation.step()));
-    for (const char* of_the_end : {summary_file, mean_file}) folder_->remove(of_the_end);
+    for (const char* of_the_end : {summary_file, mean_file, cuts_file, report_file})
+      folder_->remove(of_the_end);
     HistoryFile::rewind(*folder_, simulation.step());
     FileSeries::rewind_all(*folder_, simulation.step(), simulation.units().time);
   } else {

@@ -23,10 +23,9 @@ class Opening {
 
   ResultsFolder& folder() { return *folder_; }
   CheckpointSeries& checkpoints() { return *checkpoints_; }
+  const std::string& name() const { return definition_.name; }
   const Settings& settings() const { return settings_; }
   const std::string& case_text() const { return case_text_; }
-
-  static constexpr const char* log_file = "log.txt";
 
  private:
   void lock();

@@ -101,11 +101,17 @@ int report_devices(const Device& device, const std::vector<Seat>& seats, const R
 
 }  // namespace
 
+int useful_ranks(const Grid& grid, int rank_count, Remarks& remarks) {
+  const int useful = Partition(grid.cells, choose_blocks(grid, rank_count)).count();
+  if (useful < rank_count)
+    remarks.warnings.push_back(fmt::format(
+        "This grid cannot be cut into {} blocks, so only {} ranks take part.", rank_count, useful));
+  return useful;
+}
+
 bool keep_useful_ranks(const Grid& grid, Ranks& ranks, Remarks& remarks) {
-  const int useful = Partition(grid.cells, choose_blocks(grid, ranks.count())).count();
+  const int useful = useful_ranks(grid, ranks.count(), remarks);
   if (useful == ranks.count()) return true;
-  remarks.warnings.push_back(fmt::format(
-      "This grid cannot be cut into {} blocks, so only {} ranks take part.", ranks.count(), useful));
   const std::optional<Ranks> kept = ranks.first(useful);
   ranks = kept.value_or(Ranks());
   return kept.has_value();
@@ -122,6 +128,11 @@ std::unique_ptr<Device> open_device(DeviceChoice choice, const Ranks& ranks, Rem
   std::unique_ptr<Device> device = open_same_kind(choice, neighbours_below(ranks.rank()), ranks, remarks);
   device->share({report_devices(*device, seats, ranks, remarks), neighbours_below(ranks.count())});
   return device;
+}
+
+std::string describe_device(const Device& device, Storage storage, Precision precision) {
+  return fmt::format("Device: {}, {} layout, {} precision", device.description(), layout_name(storage),
+                     precision_name(precision));
 }
 
 std::optional<std::string> describe_split(const Simulation& simulation) {

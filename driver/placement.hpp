@@ -6,13 +6,16 @@
 
 namespace lbm {
 
-/// Narrows the ranks to as many as the grid has blocks for, and returns whether this one is among them.
+/// As many as the grid has blocks for.
+int useful_ranks(const Grid& grid, int rank_count, Remarks& remarks);
+/// Narrows the ranks to those, and returns whether this one is among them.
 bool keep_useful_ranks(const Grid& grid, Ranks& ranks, Remarks& remarks);
 
 /// With `automatic`, a GPU if each rank finds one; else a note says why not. Unless OMP_NUM_THREADS is set,
 /// ranks that may run on the same cores divide them.
 std::unique_ptr<Device> open_device(DeviceChoice choice, const Ranks& ranks, Remarks& remarks);
 
+std::string describe_device(const Device& device, Storage storage, Precision precision);
 /// A line for the log on how the grid is split and how its borders travel; nothing on one rank.
 std::optional<std::string> describe_split(const Simulation& simulation);
 

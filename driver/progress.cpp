@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "solver/text.hpp"
+
 namespace lbm {
 namespace {
 
@@ -9,13 +11,6 @@ constexpr double seconds_per_bar = 0.2;
 constexpr double most_seconds_per_line = 60;
 
 }  // namespace
-
-std::string duration_text(double seconds) {
-  const auto whole = std::llround(seconds);
-  if (whole >= 3600) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-  if (whole >= 60) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  return fmt::format("{:.1f} s", seconds);
-}
 
 Index Progress::steps_until_update() const {
   const double pace =

@@ -6,9 +6,6 @@
 
 namespace lbm {
 
-/// "1 h 05 min", "3 min 20 s" or "4.2 s".
-std::string duration_text(double seconds);
-
 /// Shows how far a run is: as a bar on a terminal, and as plain lines everywhere else.
 class Progress {
  public:

@@ -7,7 +7,10 @@
 #include "driver/conclusions.hpp"
 #include "driver/history.hpp"
 #include "driver/progress.hpp"
+#include "driver/report_cuts.hpp"
+#include "io/report/report.hpp"
 #include "io/results/snapshot_series.hpp"
+#include "solver/text.hpp"
 
 namespace lbm {
 
@@ -20,6 +23,7 @@ Run::Run(Simulation& simulation, const Outputs& outputs, Opening& opening, Log& 
       findings_{HistoryMeans(simulation), Balances(simulation)},
       observers_(make_observers(simulation, outputs, opening.case_text(), folder_, log, findings_)),
       checkpointer_(simulation, opening, outputs.checkpoints, log, wall_time, since_start) {
+  record_.name = opening.name();
   record_.first_step = simulation.step();
   record_.setup_seconds = since_start.seconds();
   log.note(fmt::format("Set-up took {}; running {} steps", duration_text(record_.setup_seconds),
@@ -45,6 +49,7 @@ bool Run::complete() {
       if (observer.shows_faults) observer.act();
     }
     flush();
+    write_report();
     throw;
   }
 
@@ -72,6 +77,8 @@ bool Run::complete() {
     log_.note("Open in ParaView: " +
               (folder_.path() / SnapshotSeries::index_name(snapshots->format)).string());
   }
+  write_report();
+  log_.note("Open in a browser: " + (folder_.path() / report_file).string());
   return interruption.empty();
 }
 
@@ -126,6 +133,11 @@ void Run::note_times() {
   record_.step_seconds = simulation_.flow().stepper().timer().shares();
   for (double& share : record_.step_seconds)
     share = mean(share) * (record_.loop_seconds - record_.output_seconds);
+}
+
+void Run::write_report() {
+  folder_.publish(cuts_file, encode_cuts(sample_cuts(simulation_, outputs_.planes)));
+  if (simulation_.ranks().is_first()) folder_.publish(report_file, report_html(folder_.path()));
 }
 
 void Run::summarize(const std::string& status) {

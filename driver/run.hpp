@@ -23,6 +23,7 @@ class Run {
   void flush() const;
   void note_times();
   void summarize(const std::string& status);
+  void write_report();
 
   Simulation& simulation_;
   const Outputs& outputs_;

@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include "driver/history.hpp"
+#include "driver/plane_points.hpp"
 #include "io/results/file_series.hpp"
 #include "io/results/vtk_files.hpp"
 #include "solver/monitors/wall_sampler.hpp"
-#include "solver/parallel.hpp"
 
 namespace lbm {
 namespace {
@@ -89,10 +89,7 @@ std::vector<PointArray> plane_arrays(const PlaneValues& values, const Frame& fra
   add("velocity",
       [&](std::size_t i) { return frame.vector_to_map(values.now[i].value_or(Reading{}).velocity); });
   add("pressure", [&](std::size_t i) { return values.now[i].value_or(Reading{}).pressure; });
-  const PointArray& solid =
-      arrays.emplace_back(PointArray{"solid", 1, 1, host_memory(static_cast<Index>(count))});
-  for (std::size_t i = 0; i < count; ++i)
-    static_cast<std::uint8_t*>(solid.values.get())[i] = values.now[i] ? 0 : 1;
+  arrays.push_back(byte_array("solid", count, [&](std::size_t i) { return values.now[i] ? 0 : 1; }));
   for (const PlaneValues::Array& scalar : values.scalars)
     add(scalar.name.c_str(),
         [&](std::size_t i) { return values.now[i] ? scalar.values[i] : scalar.filling; });
@@ -115,48 +112,14 @@ void add_statistics(Row& row, const Frame& frame, const std::optional<Statistics
   add("rms_", {}, &Statistics::rms, &Statistics::rms_speed);
 }
 
-/// Its points lie along the map's axes. If the domain is turned, they are the same for every wind.
-VtkImage image_of(const Domain& domain, const Plane& plane) {
-  VtkImage image{0, {{}, domain.cells}, domain.centre({}), domain.cell_size};
-  const Bounds bounds = domain.frame.bounds_to_map(domain.bounds());
-  for (int axis = 0; axis < 2 && domain.frame.is_turned(); ++axis) {
-    const auto cells_to = [&](const Vec3& corner) {
-      return std::round((corner - domain.frame.pivot)[axis] / domain.cell_size);
-    };
-    image.origin[axis] = domain.frame.pivot[axis] + (cells_to(bounds.min) + 0.5) * domain.cell_size;
-    image.points.end[axis] = std::max(1, static_cast<int>(cells_to(bounds.max) - cells_to(bounds.min)));
-  }
-  image.points.end[plane.axis] = 1;
-  image.origin[plane.axis] = plane.position;
-  return image;
-}
-
-double ground_level(const Simulation& simulation, const std::vector<int>& parts, Vec3 point) {
-  const Bounds bounds = simulation.setup().domain.bounds();
-  point[2] = bounds.max[2];
-  double depth = bounds.size()[2];
-  for (const int part : parts) {
-    simulation.voxels().surfaces()[part].for_crossings(
-        point, {0, 0, -1}, depth, [&](int /*face*/, double t) { depth = std::min(depth, t); });
-  }
-  return bounds.max[2] - depth;
-}
-
 }  // namespace
 
 std::string probe_file(const Probe& probe) { return fmt::format("probes/{}.csv", probe.name); }
 std::string plane_stem(const Plane& plane) { return "planes/" + plane.name; }
 std::string surface_stem(const std::string& part) { return "surfaces/" + part; }
 
-Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder, Log& log) {
+Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder) {
   const Domain& domain = simulation.setup().domain;
-  const auto is_outside = [&](const Vec3& point) {
-    return !domain.bounds().grown(domain.cell_size / 2).contains(point);
-  };
-  if (const auto outside = std::count_if(probe.points.begin(), probe.points.end(), is_outside); outside > 0) {
-    log.warn(fmt::format("Probe {} has {} of its points outside the domain, so their rows stay empty.",
-                         probe.name, outside));
-  }
   return {Cadence({}, simulation.units().time), [&] {
             const PointSampler sampler(simulation, probe.points);
             const std::vector<std::optional<Reading>> readings = sampler.read();
@@ -184,14 +147,10 @@ Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolde
 
 Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolder& folder) {
   const Domain& domain = simulation.setup().domain;
-  const VtkImage image = image_of(domain, plane);
-  std::vector<Vec3> points(image.points.count());
-  const auto heights = std::make_shared<std::vector<double>>(plane.ground ? points.size() : 0);
-  parallel_for(std::ssize(points), [&](Index i) {
-    points[i] = domain.frame.point_from_map(image.origin + image.spacing * to_vec3(image.points.cell(i)));
-    if (plane.ground) points[i][2] += (*heights)[i] = ground_level(simulation, *plane.ground, points[i]);
-  });
-  const auto sampler = std::make_shared<PointSampler>(simulation, points);
+  PlanePoints placed = place_plane(simulation, plane);
+  const VtkImage image = placed.image;
+  const auto heights = std::make_shared<std::vector<double>>(std::move(placed.heights));
+  const auto sampler = std::make_shared<PointSampler>(simulation, placed.points);
   const auto sample = [=, &simulation, frame = domain.frame]() -> ResultsFolder::Writer {
     PlaneValues values{sampler->read(), {}, simulation.flow().sample_count() > 0};
     add_plane_scalars(simulation, *sampler, false, values);

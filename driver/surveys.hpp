@@ -10,7 +10,7 @@ std::string plane_stem(const Plane& plane);
 std::string surface_stem(const std::string& part);
 
 /// Of a line or a set of points.
-Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder, Log& log);
+Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder);
 Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolder& folder);
 Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder);
 

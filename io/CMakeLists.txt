@@ -25,6 +25,7 @@ add_library(lbm_io STATIC
   checkpoints/checkpoint_record.cpp
   checkpoints/checkpoint_series.cpp
   disk.cpp
+  earlier_run/checkpoint_image.cpp
   earlier_run/earlier_run.cpp
   earlier_run/flow_image.cpp
   earlier_run/hdf_image.cpp
@@ -37,6 +38,17 @@ add_library(lbm_io STATIC
   meshes/obj.cpp
   meshes/ply.cpp
   meshes/stl.cpp
+  pictures/chart.cpp
+  pictures/html.cpp
+  pictures/image.cpp
+  preview/preview.cpp
+  preview/views.cpp
+  report/column_name.cpp
+  report/cut_figures.cpp
+  report/cuts_file.cpp
+  report/history_figures.cpp
+  report/key_figures.cpp
+  report/report.cpp
   results/file_list.cpp
   results/file_series.cpp
   results/hdf_snapshot.cpp
@@ -53,6 +65,6 @@ target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lbm_io
   PUBLIC lbm_solver nlohmann_json::nlohmann_json
   PRIVATE HDF5::HDF5 MPI::MPI_CXX PkgConfig::muparser yaml-cpp::yaml-cpp
-          VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+          VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML PNG::PNG)
 # The prefix that VTK comes from may hold the headers of a serial HDF5.
 target_include_directories(lbm_io SYSTEM BEFORE PRIVATE ${HDF5_INCLUDE_DIRS})

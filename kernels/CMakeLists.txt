@@ -10,6 +10,7 @@ function(lbm_add_instruction_set name)
   target_compile_options(lbm_${name} PRIVATE -O2 ${ARGN})
   target_link_libraries(lbm_${name} PRIVATE lbm_options OpenMP::OpenMP_CXX)
   target_sources(lbm_kernels PRIVATE $<TARGET_OBJECTS:lbm_${name}>)
+  set_property(GLOBAL APPEND PROPERTY LBM_INSTRUCTION_SETS ${name})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -22,6 +22,9 @@ LBM_INLINE constexpr int face_of(int axis, int sign) { return 2 * axis + (sign >
 LBM_INLINE constexpr int face_axis(int face) { return face / 2; }
 LBM_INLINE constexpr int face_sign(int face) { return face % 2 == 0 ? -1 : 1; }
 
+/// The direction that leaves a box straight through a face.
+LBM_INLINE constexpr int outward(int face) { return along(face_axis(face), face_sign(face)); }
+
 /// Where streaming along one axis takes a population, and how it moves afterwards. A closed side turns it
 /// back like a mirror but empties it, so that streaming fills every slot exactly once.
 struct Hop {

@@ -12,15 +12,16 @@
 
 #include <tuple>
 
+#include "kernels/storage.hpp"
 #include "kernels/tasks/advance_clock.hpp"
 #include "kernels/tasks/copy_words.hpp"
 #include "kernels/tasks/exchange_links.hpp"
-#include "kernels/tasks/gradient_tasks.hpp"
 #include "kernels/tasks/mean_tasks.hpp"
 #include "kernels/tasks/measure_field.hpp"
 #include "kernels/tasks/measure_links.hpp"
 #include "kernels/tasks/measure_walls.hpp"
 #include "kernels/tasks/probe_tasks.hpp"
+#include "kernels/tasks/read_image.hpp"
 #include "kernels/tasks/scalar_tasks.hpp"
 #include "kernels/tasks/sweep.hpp"
 #include "kernels/tasks/touch_scalar.hpp"
@@ -29,15 +30,6 @@
 #include "kernels/tasks/zone_tasks.hpp"
 
 namespace lbm {
-
-/// A layout together with its precision.
-enum class Storage : std::uint8_t { distributions_single, distributions_double, compact };
-
-constexpr const char* layout_name(Storage storage) {
-  return storage == Storage::compact ? "compact" : "distributions";
-}
-
-constexpr int number_bytes(Storage storage) { return storage == Storage::distributions_double ? 8 : 4; }
 
 /// What a device's launchers need to know of it.
 struct Queue {

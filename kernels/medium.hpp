@@ -26,7 +26,7 @@ struct BodyForce {
   }
 };
 
-/// What the air is like. Every place that collides asks `local`, and nothing else, for its parameters.
+/// What the air is like. Every place that collides asks this, and nothing else, for its parameters.
 class Medium {
  public:
   static constexpr int numbers_per_cell = 4;

@@ -2,7 +2,8 @@
 // Ranks trade records, and checkpoints store them.
 #pragma once
 
-#include "kernels/kernels.hpp"
+#include "kernels/moments.hpp"
+#include "kernels/storage.hpp"
 
 namespace lbm {
 

@@ -6,15 +6,17 @@ add_library(lbm_solver STATIC
   boundaries/gusts.cpp
   boundaries/link_list.cpp
   boundaries/patch_area.cpp
-  boundaries/patches.cpp
   boundaries/timetable.cpp
   boundaries/wall_cells.cpp
+  coarsening.cpp
   comfort.cpp
+  device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp
   device/cpu_device.cpp
   device/host_memory.cpp
   expectations.cpp
   flow.cpp
   flow_means.cpp
+  flow_remarks.cpp
   flow_transfer.cpp
   geometry/air.cpp
   geometry/cut_finder.cpp
@@ -23,6 +25,7 @@ add_library(lbm_solver STATIC
   geometry/geometry_report.cpp
   geometry/holes.cpp
   geometry/mesh.cpp
+  geometry/patches.cpp
   geometry/region_borders.cpp
   geometry/regions.cpp
   geometry/shape_cells.cpp
@@ -41,7 +44,9 @@ add_library(lbm_solver STATIC
   monitors/scalar_books.cpp
   monitors/shape_sampler.cpp
   monitors/snapshot.cpp
+  monitors/staircase.cpp
   monitors/wall_sampler.cpp
+  plan.cpp
   ranks/block.cpp
   ranks/failure.cpp
   ranks/ghost_exchange.cpp
@@ -50,6 +55,7 @@ add_library(lbm_solver STATIC
   ranks/mpi_library.cpp
   ranks/partition.cpp
   ranks/ranks.cpp
+  sampling.cpp
   scalars/actions.cpp
   scalars/agents.cpp
   scalars/air_column.cpp
@@ -65,10 +71,10 @@ add_library(lbm_solver STATIC
   storage_choice.cpp
   text.cpp
   time_step.cpp
+  typical_length.cpp
   zones/crossings.cpp
   zones/zone_cells.cpp
   zones/zone_expectations.cpp
   zones/zone_forces.cpp
-  zones/zone_list.cpp
-  device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp)
+  zones/zone_list.cpp)
 target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

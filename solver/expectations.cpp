@@ -4,7 +4,9 @@
 #include <set>
 
 #include "solver/ranks/exact_total.hpp"
+#include "solver/sampling.hpp"
 #include "solver/scalars/heat_expectations.hpp"
+#include "solver/typical_length.hpp"
 #include "solver/zones/zone_expectations.hpp"
 
 namespace lbm {
@@ -193,21 +195,6 @@ void expect_pressure_drive(const Setup& setup, double difference, Expectations& 
 
 }  // namespace
 
-std::vector<Vec3> some_air_points(const Setup& setup, const Voxels& voxels) {
-  const Triple<int>& cells = voxels.block.whole.cells;
-  std::vector<Vec3> points;
-  for (int z = 0; z < cells[2]; z += ceil_div(cells[2], 64)) {
-    for (int y = 0; y < cells[1]; y += ceil_div(cells[1], 64)) {
-      for (int x = 0; x < cells[0]; x += ceil_div(cells[0], 64)) {
-        const Cell cell = Cell{x, y, z} - voxels.block.origin;
-        if (voxels.block.own.holds(cell) && voxels.is_air(cell))
-          points.push_back(setup.domain.centre({x, y, z}));
-      }
-    }
-  }
-  return points;
-}
-
 Expectations expect(const Setup& setup, const Forcing& forcing, double horizon) {
   const Voxels& voxels = forcing.voxels;
   Expectations expected;
@@ -239,6 +226,7 @@ Expectations expect(const Setup& setup, const Forcing& forcing, double horizon) 
   const Totals set_flows = exact_totals(flows, {});
   expect_zones(setup, forcing, (set_flows.gross + std::abs(set_flows.net)) / 2, horizon, expected);
   expect_buoyancy(setup, forcing, horizon, expected);
+  expected.length = typical_length(setup, forcing, expected.typical_speed().cause);
   return expected;
 }
 

@@ -23,6 +23,8 @@ struct Expectations {
   Expected squeezed_speed;
   /// The largest difference in pressure, from ambient or from place to place.
   Expected pressure;
+  /// For the Reynolds number. Its cause reads as in "along part car".
+  Expected length;
   /// Whether all outlets have one and the same pressure, other than ambient.
   bool pressure_is_offset = false;
   bool starts_moving = false;
@@ -33,12 +35,15 @@ struct Expectations {
   std::vector<std::string> drawing_inlets;
   /// Those that are too small to hold several eddies of their turbulence side by side.
   std::vector<std::string> narrow_inlets;
+
+  double fastest() const { return std::max(speed.value, squeezed_speed.value); }
+  const Expected& typical_speed() const { return speed.value > 0 ? speed : squeezed_speed; }
+  double reynolds_number(const Fluid& fluid) const {
+    return typical_speed().value * length.value / fluid.kinematic_viscosity;
+  }
 };
 
 /// Collective. For the time from 0 to `horizon`.
 Expectations expect(const Setup& setup, const Forcing& forcing, double horizon);
-
-/// The centres of the block's own air cells in a grid of at most 64 cells a side.
-std::vector<Vec3> some_air_points(const Setup& setup, const Voxels& voxels);
 
 }  // namespace lbm

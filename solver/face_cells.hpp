@@ -19,7 +19,4 @@ void for_cells_at_face(const Block& block, int face, const Visit& visit) {
   for (Index i = 0; i < layer.count(); ++i) visit(layer.cell(i));
 }
 
-/// The direction that leaves the domain straight through a face.
-inline int outward(int face) { return along(face_axis(face), face_sign(face)); }
-
 }  // namespace lbm

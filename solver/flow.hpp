@@ -53,7 +53,7 @@ class Flow {
   Flow& operator=(const Flow&) = delete;
   ~Flow() = default;
 
-  /// Returns before a GPU has finished; everything else waits for it.
+  /// Returns before a GPU has finished; whatever gives values to the host waits for it.
   void advance(Index steps);
   /// If the flow has blown up, it says where that first showed. The step goes back to that time, and so does
   /// the block that holds the place.
@@ -91,7 +91,7 @@ class Flow {
   Index sample_count() const;
   const Stepper& stepper() const { return *stepper_; }
 
-  /// With the step and the cells' records, these are the whole state.
+  /// Parts of the state; see state.hpp.
   std::vector<Outlet> outlets() const { return outlets_.download(); }
   std::vector<double> wall_state() const;
   /// That of a run with no wall model is passed over.

@@ -27,20 +27,18 @@ void Flow::take_sample() {
 
 void Flow::fill_mean_ghosts() {
   if (block_.ranks.count() == 1) return;
-  const Halo halo(block_);
-  for (const Halo::Kind kind : {Halo::row_ends, Halo::rim}) {
-    const Buffer<Cell> sent(device_, halo.sent(kind));
-    const Buffer<Cell> received(device_, halo.received(kind));
-    std::vector<CellMeans::Record> outgoing(sent.count());
-    std::vector<CellMeans::Record> incoming(received.count());
-    read_mean_records({.list = sent.data(), .count = sent.count()}, outgoing.data());
-    block_.ranks.agree();
-    Messages messages(block_.ranks);
-    halo.post(kind, outgoing.data(), incoming.data(), sizeof(CellMeans::Record), messages);
-    messages.wait();
-    write_mean_records({.list = received.data(), .count = received.count()}, incoming.data());
-    device_.wait();
-  }
+  const auto move = [this](bool into_means) {
+    return [=, this](const Selection& cells, void* records) {
+      launchpad_.launch(MoveMeans{{stepper_->field(), model_.medium, cells},
+                                  mean_field(),
+                                  static_cast<CellMeans::Record*>(records),
+                                  into_means});
+    };
+  };
+  GhostExchange exchange(device_, block_, sizeof(CellMeans::Record));
+  block_.ranks.agree();
+  exchange.fill(move(false), move(true));
+  device_.wait();
 }
 
 }  // namespace lbm

@@ -20,6 +20,12 @@ std::vector<double> all_finite(std::vector<double> values, const std::string& ke
   return values;
 }
 
+Partition partition_of(const Setup& setup, int rank_count) {
+  return {setup.domain.cells, setup.blocks.value_or(choose_blocks(setup.grid(), rank_count))};
+}
+
+int depth_of_ghosts(const Setup& setup) { return std::max(setup.ghost_depth, setup.scalars.empty() ? 1 : 2); }
+
 }  // namespace
 
 Cell Domain::nearest_cell(const Vec3& point) const {
@@ -29,6 +35,14 @@ Cell Domain::nearest_cell(const Vec3& point) const {
     cell[axis] = static_cast<int>(std::clamp(std::round(place[axis]), 0.0, cells[axis] - 1.0));
   }
   return cell;
+}
+
+std::string Domain::place_text(const Vec3& point) const { return point_text(frame.point_to_map(point)); }
+
+std::string Domain::extent_text(const std::vector<Vec3>& points) const {
+  Bounds box;
+  for (const Vec3& point : points) box.take_in(frame.point_to_map(point));
+  return size_text(box.size()) + " from " + point_text(box.min);
 }
 
 std::vector<Vec3> wall_velocities(const BoundaryCondition& wall, std::span<const Vec3> points, double time) {
@@ -65,6 +79,23 @@ const BoundaryCondition* Setup::boundary_at(int face) const {
   return nullptr;
 }
 
+Vec3 Setup::focus() const {
+  const Bounds box = domain.bounds();
+  // The largest that leaves room round it, as the ground and the walls of a room do not.
+  Bounds body = box;
+  double largest = 0;
+  for (const Part& part : parts) {
+    const Bounds bounds = part.mesh.bounds();
+    const Bounds inside{box.nearest_to(bounds.min), box.nearest_to(bounds.max)};
+    const Vec3 size = inside.size();
+    const bool fills_plan = size[0] > 0.9 * box.size()[0] && size[1] > 0.9 * box.size()[1];
+    if (!bounds.overlaps(box) || fills_plan || length(size) <= largest) continue;
+    largest = length(size);
+    body = inside;
+  }
+  return 0.5 * (body.min + body.max);
+}
+
 Grid Setup::grid() const {
   Grid grid{.cells = domain.cells};
   for (int face = 0; face < face_count; ++face) {
@@ -76,14 +107,25 @@ Grid Setup::grid() const {
 }
 
 Block Setup::block(const Ranks& ranks) const {
-  return {ranks, grid(), Partition(domain.cells, blocks.value_or(choose_blocks(grid(), ranks.count()))),
-          std::max(ghost_depth, scalars.empty() ? 1 : 2)};
+  Partition partition = partition_of(*this, ranks.count());
+  if (partition.count() != ranks.count()) throw std::logic_error("each rank needs exactly one block");
+  return {ranks, grid(), std::move(partition), depth_of_ghosts(*this), ranks.rank()};
+}
+
+Block Setup::largest_block(int rank_count) const {
+  const Block first({}, grid(), partition_of(*this, rank_count), depth_of_ghosts(*this), 0);
+  const auto size = [&](int number) { return length(to_vec3(first.stored_by(number).size())); };
+  int largest = 0;
+  for (int number = 1; number < first.partition.count(); ++number)
+    largest = size(number) > size(largest) ? number : largest;
+  return {{}, first.whole, first.partition, first.depth, largest};
 }
 
 std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
                                   const std::string& key, double time) {
   return all_finite(profile.at(points, time), key, [&](std::size_t i) {
-    return point_text(points[i]) + (profile.varies_in_time() ? fmt::format(" and t = {:.6g} s", time) : "");
+    return point_text(profile.frame.point_to_map(points[i])) +
+           (profile.varies_in_time() ? fmt::format(" and t = {:.6g} s", time) : "");
   });
 }
 

@@ -35,6 +35,8 @@ struct Profile {
   std::function<std::vector<double>(std::span<const Vec3>)> function;
   std::function<std::vector<double>(std::span<const double>)> course;
   std::function<std::vector<double>(std::span<const Vec3>, double)> moving;
+  /// That of the points, for messages.
+  Frame frame;
 
   bool varies_in_space() const { return function || moving; }
   bool varies_in_time() const { return course || moving; }
@@ -97,6 +99,8 @@ struct Domain {
   Vec3 acceleration{};
   Frame frame;
 
+  /// In floating point, as a case may ask for more than an integer holds.
+  double cell_count() const { return static_cast<double>(cells[0]) * cells[1] * cells[2]; }
   Vec3 size() const { return cell_size * to_vec3(cells); }
   Bounds bounds() const { return {min, min + size()}; }
 
@@ -105,6 +109,9 @@ struct Domain {
   Vec3 to_world(const Vec3& lattice) const { return min + cell_size * (lattice + Vec3{0.5, 0.5, 0.5}); }
   Vec3 centre(const Cell& cell) const { return to_world(to_vec3(cell)); }
   Cell nearest_cell(const Vec3& point) const;
+  /// Both are for messages, and so on the map. The second gives a size and a corner.
+  std::string place_text(const Vec3& point) const;
+  std::string extent_text(const std::vector<Vec3>& points) const;
 };
 
 struct Line {
@@ -261,6 +268,7 @@ struct Timing {
   struct Kept {
     double time_step, ramp_steps;
     int transport_steps = 0;
+    bool had_wall_model = false;
   };
   std::optional<Kept> kept;
 };
@@ -299,7 +307,7 @@ struct Setup {
   std::optional<Sources> sources;
   /// How many blocks to cut the grid into along each axis, if that is not left to the solver.
   std::optional<Triple<int>> blocks;
-  /// At least. The flow needs one layer of ghosts, and scalars two.
+  /// At least; tests ask for more. The flow needs one layer of ghosts, and scalars two.
   int ghost_depth = 1;
 
   int surface_count() const { return surface_of_part(static_cast<int>(parts.size())); }
@@ -311,9 +319,13 @@ struct Setup {
   /// Null unless a boundary is on all of the face.
   const BoundaryCondition* boundary_at(int face) const;
 
+  /// Where a cut shows the most: the middle of the largest body, or else of the domain.
+  Vec3 focus() const;
   Grid grid() const;
   /// The grid must be large enough to be cut into a block for each rank.
   Block block(const Ranks& ranks) const;
+  /// The largest that so many ranks would have. It serves to count memory, and not to run.
+  Block largest_block(int rank_count) const;
 };
 
 /// What the solver has to tell the user about a setup that does run.

@@ -196,6 +196,10 @@ std::optional<double> zero_of_scalar(const StateValues& values, const std::strin
   return found == values.end() ? std::nullopt : std::optional(found->second.at(0));
 }
 
+bool had_wall_model(const StateValues& values) {
+  return values.contains(walls_key) && !values.at(walls_key).empty();
+}
+
 int transport_steps(const StateValues& values) {
   const auto found = values.find(transport_key);
   return found == values.end() ? 0 : static_cast<int>(found->second.at(0));

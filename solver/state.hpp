@@ -13,7 +13,7 @@ struct CellState {
   std::string form;
   Index cell_bytes;
   std::function<void(const Box&, void* bytes)> save;
-  /// Takes any form that `bytes_of_form` knows.
+  /// That of the flow takes the form of any layout; the others take only their own.
   std::function<void(const Box&, const std::string& form, const void* bytes)> load;
 };
 
@@ -23,7 +23,8 @@ std::vector<CellState> cell_states(Simulation& simulation, Index step);
 /// Zero for a form that this release does not know.
 Index bytes_of_form(const std::string& form);
 
-/// What a cell of the state named `flow_state` shows, in lattice units; nothing for a solid one.
+/// What a cell of the state named `flow_state` shows, in lattice units; nothing for a solid one, or for air
+/// that is exactly at rest.
 inline constexpr const char* flow_state = "flow";
 std::optional<Sample> sample_of(const std::string& form, const void* bytes);
 
@@ -33,6 +34,7 @@ void restore_values(Simulation& simulation, Index step, const StateValues& value
 /// Of the run whose values these are; nothing if it kept no means.
 std::optional<Index> averages_after(const StateValues& values);
 
+bool had_wall_model(const StateValues& values);
 /// Zero if it had no scalars.
 int transport_steps(const StateValues& values);
 

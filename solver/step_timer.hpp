@@ -9,7 +9,7 @@ enum class Phase : std::uint8_t { sweep, boundaries, exchange, scalars };
 /// Seconds, or shares of one, by phase.
 using PhaseTimes = std::array<double, 4>;
 
-/// Times the parts of some steps on their device, without making the host wait for it.
+/// Times the parts of some steps on their device. The host waits only at `start`.
 class StepTimer {
  public:
   struct Span {
@@ -23,7 +23,7 @@ class StepTimer {
 
   /// Whether it has been long enough since the last `start` for timing to cost nothing.
   bool is_due() const;
-  /// The device should be idle, so that its clock and the host's start together.
+  /// Waits for the device, so that its clock and the host's start together.
   void start();
   /// Ends a part of the device's work. Outside `start` and `stop` this does nothing, nor do the next two.
   void lap(const char* name, Phase phase);

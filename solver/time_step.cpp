@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "kernels/scalars/face_rules.hpp"
-#include "solver/expectations.hpp"
+#include "solver/flow_remarks.hpp"
 #include "solver/text.hpp"
 
 namespace lbm {
@@ -72,6 +72,11 @@ double choose_step(const Setup& setup, const Expectations& expected, Remarks& re
   const std::vector<Limit> limits = limits_of(setup, expected);
   const Limit& tightest = limits.front();
   const double automatic = tightest.step_for(tightest.bands.aim);
+  if (expected.pressure_is_offset && tightest.power == 2 && expected.pressure.cause.starts_with("boundary")) {
+    remarks.warnings.push_back(fmt::format(
+        "The {} shorten the time step and do not change the flow. Pressure is relative to ambient: use 0.",
+        tightest.reason));
+  }
   const auto effect = [](const Limit& limit, double step) {
     return fmt::format("{} is {:.3g} {}", limit.reason, limit.value_at(step), limit.measure);
   };
@@ -103,74 +108,13 @@ int choose_transport_steps(const Setup& setup, const Expectations& expected, dou
   if (setup.time.kept && setup.time.kept->transport_steps > 0) return setup.time.kept->transport_steps;
   constexpr int usual = 3;
   const double dx = setup.domain.cell_size;
-  bool is_slow = std::max(expected.speed.value, expected.squeezed_speed.value) * step / dx <= 0.1001;
+  bool is_slow = expected.fastest() * step / dx <= 0.1001;
   for (const Scalar& scalar : setup.scalars)
     is_slow = is_slow && usual * scalar.diffusivity * step / (dx * dx) <= diffusivity_bands.aim;
   return is_slow ? usual : 1;
 }
 
-bool needs_wall_model(const Setup& setup, const Expectations& expected, Remarks& remarks) {
-  const double cell_size = setup.domain.cell_size;
-  // Of a sample one and a half cells out.
-  const double reynolds = 1.5 * cell_size * std::max(expected.speed.value, expected.squeezed_speed.value) /
-                          setup.fluid.kinematic_viscosity;
-  const bool is_needed = reynolds > modelled_wall_reynolds;
-  for (const BoundaryCondition& wall : setup.boundaries) {
-    if (wall.roughness_length > 0 && !(is_needed && setup.models_walls)) {
-      remarks.warnings.push_back(fmt::format(
-          "The roughness of wall {} does nothing, as there is no wall model in this run.", wall.name));
-    } else if (wall.roughness_length > cell_size / 4) {
-      remarks.warnings.push_back(
-          fmt::format("The roughness length of wall {} is over a quarter of a cell. What makes it rough is "
-                      "then several cells tall, "
-                      "which the wall model does not allow for: build that as geometry or as a porous zone.",
-                      wall.name));
-    }
-  }
-  if (is_needed && setup.models_walls)
-    remarks.notes.emplace_back("Wall model: on, as the cells are too large to resolve boundary layers");
-  return is_needed && setup.models_walls;
-}
-
-void warn_of_likely_slips(const Setup& setup, const Expectations& expected, Remarks& remarks) {
-  constexpr double fastest_incompressible = 110;
-  if (expected.speed.value > fastest_incompressible) {
-    remarks.warnings.push_back(
-        fmt::format("At {:.4g} m/s, from {}, real air is compressible; lbm treats it as if it were not.",
-                    expected.speed.value, expected.speed.cause));
-  }
-  const Limit tightest = limits_of(setup, expected).front();
-  if (expected.pressure_is_offset && tightest.power == 2 && expected.pressure.cause.starts_with("boundary")) {
-    remarks.warnings.push_back(fmt::format(
-        "The {} shorten the time step and do not change the flow. Pressure is relative to ambient: use 0.",
-        tightest.reason));
-  }
-  for (const std::string& name : expected.drawing_inlets) {
-    remarks.notes.push_back(
-        fmt::format("Inlet {}: its velocity points out of the air, so it draws air", name));
-  }
-  for (const std::string& name : expected.narrow_inlets) {
-    remarks.warnings.push_back(
-        fmt::format("Inlet {} is under three of its turbulence's `length` across, so its gusts come out "
-                    "weaker than asked. "
-                    "Shorten that; a tenth of the inlet's width is usual.",
-                    name));
-  }
-  for (const BoundaryCondition& inlet : setup.boundaries) {
-    if (!inlet.has_profile || inlet.turbulence) continue;
-    remarks.notes.push_back(
-        fmt::format("Inlet {}: it has no `turbulence` to bring momentum down, so the lowest cells slow on "
-                    "their way over the ground",
-                    inlet.name));
-  }
-  constexpr double most_blockage = 0.1;
-  if (expected.blockage > most_blockage) {
-    remarks.warnings.push_back(fmt::format(
-        "The blockage is high: parts fill {:.0f}% of the cross-section. Unless the real flow is as "
-        "confined, forces come out too large; widen the domain.",
-        100 * expected.blockage));
-  }
-}
+}  // namespace
 
 /// Boundaries that vary in time set the step, and with a count of steps the step sets how long they act.
 Expectations expect_whole_run(const Setup& setup, const Forcing& forcing) {
@@ -195,8 +139,6 @@ Expectations expect_whole_run(const Setup& setup, const Forcing& forcing) {
   }
 }
 
-}  // namespace
-
 Index step_at(double time, double time_step) {
   const double steps = time / time_step;
   constexpr double never = 0x1p62;
@@ -211,9 +153,8 @@ Index last_step(const Timing& timing, double time_step) {
   return timing.steps.value_or(step_at(timing.end.value_or(0), time_step));
 }
 
-Schedule plan_time(const Setup& setup, const Forcing& forcing, Remarks& remarks) {
-  const Expectations expected = expect_whole_run(setup, forcing);
-  warn_of_likely_slips(setup, expected, remarks);
+Schedule plan_time(const Setup& setup, const Expectations& expected, Remarks& remarks) {
+  remark_on_flow(setup, expected, remarks);
   Schedule schedule{choose_step(setup, expected, remarks), 0, 0};
   schedule.transport_steps = choose_transport_steps(setup, expected, schedule.time_step);
   schedule.has_wall_model = needs_wall_model(setup, expected, remarks);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "solver/boundaries/drive.hpp"
-#include "solver/forcing.hpp"
+#include "solver/expectations.hpp"
 
 namespace lbm {
 
@@ -19,9 +18,12 @@ struct Schedule {
   bool has_wall_model = false;
 };
 
-/// Collective. Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow
-/// cannot be stable.
-Schedule plan_time(const Setup& setup, const Forcing& forcing, Remarks& remarks);
+/// Collective.
+Expectations expect_whole_run(const Setup& setup, const Forcing& forcing);
+
+/// Chooses what the setup's timing leaves open. Throws a SetupError for a step at which the flow cannot be
+/// stable.
+Schedule plan_time(const Setup& setup, const Expectations& expected, Remarks& remarks);
 
 /// Sound crosses the domain four times in so many steps, which is slow enough for its lowest tone not to
 /// ring.

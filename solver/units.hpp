@@ -2,7 +2,7 @@
 
 namespace lbm {
 
-/// The one place where SI and lattice units meet. Each function gives the SI value of one lattice unit.
+/// Every factor between SI and lattice units. Each function gives the SI value of one lattice unit.
 struct Units {
   double length = 1;
   double time = 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "kernels/lattice.hpp"
 
@@ -33,10 +34,22 @@ inline Triple<float> to_floats(const Vec3& a) {
   return {static_cast<float>(a[0]), static_cast<float>(a[1]), static_cast<float>(a[2])};
 }
 
+/// The two that run to the right and upwards in a picture of a plane across an axis.
+inline std::pair<int, int> axes_in_plane(int axis) { return {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2}; }
+
 /// A lattice direction's step.
 inline Vec3 link_vector(int direction) {
   return to_vec3({component(direction, 0), component(direction, 1), component(direction, 2)});
 }
+
+/// Empty until it has taken in a value.
+struct Range {
+  double lowest = std::numeric_limits<double>::infinity(), highest = -std::numeric_limits<double>::infinity();
+
+  void take_in(double value) { *this = {std::min(lowest, value), std::max(highest, value)}; }
+  double size() const { return std::max(0.0, highest - lowest); }
+  double farthest_from(double value) const { return std::max({0.0, highest - value, value - lowest}); }
+};
 
 /// A box along the axes; empty until it has taken in a point.
 struct Bounds {

@@ -25,6 +25,11 @@ add_executable(lbm_tests
 target_link_libraries(lbm_tests PRIVATE lbm_io lbm_test_support GTest::gtest_main)
 gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
+# scripts/fuzz links these; compiling them here keeps them in step with the code.
+add_library(lbm_fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(lbm_fuzz_targets PRIVATE lbm_io)
+target_compile_options(lbm_fuzz_targets PRIVATE -O0)
+
 add_executable(lbm_rank_tests ranks/split_test.cpp)
 target_link_libraries(lbm_rank_tests PRIVATE lbm_test_support)
 # Lets Open MPI run as root, with more ranks than cores, and where there is no ssh.
@@ -38,8 +43,9 @@ endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
 find_program(LBM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(file cli/test_bad_input cli/test_checkpoints cli/test_heat cli/test_initial_from cli/test_monitors cli/test_ranks cli/test_results cli/test_snapshots cli/test_wind cli/test_zones
-              test_structure)
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+list(TRANSFORM python_tests REPLACE "[.]py$" "")
+foreach(file ${python_tests})
   add_test(NAME ${file} COMMAND ${LBM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}.py)
   set_tests_properties(${file} PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)
 endforeach()

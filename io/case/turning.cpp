@@ -10,6 +10,7 @@ void turn(const Frame& frame, Profile& profile) {
     for (const Vec3& point : points) places.push_back(frame.point_to_map(point));
     return on_map.at(places, time);
   };
+  profile.frame = frame;
   if (profile.moving) profile.moving = at;
   if (profile.function) profile.function = [at](std::span<const Vec3> points) { return at(points, 0); };
 }
@@ -37,6 +38,7 @@ void turn(const Frame& frame, Triple<Profile>& vector) {
   for (Profile& component : vector) turn(frame, component);
   vector = {weighted_sum(frame.cosine, vector[0], frame.sine, vector[1]),
             weighted_sum(-frame.sine, vector[0], frame.cosine, vector[1]), vector[2]};
+  for (Profile& component : vector) component.frame = frame;
 }
 
 void turn(const Frame& frame, Profiles& profiles) {

@@ -17,8 +17,8 @@ void triangulate(const std::vector<Vec3>& vertices, std::vector<int> corners, Tr
   const auto turn_of = [&](int a, int b, int c) {
     return dot(normal, area_vector({vertices[a], vertices[b], vertices[c]}));
   };
-  // An outline that crosses itself may have no ear. Past this many tries, any corner will do.
-  std::size_t tries_left = 8 * corners.size();
+  // An outline that crosses itself may have no ear. After one round without any, any corner will do.
+  std::size_t tries_left = corners.size();
   for (std::size_t i = 0; corners.size() >= 3;) {
     const Triple<int> ear{corners[i % corners.size()], corners[(i + 1) % corners.size()],
                           corners[(i + 2) % corners.size()]};
@@ -36,6 +36,7 @@ void triangulate(const std::vector<Vec3>& vertices, std::vector<int> corners, Tr
     *triangles++ = ear;
     corners.erase(corners.begin() + static_cast<std::ptrdiff_t>((i + 1) % corners.size()));
     i %= corners.size();
+    if (tries_left > 0) tries_left = corners.size();
   }
 }
 

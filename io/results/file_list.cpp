@@ -25,17 +25,17 @@ std::string seal_of(const std::string& name, const std::string& text) {
   return fmt::format("{}\t{:016x}", name, checksum_of_text(text));
 }
 
-[[noreturn]] void refuse_to_replace(const fs::path& file) {
+[[noreturn]] void refuse_to_replace(const fs::path& file, const std::string& option) {
   throw InputError(
       fmt::format("{} is in the way of the results, and lbm did not write it. Move it, or name another "
-                  "folder with --output.",
-                  file.string()));
+                  "folder with {}.",
+                  file.string(), option));
 }
 
-void check_way_is_clear(const fs::path& folder, const fs::path& planned) {
+void check_way_is_clear(const fs::path& folder, const fs::path& planned, const std::string& option) {
   const fs::path parent = folder / planned.parent_path();
   if (!fs::exists(parent)) return;
-  if (!fs::is_directory(parent)) refuse_to_replace(parent);
+  if (!fs::is_directory(parent)) refuse_to_replace(parent, option);
   // A run that is writing lists each file before it appears, so the folder is read before the list.
   const std::vector<fs::directory_entry> entries(fs::directory_iterator(parent), {});
   const std::set<std::string> own = lines_of(folder / FileList::name);
@@ -44,21 +44,21 @@ void check_way_is_clear(const fs::path& folder, const fs::path& planned) {
     const bool clashes = planned.has_extension()
                              ? name == planned
                              : name.starts_with(planned.string()) && !entry.is_directory();
-    if (clashes && !own.contains(name)) refuse_to_replace(entry.path());
+    if (clashes && !own.contains(name)) refuse_to_replace(entry.path(), option);
   }
 }
 
 }  // namespace
 
-FileList::FileList(fs::path folder, const std::vector<std::string>& planned) : folder_(std::move(folder)) {
+FileList::FileList(fs::path folder, const std::vector<std::string>& planned, std::string option)
+    : folder_(std::move(folder)), option_(std::move(option)) {
   // Before the list is created, so that a refusal leaves nothing behind.
-  for (const std::string& start : planned) check_way_is_clear(folder_, start);
+  for (const std::string& start : planned) check_way_is_clear(folder_, start, option_);
   list_ = GrowingFile(folder_ / name);
   // The system drops the lock with the process, however that ends. Some cluster file systems have no locks.
   if (flock(list_.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(
-        fmt::format("Another run is writing to {}. Wait for it, or name another folder with --output.",
-                    folder_.string()));
+    throw InputError(fmt::format("Another run is writing to {}. Wait for it, or name another folder with {}.",
+                                 folder_.string(), option_));
   }
   added_ = files();
 }
@@ -86,7 +86,7 @@ std::set<std::string> FileList::edited_files() const {
 
 void FileList::add(const std::string& file) {
   if (added_.contains(file)) return;
-  if (fs::exists(folder_ / file)) refuse_to_replace(folder_ / file);
+  if (fs::exists(folder_ / file)) refuse_to_replace(folder_ / file, option_);
   append(file);
   added_.insert(file);
 }

@@ -14,8 +14,8 @@ class FileList {
   static constexpr const char* name = ".lbm-files";
 
   /// Throws an InputError if another run holds the folder, or if a foreign file is among the `planned` names.
-  /// Those without an extension are the starts of names.
-  FileList(std::filesystem::path folder, const std::vector<std::string>& planned);
+  /// Those without an extension are the starts of names. `option` is the one that names another folder.
+  FileList(std::filesystem::path folder, const std::vector<std::string>& planned, std::string option);
 
   /// The listed files that still exist, and lie inside the folder.
   std::set<std::string> files() const;
@@ -34,6 +34,7 @@ class FileList {
   void append(const std::string& line);
 
   std::filesystem::path folder_;
+  std::string option_;
   GrowingFile list_;
   std::set<std::string> added_;
   bool has_appended_ = false;

@@ -15,14 +15,14 @@ namespace fs = std::filesystem;
 
 constexpr const char* draft_prefix = ".lbm-draft";
 
-fs::path make_folder(const fs::path& path) {
+fs::path make_folder(const fs::path& path, const std::string& option = "--output") {
   std::error_code error;
   fs::create_directories(path, error);
   if (error == std::errc::no_space_on_device) fail_to_write(path);
   if (error || access(path.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("Cannot write results to {}: {}. Name another folder with --output.",
+    throw InputError(fmt::format("Cannot write results to {}: {}. Name another folder with {}.",
                                  path.string(),
-                                 error ? error.message() : std::generic_category().message(errno)));
+                                 error ? error.message() : std::generic_category().message(errno), option));
   }
   return fs::canonical(path);
 }
@@ -45,8 +45,8 @@ void remove_upwards(fs::path path, const fs::path& top) {
 }  // namespace
 
 ResultsFolder::ResultsFolder(const fs::path& path, const std::vector<std::string>& planned,
-                             const Ranks& ranks) {
-  if (ranks.is_first()) list_.emplace(path_ = make_folder(path), planned);
+                             const Ranks& ranks, const std::string& option) {
+  if (ranks.is_first()) list_.emplace(path_ = make_folder(path, option), planned, option);
   path_ = ranks.first_text(path_);
   if (!fs::is_directory(path_)) {
     throw InputError(
@@ -162,7 +162,7 @@ void ResultsFolder::publish(const std::string& name, const std::string& text) {
 }
 
 void ResultsFolder::publish_editable(const std::string& name, const std::string& text) {
-  if (list_) list_->seal(name, text);
+  if (const std::lock_guard lock(list_mutex_); list_) list_->seal(name, text);
   publish(name, text);
 }
 

@@ -16,9 +16,9 @@ class ResultsFolder {
  public:
   using Writer = std::function<void(const std::filesystem::path&)>;
 
-  /// Collective. Changes no results. See FileList for `planned`.
+  /// Collective. Changes no results. See FileList for `planned` and `option`.
   ResultsFolder(const std::filesystem::path& path, const std::vector<std::string>& planned,
-                const Ranks& ranks);
+                const Ranks& ranks, const std::string& option = "--output");
 
   const std::filesystem::path& path() const { return path_; }
   std::vector<std::string> files() const;

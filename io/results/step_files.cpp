@@ -7,8 +7,10 @@
 
 namespace lbm {
 
+constexpr int step_digits = 9;
+
 std::string step_file_name(const std::string& prefix, Index step, const std::string& ending) {
-  return fmt::format("{}{:09}{}", prefix, step, ending);
+  return fmt::format("{}{:0{}}{}", prefix, step, step_digits, ending);
 }
 
 std::vector<StepFile> step_files(const std::vector<std::string>& names, const std::string& prefix) {
@@ -17,7 +19,9 @@ std::vector<StepFile> step_files(const std::vector<std::string>& names, const st
     if (!name.starts_with(prefix)) continue;
     Index step = 0;
     const auto [rest, error] = std::from_chars(name.data() + prefix.size(), name.data() + name.size(), step);
-    if (error == std::errc()) files.push_back({name, step, rest});
+    // A plane or a part may be named step_3.
+    if (error == std::errc() && rest - name.data() - std::ssize(prefix) >= step_digits)
+      files.push_back({name, step, rest});
   }
   std::sort(files.begin(), files.end(), [](const StepFile& a, const StepFile& b) {
     return std::tie(a.step, a.name) < std::tie(b.step, b.name);

@@ -2,12 +2,29 @@
 
 #include <fstream>
 
-#include <nlohmann/json.hpp>
+#include "io/build_info.hpp"
 
 namespace lbm {
 
+Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
+                      const Partition& partition) {
+  return {
+      {"format_version", results_format_version},
+      {"lbm_version", LBM_VERSION},
+      {"lbm_commit", built_commit()},
+      {"name", name},
+      {"cells", setup.domain.cells},
+      {"cell_size", setup.domain.cell_size},
+      {"device", device.is_gpu() ? "gpu" : "cpu"},
+      {"device_name", device.description()},
+      {"layout", layout_name(storage)},
+      {"precision", precision_name(setup.precision)},
+      {"ranks", partition.count()},
+      {"blocks", partition.blocks()},
+  };
+}
+
 std::string summary_json(const Simulation& simulation, const RunRecord& record) {
-  using Json = nlohmann::ordered_json;
   const auto by_name = [](const Row& row) {
     Json object = Json::object();
     for (const Column& column : row) object[column.name] = column.value ? Json(*column.value) : Json();
@@ -24,22 +41,16 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
                               {"by_name", by_name(balance.by_name)}};
   }
   const Setup& setup = simulation.setup();
-  const Json summary{
-      {"format_version", results_format_version},
-      {"lbm_version", LBM_VERSION},
+  Json summary = summary_of_setup(record.name, setup, simulation.device(), simulation.storage(),
+                                  simulation.block().partition);
+  if (setup.time.average_from) summary["average_from"] = *setup.time.average_from;
+  summary.update(Json{
       {"status", record.status},
-      {"cells", setup.domain.cells},
       {"air_volume", simulation.air_volume()},
-      {"cell_size", setup.domain.cell_size},
+      {"reynolds_number", simulation.expected().reynolds_number(setup.fluid)},
       {"time_step", simulation.schedule().time_step},
       {"steps", simulation.step()},
       {"time", simulation.time()},
-      {"device", simulation.device().is_gpu() ? "gpu" : "cpu"},
-      {"device_name", simulation.device().description()},
-      {"layout", layout_name(simulation.storage())},
-      {"precision", precision_name(setup.precision)},
-      {"ranks", simulation.ranks().count()},
-      {"blocks", simulation.block().partition.blocks()},
       {"bytes_per_cell", simulation.bytes_per_cell()},
       {"mlups", record.mlups},
       {"setup_seconds", record.setup_seconds},
@@ -57,16 +68,16 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"mean_error", by_name(record.mean_error)},
       {"balances", balances},
       {"y_plus", by_name(record.y_plus)},
-  };
-  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  });
+  return json_text(summary);
 }
 
 std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder) {
   try {
-    const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file));
+    const auto summary = Json::parse(std::ifstream(folder / summary_file));
     return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step"),
                           summary.value("steady", false)};
-  } catch (const nlohmann::json::exception&) {
+  } catch (const Json::exception&) {
     return std::nullopt;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "io/json.hpp"
 #include "io/results/balance.hpp"
 #include "solver/simulation.hpp"
 
@@ -9,10 +10,12 @@ namespace lbm {
 
 inline constexpr int results_format_version = 1;
 inline constexpr const char* summary_file = "summary.json";
+inline constexpr const char* case_file = "case.yaml";
+inline constexpr const char* log_file = "log.txt";
 
 /// What the simulation cannot tell of its own run.
 struct RunRecord {
-  std::string status;
+  std::string name, status;
   double mlups = 0;
   double setup_seconds = 0;
   double loop_seconds = 0;
@@ -30,6 +33,10 @@ struct RunRecord {
   /// Whether `stop_when` ended it.
   bool is_steady = false;
 };
+
+/// The keys of a summary that need no grid.
+Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
+                      const Partition& partition);
 
 /// The text of summary.json.
 std::string summary_json(const Simulation& simulation, const RunRecord& record);

@@ -62,6 +62,14 @@ void write(vtkXMLWriter* writer, const std::filesystem::path& file, vtkDataSet* 
 
 }  // namespace
 
+PointArray byte_array(const std::string& name, std::size_t count,
+                      const std::function<int(std::size_t)>& value) {
+  PointArray array{name, 1, 1, host_memory(static_cast<Index>(count))};
+  for (std::size_t i = 0; i < count; ++i)
+    static_cast<std::uint8_t*>(array.values.get())[i] = static_cast<std::uint8_t>(value(i));
+  return array;
+}
+
 void write_vti(const std::filesystem::path& file, const VtkImage& image,
                const std::vector<PointArray>& arrays, bool compress) {
   const vtkNew<vtkImageData> data;

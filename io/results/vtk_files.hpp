@@ -15,6 +15,9 @@ struct VtkImage {
   Frame frame;
 };
 
+PointArray byte_array(const std::string& name, std::size_t count,
+                      const std::function<int(std::size_t)>& value);
+
 void write_vti(const std::filesystem::path& file, const VtkImage& image,
                const std::vector<PointArray>& arrays, bool compress);
 

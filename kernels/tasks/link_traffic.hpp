@@ -73,8 +73,8 @@ class LinkTraffic {
     const CutLink link = links_[cell.first_link + number];
     const Real leaving = lane(after_[direction], l);
     if (contains(cell.outlet, direction)) {
-      const Real entering =
-          enter_from_outlet(opposite(direction), link, outlets_[link.outlet()], velocity(l));
+      const Real entering = enter_from_outlet(opposite(direction), link.outlet_face(), link.drive,
+                                              outlets_[link.outlet()], velocity(l));
       return {link, leaving, entering, entering - leaving};
     }
     const Real displacement = ramp_ * Real(link.drive);

@@ -11,9 +11,9 @@ template <class Real, class Tally>
 LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell, Real density_excess,
                               const Triple<Real>& velocity, OutletSums* sums, Tally& tally) {
   for (int face = 0; face < face_count; ++face) {
-    const int direction = along(face_axis(face), face_sign(face));
+    const int direction = outward(face);
     if (!contains(cell.outlet, direction)) continue;
-    const CutLink link = boundary.links[cell.first_link + count_bits(cell.cut & (bit(direction) - 1))];
+    const CutLink link = boundary.links[cell.link_among(bit(direction))];
     const Real loss = boundary.outlets[link.outlet()].is_opening
                           ? entry_loss(outward_speed(link.outlet_face(), velocity))
                           : Real(0);

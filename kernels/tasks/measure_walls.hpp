@@ -26,11 +26,10 @@ struct MeasureWalls {
 
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
-    const WallCell& wall = boundary.walls[item];
-    const BoundaryCell& cell = boundary.cells[item];
+    const WallCell& wall = boundary.walls[boundary.first_cell + item];
+    const BoundaryCell& cell = boundary.cells[boundary.first_cell + item];
     if (wall.links == 0) return;
-    const Directions before_first = (wall.links & -wall.links) - 1;
-    const int patch = boundary.links[cell.first_link + count_bits(cell.cut & before_first)].patch;
+    const int patch = boundary.links[cell.link_among(wall.links)].patch;
     const auto state = typename Machine::View(field).load(wall.sample);
     const float speed =
         size_of(wall.stream(std::array{state.velocity(0), state.velocity(1), state.velocity(2)},

@@ -17,9 +17,7 @@ VaryingDrive::Term in_lattice_units(const Drive::Term& term, Role role, const Un
   return scaled;
 }
 
-bool changes(const Drive& drive) { return drive.varies_in_time() || drive.boundary().turbulence; }
-
-/// Steps and knots may lie a little past the end, where a formula need not hold.
+/// Steps may lie a little past the end, where a formula need not hold.
 template <class Evaluate>
 auto forgiving_past(double horizon, const Evaluate& evaluate) {
   try {
@@ -107,17 +105,19 @@ BoundaryList list_boundary(const Setup& setup, const Voxels& voxels, LinkList li
   std::vector<int> outlets;
   for (const Drive& drive : drives) {
     outlets.push_back(drive.role() == Role::pressure ? add_outlet(setup, voxels, drive, units, list) : -1);
-    if (changes(drive)) continue;
+    if (drive.changes()) continue;
     const VaryingDrive::Term term = in_lattice_units(drive.steady_term(), drive.role(), units);
     for (std::size_t i = 0; i < term.links.size(); ++i) list.links[drive.links()[i]].drive = term.links[i];
     if (drive.role() == Role::velocity) inflow.add(term.total);
   }
   list.inflow = inflow.value();
   for (const Index body : sealed_bodies) cancel_flows(voxels, drives, body, list.links);
+  std::multimap<std::string, std::size_t> changing;
   for (std::size_t i = 0; i < drives.size(); ++i) {
-    if (changes(drives[i]))
-      list.varying.push_back(varying(setup, voxels, std::move(drives[i]), outlets[i], units, horizon));
+    if (drives[i].changes()) changing.emplace(drives[i].boundary().name, i);
   }
+  for (const auto& [name, i] : changing)
+    list.varying.push_back(varying(setup, voxels, std::move(drives[i]), outlets[i], units, horizon));
   return list;
 }
 

@@ -34,6 +34,8 @@ class Drive {
   const Bounds& extent() const { return extent_; }
 
   bool varies_in_time() const;
+  /// Whether its links need new drives as the run goes on.
+  bool changes() const { return varies_in_time() || boundary_.turbulence; }
   /// Whether its formulas have finite values then.
   bool holds_at(double time) const;
   Term at(double time) const;

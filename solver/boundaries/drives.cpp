@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "solver/ranks/exact_total.hpp"
-#include "solver/text.hpp"
+#include "solver/sampling.hpp"
 
 namespace lbm {
 namespace {
@@ -27,6 +27,12 @@ void check_side_is_known(const Drive& drive, const Voxels& voxels) {
       "boundaries." + drive.boundary().name,
       "this lies on a sheet with air on both sides. Add a `direction`, to say on which it blows; or, if "
       "the air is on one side only, name a point of it in `domain.air_at`.");
+}
+
+/// One within the run at which a formula is unlikely to be zero by chance. A count of steps gives no length
+/// yet.
+double telling_time(const Timing& time) {
+  return time.end.value_or(time.steps > 0 ? 1e-6 : 0) / std::numbers::phi;
 }
 
 void check_wall_slides(const Drive& drive, double time, const Ranks& ranks, Remarks& remarks) {
@@ -68,12 +74,6 @@ void check_reaches_air(const Setup& setup, const BoundaryCondition& boundary, In
 
 }  // namespace
 
-std::vector<double> times_up_to(double horizon, int count) {
-  std::vector<double> times{horizon};
-  for (int i = 0; i < count; ++i) times.push_back(horizon * std::fmod(i * std::numbers::phi, 1.0));
-  return times;
-}
-
 std::vector<Drive> make_drives(const Setup& setup, const Voxels& voxels, const LinkList& list,
                                Remarks& remarks) {
   const Patches& patches = voxels.patches();
@@ -101,8 +101,7 @@ std::vector<Drive> make_drives(const Setup& setup, const Voxels& voxels, const L
       const Drive& drive = drives.emplace_back(setup, voxels, group, list);
       open_cells += drive.open_cells();
       if (role == Role::velocity) check_side_is_known(drive, voxels);
-      if (role == Role::moving_wall)
-        check_wall_slides(drive, setup.time.end.value_or(0) / std::numbers::phi, ranks, remarks);
+      if (role == Role::moving_wall) check_wall_slides(drive, telling_time(setup.time), ranks, remarks);
       if (role == Role::pressure) check_reaches_air(setup, boundary, drive.open_cells());
     }
     if (role != Role::moving_wall) check_reaches_air(setup, boundary, open_cells);
@@ -158,9 +157,8 @@ std::vector<Index> check_ways_out(const Setup& setup, const Voxels& voxels, cons
       if (drive.role() == Role::velocity && ranks.any(!links_in_body(drive, voxels, body).empty()))
         inlets.push_back(&drive);
     }
-    const bool varies = std::any_of(inlets.begin(), inlets.end(), [](const Drive* inlet) {
-      return inlet->varies_in_time() || inlet->boundary().turbulence;
-    });
+    const bool varies =
+        std::any_of(inlets.begin(), inlets.end(), [](const Drive* inlet) { return inlet->changes(); });
     if (!varies) steady_bodies.push_back(body);
     for (const double time : times_up_to(varies ? horizon : 0, varies ? 24 : 0)) {
       std::vector<double> flows;
@@ -177,7 +175,7 @@ std::vector<Index> check_ways_out(const Setup& setup, const Voxels& voxels, cons
           fmt::format(
               "the set flows bring a net {:.4g} m3/s to the air at {}, which has no outlet of set pressure, "
               "so its pressure would run away. Add one or open a way to it, or make the flows cancel.",
-              totals.net, point_text(setup.domain.centre(voxels.block.whole.box().cell(body)))));
+              totals.net, setup.domain.place_text(setup.domain.centre(voxels.block.whole.box().cell(body)))));
     }
   }
   return steady_bodies;

@@ -9,9 +9,6 @@ namespace lbm {
 std::vector<Drive> make_drives(const Setup& setup, const Voxels& voxels, const LinkList& list,
                                Remarks& remarks);
 
-/// Both ends, and times between them that no period lines up with.
-std::vector<double> times_up_to(double horizon, int count);
-
 /// The most that a drive asks from time 0 to `horizon`; its links are empty. `total` is the one of greatest
 /// size.
 Drive::Term extremes(const Drive& drive, double horizon);

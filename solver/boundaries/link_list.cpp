@@ -1,6 +1,5 @@
 #include "solver/boundaries/link_list.hpp"
 
-#include "solver/face_cells.hpp"
 #include "solver/parallel.hpp"
 
 namespace lbm {

@@ -118,19 +118,15 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::vector<std::string> cpu_instruction_sets() {
-  std::vector<std::string> names;
-  for (const InstructionSet& set : usable_instruction_sets()) names.push_back(set.name);
-  return names;
-}
-
 std::unique_ptr<Device> open_cpu(const std::optional<std::string>& instruction_set) {
   const std::vector<InstructionSet> sets = usable_instruction_sets();
   for (const InstructionSet& set : sets) {
     if (set.name == instruction_set.value_or(sets.back().name)) return std::make_unique<CpuDevice>(set);
   }
+  std::vector<std::string> names;
+  for (const InstructionSet& set : usable_instruction_sets()) names.push_back(set.name);
   throw InputError(fmt::format("This processor cannot run the instruction set '{}'. Use one of: {}.",
-                               instruction_set.value_or(""), fmt::join(cpu_instruction_sets(), ", ")));
+                               instruction_set.value_or(""), fmt::join(names, ", ")));
 }
 
 }  // namespace lbm

@@ -84,9 +84,6 @@ class Device {
   Sharing sharing_;
 };
 
-/// The instruction sets that are compiled in and that this processor has, the widest last.
-std::vector<std::string> cpu_instruction_sets();
-
 /// By default with the widest instruction set.
 std::unique_ptr<Device> open_cpu(const std::optional<std::string>& instruction_set = {});
 

@@ -7,7 +7,6 @@
 #include "solver/geometry/region_borders.hpp"
 #include "solver/geometry/sight.hpp"
 #include "solver/parallel.hpp"
-#include "solver/text.hpp"
 
 namespace lbm {
 namespace {
@@ -150,7 +149,7 @@ class Filler {
       throw SetupError("domain.air_at",
                        fmt::format("{} lies in a space narrower than a cell. Move it into the "
                                    "open air, or take smaller cells.",
-                                   point_text(point)));
+                                   setup_.domain.place_text(point)));
     }
     const auto is_farther = [](const Neighbour& a, const Neighbour& b) { return a.weight < b.weight; };
     return std::max_element(neighbours.begin(), neighbours.end(), is_farther)->cell;

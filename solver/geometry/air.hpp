@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/boundaries/patches.hpp"
+#include "solver/geometry/patches.hpp"
 #include "solver/geometry/regions.hpp"
 #include "solver/setup.hpp"
 
@@ -10,7 +10,7 @@ struct Filling {
   bool is_air = false;
   /// Of a solid region: the part that encloses it, or else one that bounds it.
   int part = 0;
-  /// Regions of air that connect across periodic faces have the same number here, on every rank.
+  /// The first cell, in the whole grid, of all the air that connects to it, also across periodic faces.
   Index body = 0;
   /// Whether it is solid only because the air cannot reach it.
   bool is_pocket = false;

@@ -15,19 +15,9 @@ struct Projected {
 
 using Outline = Triple<Projected>;
 
-struct Interval {
-  double low = Bounds::far;
-  double high = -Bounds::far;
-
-  void take_in(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-};
-
 /// The u that the outline covers within touching distance of a row.
-Interval span_near(const Outline& outline, double v) {
-  Interval span;
+Range span_near(const Outline& outline, double v) {
+  Range span;
   for (int i = 0; i < 3; ++i) {
     const Projected& a = outline[i];
     const Projected& b = outline[(i + 1) % 3];
@@ -102,7 +92,7 @@ class LineFamily {
 
   void cut(const Triangle& triangle, const Blade& blade, std::vector<Cut>& cuts) const {
     Outline outline;
-    Interval rows;
+    Range rows;
     for (int i = 0; i < 3; ++i) {
       const double depth = triangle[i][depth_axis_];
       outline[i] = {triangle[i][u_axis_] - u_slope_ * depth, triangle[i][v_axis_] - v_slope_ * depth, depth};
@@ -119,12 +109,13 @@ class LineFamily {
 
  private:
   /// The whole numbers that touch the interval and name lines through the window.
-  std::pair<int, int> lines_within(const Interval& interval, int axis, int slope) const {
+  std::pair<int, int> lines_within(const Range& interval, int axis, int slope) const {
     const Box& box = window_.cells;
     const double lowest = box.begin[axis] - slope * (slope > 0 ? box.end : box.begin)[depth_axis_];
     const double highest = box.end[axis] - slope * (slope > 0 ? box.begin : box.end)[depth_axis_];
-    return {static_cast<int>(std::clamp(std::ceil(interval.low - touching_distance), lowest, highest)),
-            static_cast<int>(std::clamp(std::floor(interval.high + touching_distance) + 1, lowest, highest))};
+    return {
+        static_cast<int>(std::clamp(std::ceil(interval.lowest - touching_distance), lowest, highest)),
+        static_cast<int>(std::clamp(std::floor(interval.highest + touching_distance) + 1, lowest, highest))};
   }
 
   /// A hit belongs to the cell that it lies in, so that only what is inside the domain counts.
@@ -177,7 +168,7 @@ class LineFamily {
 std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vector<int>& triangles,
                            int part) {
   // A link of the outermost ghosts may be cut in the cell beyond them.
-  const Block wider(block.ranks, block.whole, block.partition, block.depth + 1);
+  const Block wider(block.ranks, block.whole, block.partition, block.depth + 1, block.ranks.rank());
   std::vector<Window> windows;
   for (const Cell& period : wider.periods()) {
     const Box cells = wider.grid.box().shifted(wider.origin - period).overlap(block.whole.box());

@@ -41,13 +41,12 @@ std::string defects_text(const Defects& defects) {
   return phrases.empty() ? "no defects" : fmt::format("{}", fmt::join(phrases, "; "));
 }
 
-void describe_part(const Part& part, const Surface& surface, Index links, double cell_size,
+void describe_part(const Part& part, const Surface& surface, Index links, const Domain& domain,
                    Remarks& remarks) {
-  const Bounds bounds = part.mesh.bounds();
   const Defects& defects = surface.defects();
   remarks.notes.push_back(
-      fmt::format("Part {}: {} from {}, {} triangles, {}{} cut links", part.name, size_text(bounds.size()),
-                  point_text(bounds.min), part.mesh.faces.size(),
+      fmt::format("Part {}: {}, {} triangles, {}{} cut links", part.name,
+                  domain.extent_text(part.mesh.vertices), part.mesh.faces.size(),
                   surface.volume() > 0 ? fmt::format("{:.5g} m3, ", surface.volume()) : "", links));
   if (part.from_file) {
     remarks.notes.push_back(fmt::format("  {} piece{}; {}", defects.pieces, defects.pieces == 1 ? "" : "s",
@@ -64,7 +63,7 @@ void describe_part(const Part& part, const Surface& surface, Index links, double
   if (part.from_file && defects.open_pieces > 0 && part.holes == Holes::automatic) {
     warn("is not closed, so it acts as a sheet and air may get in. Set its `holes` to `close` or to `keep`.");
   }
-  if (part.rounding > cell_size / 10) {
+  if (part.rounding > domain.cell_size / 10) {
     warn(
         fmt::format("is stored in single precision so far from its origin that its corners are rounded to "
                     "{:.2g} m. Export "
@@ -148,10 +147,10 @@ void report_geometry(const Setup& setup, const Voxels& voxels, Remarks& remarks)
     links[cut.part] += block.own.holds(block.grid.cell_at(cut.offset)) ? 1 : 0;
   block.ranks.add_up(std::span(links));
   for (std::size_t i = 0; i < links.size(); ++i)
-    describe_part(setup.parts[i], voxels.surfaces()[i], links[i], setup.domain.cell_size, remarks);
+    describe_part(setup.parts[i], voxels.surfaces()[i], links[i], setup.domain, remarks);
 
   const auto place_of = [&](const Finding& finding) {
-    return point_text(setup.domain.centre(block.whole.box().cell(finding.first)));
+    return setup.domain.place_text(setup.domain.centre(block.whole.box().cell(finding.first)));
   };
   if (const Finding pockets = find_pockets(voxels); pockets.count > 0) {
     remarks.warnings.push_back(fmt::format(

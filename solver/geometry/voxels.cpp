@@ -44,14 +44,13 @@ std::vector<Cut> cuts_of_part(const Setup& setup, const Block& block, const Scen
   }
   std::vector<Cut> cuts = find_cuts(block, mesh, triangles, index);
   if (part.from_file && triangles.size() == mesh.faces.size() && !block.ranks.any(!cuts.empty())) {
-    const Bounds bounds = part.mesh.bounds();
-    throw SetupError(
-        "geometry." + part.name,
-        fmt::format("no surface of this part passes between the cells: it measures {} from {}, and "
-                    "the domain {} from {}. Give the file's `unit` (such as mm), `scale` or "
-                    "`translate` it, or take smaller cells.",
-                    size_text(bounds.size()), point_text(bounds.min), size_text(setup.domain.size()),
-                    point_text(setup.domain.min)));
+    const Bounds box = setup.domain.frame.bounds_to_map(setup.domain.bounds());
+    throw SetupError("geometry." + part.name,
+                     fmt::format("no surface of this part passes between the cells: it measures {}, and "
+                                 "the domain {} from {}. Give the file's `unit` (such as mm), `scale` or "
+                                 "`translate` it, or take smaller cells.",
+                                 setup.domain.extent_text(part.mesh.vertices), size_text(box.size()),
+                                 point_text(box.min)));
   }
   return cuts;
 }

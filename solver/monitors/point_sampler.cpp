@@ -4,19 +4,23 @@
 
 namespace lbm {
 
+bool is_within_reach(const Domain& domain, const Vec3& point) {
+  // `max` may have moved by half a cell.
+  return domain.bounds().grown(0.501 * domain.cell_size).contains(point);
+}
+
+std::vector<Neighbour> stencil_at(const Plan& plan, const Vec3& point) {
+  const Domain& domain = plan.setup().domain;
+  if (!is_within_reach(domain, point) || !plan.block().own_in_whole().holds(domain.nearest_cell(point)))
+    return {};
+  return visible_air(plan.setup(), plan.voxels(), point);
+}
+
 /// Of this rank's points in the air.
 struct PointSampler::Stencils {
   Stencils(const Simulation& simulation, const std::vector<Vec3>& points) : point_count(points.size()) {
-    const Domain& domain = simulation.setup().domain;
-    // `max` may have moved by half a cell.
-    const Bounds reach = domain.bounds().grown(0.501 * domain.cell_size);
     std::vector<std::vector<Neighbour>> by_point(points.size());
-    parallel_for(std::ssize(points), [&](Index i) {
-      if (!reach.contains(points[i]) ||
-          !simulation.block().own_in_whole().holds(domain.nearest_cell(points[i])))
-        return;
-      by_point[i] = visible_air(simulation.setup(), simulation.voxels(), points[i]);
-    });
+    parallel_for(std::ssize(points), [&](Index i) { by_point[i] = stencil_at(simulation, points[i]); });
     neighbours = joined(by_point);
     for (Index i = 0; i < std::ssize(points); ++i) {
       if (by_point[i].empty()) continue;

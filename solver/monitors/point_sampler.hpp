@@ -4,6 +4,10 @@
 
 namespace lbm {
 
+bool is_within_reach(const Domain& domain, const Vec3& point);
+/// Empty unless the point is in the air, and this rank's work.
+std::vector<Neighbour> stencil_at(const Plan& plan, const Vec3& point);
+
 /// Interpolates the flow at fixed points, from the air cells that each of them can see. A point is the work
 /// of the rank that owns its nearest cell. All functions that make or read it are collective.
 class PointSampler {

@@ -3,14 +3,11 @@
 #include "solver/geometry/shape_cells.hpp"
 
 namespace lbm {
-namespace {
 
-std::vector<Cell> cells_of_probe(const Simulation& simulation, const Mesh& shape) {
+std::vector<Cell> cells_of_probe(const Plan& plan, const Mesh& shape) {
   const Surface surface(shape, Holes::close);
-  return air_cells_in(simulation.setup().domain, simulation.voxels(), surface, usual_reach(surface));
+  return air_cells_in(plan.setup().domain, plan.voxels(), surface, usual_reach(surface));
 }
-
-}  // namespace
 
 ShapeSampler::ShapeSampler(Simulation& simulation, const Mesh& shape)
     : simulation_(simulation),

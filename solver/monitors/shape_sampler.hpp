@@ -4,6 +4,9 @@
 
 namespace lbm {
 
+/// Those of this rank.
+std::vector<Cell> cells_of_probe(const Plan& plan, const Mesh& shape);
+
 /// Takes means over the air cells whose centres lie in a shape, or within half a cell of one that has no
 /// inside. Making and reading it are collective.
 class ShapeSampler {

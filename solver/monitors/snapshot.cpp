@@ -12,7 +12,8 @@ Block block_of_points(const Block& cells, const SnapshotRequest& request) {
   const Box box = request.box.value_or(cells.whole.box());
   Grid points;
   for (int axis = 0; axis < 3; ++axis) points.cells[axis] = ceil_div(box.size()[axis], request.stride);
-  return {cells.ranks, points, cells.partition.of_points(box, request.stride), request.overlaps ? 1 : 0};
+  return {cells.ranks, points, cells.partition.of_points(box, request.stride), request.overlaps ? 1 : 0,
+          cells.ranks.rank()};
 }
 
 template <class Real>
@@ -103,8 +104,10 @@ void Snapshot::take() {
     fill_overlap(*array++);
   }
   if (request_.comfort) {
-    for (const std::vector<float>& field : comfort_fields(simulation_, *request_.comfort, selection_))
-      std::copy(field.begin(), field.end(), static_cast<float*>((array++)->values.get()));
+    for (const std::vector<float>& field : comfort_fields(simulation_, *request_.comfort, selection_)) {
+      std::copy(field.begin(), field.end(), static_cast<float*>(array->values.get()));
+      fill_overlap(*array++);
+    }
   }
   if (distributions) read_distributions(*distributions);
 }

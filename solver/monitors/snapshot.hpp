@@ -37,7 +37,8 @@ struct PointArray {
   Memory values;
 };
 
-/// One rank's share of the flow at one time, on the host, in SI units and in the run's precision.
+/// One rank's share of the flow at one time, on the host, in SI units. Scalars are floats, and the rest has
+/// the run's precision.
 class Snapshot {
  public:
   /// Takes the memory, which all later snapshots use again. The simulation must outlive this.

@@ -9,12 +9,11 @@ bool wraps_between_ranks(const Block& block, int axis) {
 
 }  // namespace
 
-Block::Block(Ranks team, const Grid& whole_grid, Partition cut, int ghost_depth)
+Block::Block(Ranks team, const Grid& whole_grid, Partition cut, int ghost_depth, int number)
     : ranks(std::move(team)), whole(whole_grid), partition(std::move(cut)), depth(ghost_depth) {
-  if (partition.count() != ranks.count()) throw std::logic_error("each rank needs exactly one block");
-  const Box stored = stored_by(ranks.rank());
+  const Box stored = stored_by(number);
   origin = stored.begin;
-  own = partition.box(ranks.rank()).shifted(Cell{} - origin);
+  own = partition.box(number).shifted(Cell{} - origin);
   grid = {stored.size(), whole.sides};
   for (int axis = 0; axis < 3; ++axis) {
     const bool wraps = wraps_between_ranks(*this, axis);

@@ -9,7 +9,8 @@ namespace lbm {
 /// copies of what other ranks own. Unless a name says "whole", cells are counted from the first one that is
 /// stored.
 struct Block {
-  Block(Ranks team, const Grid& whole_grid, Partition cut, int ghost_depth);
+  /// `number` is that of its box in the partition.
+  Block(Ranks team, const Grid& whole_grid, Partition cut, int ghost_depth, int number);
 
   Ranks ranks;
   Grid whole;

@@ -17,9 +17,12 @@ Selection on_list(const Buffer<Cell>& cells) { return {.list = cells.data(), .co
 
 }  // namespace
 
-Index GhostExchange::bytes(const Block& block, Index cell_bytes) {
-  if (block.ranks.count() == 1) return 0;
-  return 2 * (block.grid.count() - block.own.count()) * (cell_bytes + Index{sizeof(Cell)});
+double GhostExchange::bytes(const Block& block, Index cell_bytes) {
+  const auto count = [](const Triple<int>& cells) {
+    return static_cast<double>(cells[0]) * cells[1] * cells[2];
+  };
+  return 2 * (count(block.grid.cells) - count(block.own.size())) *
+         static_cast<double>(cell_bytes + Index{sizeof(Cell)});
 }
 
 GhostExchange::Parcel::Parcel(GhostExchange& owner, const Ranks& ranks, Halo::Kind kind)

@@ -7,14 +7,14 @@
 namespace lbm {
 
 /// Fills the ghosts of a field on its device, in stages between which the device can sweep: `pack`, `post`,
-/// and `unpack` for both kinds. Nothing here allocates, and the host never waits for work handed in after
-/// `pack`.
+/// and `receive` and `unpack` for both kinds. Nothing here allocates, and the host never waits for work
+/// handed in after `pack`.
 class GhostExchange {
  public:
   enum class Route : std::uint8_t { host_memory, gpu_direct, gpu_staged };
 
   /// On the device.
-  static Index bytes(const Block& block, Index cell_bytes);
+  static double bytes(const Block& block, Index cell_bytes);
 
   /// Launches what copies the selected cells' records out of the field, or into it.
   using Mover = std::function<void(const Selection&, void* records)>;

@@ -104,7 +104,11 @@ std::optional<Ranks> Ranks::first(int count) const {
 
 std::vector<std::byte> Ranks::gather_bytes(std::span<const std::byte> mine) const {
   if (count_ == 1) return {mine.begin(), mine.end()};
-  agree();
+  // MPI counts in int.
+  if (sum(std::ssize(mine)) > std::numeric_limits<int>::max())
+    throw ResourceError(
+        "A plane or a surface has more than 2 GB of values, which is too much to gather. Leave that output "
+        "out.");
   const int size = static_cast<int>(mine.size());
   std::vector<int> sizes(count_);
   MPI_Allgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, shared_->data);

@@ -90,20 +90,4 @@ Action action_of(const Setup& setup, const std::vector<Agent>& agents, int agent
   return heat && setup.is_temperature(scalar) && own.weight > 0 ? wall_action(setup, own, *heat) : Action{};
 }
 
-Range range_of(const Profile& profile, std::span<const Vec3> points, double horizon, const Ranks& ranks) {
-  Range range;
-  const auto take_in = [&](const std::vector<double>& values) {
-    for (const double value : values) {
-      if (std::isfinite(value)) range.take_in(value);
-    }
-  };
-  if (!profile.varies_in_space()) {
-    take_in(profile.at_times(times_up_to(horizon, profile.varies_in_time() ? 4096 : 0)));
-    return range;
-  }
-  for (const double time : times_up_to(horizon, profile.varies_in_time() ? 24 : 0))
-    take_in(profile.at(points, time));
-  return {ranks.least(range.lowest), ranks.greatest(range.highest)};
-}
-
 }  // namespace lbm

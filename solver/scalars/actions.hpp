@@ -20,15 +20,4 @@ struct Action {
 
 Action action_of(const Setup& setup, const std::vector<Agent>& agents, int agent, int scalar);
 
-struct Range {
-  double lowest = Bounds::far, highest = -Bounds::far;
-
-  void take_in(double value) { *this = {std::min(lowest, value), std::max(highest, value)}; }
-  double size() const { return std::max(0.0, highest - lowest); }
-  double farthest_from(double value) const { return std::max({0.0, highest - value, value - lowest}); }
-};
-
-/// Collective. Of a profile's finite values at the ranks' points, from time 0 to `horizon`.
-Range range_of(const Profile& profile, std::span<const Vec3> points, double horizon, const Ranks& ranks);
-
 }  // namespace lbm

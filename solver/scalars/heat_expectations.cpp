@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "solver/sampling.hpp"
+
 namespace lbm {
 namespace {
 

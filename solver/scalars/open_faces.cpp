@@ -26,7 +26,7 @@ FaceBits closed_faces(const Voxels& voxels) {
   });
   for (const Cut& cut : voxels.cuts.all()) {
     for (int face = 0; face < face_count; ++face) {
-      if (cut.direction != along(face_axis(face), face_sign(face))) continue;
+      if (cut.direction != outward(face)) continue;
       bits[cut.offset] |= 1U << face;
       const Arrival other = grid.follow(grid.cell_at(cut.offset), cut.direction);
       if (other.direction == cut.direction) bits[grid.offset(other.cell)] |= 1U << (face ^ 1);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "solver/sampling.hpp"
 #include "solver/scalars/actions.hpp"
 #include "solver/scalars/heat_expectations.hpp"
 #include "solver/scalars/open_faces.hpp"

@@ -60,7 +60,7 @@ class ZonePlacer {
     std::uint8_t gates = 0;
     bool is_rim = false;
     for (int face = 0; face < face_count && block_.own.holds(cell) && own.is_in_middle(); ++face) {
-      const int direction = along(face_axis(face), face_sign(face));
+      const int direction = outward(face);
       const Arrival next = block_.grid.follow(cell, direction);
       if (next.direction != direction || !voxels_.is_open(cell, direction)) continue;
       const std::optional<Passage> other = passage_at(next.cell);

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "solver/ranks/exact_total.hpp"
-#include "solver/scalars/actions.hpp"
+#include "solver/sampling.hpp"
 
 namespace lbm {
 namespace {

@@ -2,29 +2,9 @@
 
 #include "solver/flow_parts.hpp"
 #include "solver/ranks/shared_sums.hpp"
-#include "solver/units.hpp"
-#include "solver/zones/zone_cells.hpp"
+#include "solver/zones/zone_list.hpp"
 
 namespace lbm {
-
-/// The host's copy of the fans and porous media, in lattice units.
-struct ZoneList {
-  /// For each model, its place among the setup's zones. The fans come first.
-  std::vector<int> zones;
-  std::vector<ZoneModel> models;
-  int fan_count = 0;
-  std::vector<CurvePoint> points;
-  /// The cells, with where the shares of each begin, and those of the last one end.
-  std::vector<Index> offsets, starts;
-  std::vector<ZoneShare> shares;
-
-  Index bytes() const {
-    return 2 * std::ssize(offsets) * Index{sizeof(Index)} + std::ssize(shares) * Index{sizeof(ZoneShare)};
-  }
-};
-
-ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<ZoneCells>& cells,
-                    const Units& units, GivenTable& givens);
 
 /// Fans and porous media on a device. They act through the medium's acceleration.
 class ZoneForces {

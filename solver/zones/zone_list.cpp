@@ -1,9 +1,10 @@
 // Turns fans and porous media into lattice units.
+#include "solver/zones/zone_list.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "solver/cell_lists.hpp"
-#include "solver/zones/zone_forces.hpp"
 
 namespace lbm {
 namespace {

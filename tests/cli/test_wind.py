@@ -75,6 +75,16 @@ def test_gusts_and_walls_give_the_same_bits_on_any_ranks_and_across_a_resume(lbm
     assert lbm.table()["hill.cd"] != history["hill.cd"]
 
 
+def test_a_resumed_run_keeps_the_wall_model_that_its_start_called_for(lbm):
+    coasting = ["boundaries={ground: {type: wall, at: z_min}}", "domain.periodic=[x]", "output.history.every=10 steps"]
+    lbm.run("--output", "start", case=SITE, settings=[*coasting, "initial.velocity=[5, 0, 0]", "time.steps=0"])
+    settings = [*coasting, "initial.from=start"]
+    reference = lbm.reference(case=SITE, settings=settings)
+    lbm.run(case=SITE, settings=[*settings, "time.steps=50", "output.checkpoints.every=end", "output.snapshots=none"])
+    lbm.run("--resume", case=SITE, settings=settings)
+    assert_same_results(lbm.results, reference)
+
+
 def test_a_turned_site_in_a_turned_wind_gives_turned_results(lbm):
     common = [HILL, "time.average_from=1", "probes.p={point: [12, 5, 3]}", "output.snapshots.stride=2"]
     common += ["initial.velocity=[0.1 * z, 0, 0]"]

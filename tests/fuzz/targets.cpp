@@ -29,14 +29,12 @@ void fuzz_mesh(std::string_view bytes) {
   if (!mesh.faces.empty()) Surface(mesh, Holes::automatic).encloses(mesh.vertices.front());
 }
 
-void fuzz_table(std::string_view bytes) { parse_table(bytes).numbers("x"); }
+void fuzz_table(std::string_view bytes) {
+  parse_table(std::string(bytes), {"x"}).numbers("x", Dimension::length);
+}
 
-void read_every_way(Node& node) {
-  for (Node& child : node.children) read_every_way(child);
-  if (node.kind != Node::Kind::scalar) return;
-  const Entry entry(node);
-  may_refuse([&] { entry.number(Dimension::speed); });
-  may_refuse([&] { entry.count_of("step", 1000); });
+void try_as_wall_times(const Node& node) {
+  for (const Node& child : node.children) try_as_wall_times(child);
   may_refuse([&] { parse_wall_time(node.text); });
 }
 
@@ -44,7 +42,10 @@ void read_every_way(Node& node) {
 void fuzz_case(std::string_view bytes) {
   Node root = parse_value(std::string(bytes), "fuzz");
   may_refuse([&] { apply_override(root, std::string(bytes.substr(0, bytes.find('\n')))); });
-  read_every_way(root);
+  try_as_wall_times(root);
+  CaseContext context;
+  Entry(root, case_grammar(), context).inspect();
+  may_refuse([&] { context.mistakes.raise(); });
   to_yaml(root);
 }
 

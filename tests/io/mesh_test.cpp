@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "io/meshes/mesh_formats.hpp"
@@ -34,6 +35,23 @@ TEST(MeshFiles, KeepNamesAndTheDigitsOfMapCoordinates) {
   EXPECT_THAT(prism.solid_names.at(prism.solid_of(0)), ElementsAre("room", "floor"));
 }
 
+TEST(MeshFiles, AThinWindingFaceKeepsItsArea) {
+  constexpr int segments = 200;
+  constexpr double turn = 5.0 / segments;
+  std::string corners;
+  std::string face = "f";
+  for (int i = 0; i <= 2 * segments + 1; ++i) {
+    const double radius = i <= segments ? 1 : 0.98;
+    const double angle = turn * (i <= segments ? i : 2 * segments + 1 - i);
+    corners += fmt::format("v {} {} 0\n", radius * std::cos(angle), radius * std::sin(angle));
+    face += fmt::format(" {}", i + 1);
+  }
+  const Mesh mesh = parse_obj(corners + face);
+  double area = 0;
+  for (int i = 0; i < std::ssize(mesh.faces); ++i) area += length(area_vector(mesh.triangle(i)));
+  EXPECT_NEAR(area, segments * std::sin(turn) * (1 - 0.98 * 0.98) / 2, 1e-9);
+}
+
 TEST(MeshFiles, DamageIsNamed) {
   const auto refused = [](const char* cause) { return ThrowsMessage<InputError>(HasSubstr(cause)); };
   EXPECT_THAT([] { parse_stl("solid a\nfacet normal 0 0 1\nouter loop\nvertex 0,5 0 0"); },
@@ -50,12 +68,13 @@ TEST(MeshFiles, DamageIsNamed) {
 }
 
 TEST(TextTable, ReadsQuotesAndCommentsAndNamesWhatIsWrong) {
-  const TextTable table = parse_table("# taps\r\nname, X\r\n\"a, \"\"b\"\"\",1.5\r\n\r\nc,-2\r\n");
-  EXPECT_THAT(table.numbers("x"), ElementsAre(1.5, -2));
+  const TextTable table = parse_table("# taps\r\nname, X\r\n\"a, \"\"b\"\"\",1.5\r\n\r\nc,-2\r\n", {"x"});
+  EXPECT_THAT(table.numbers("x", Dimension::length), ElementsAre(1.5, -2));
   EXPECT_EQ(table.rows[0][0], "a, \"b\"");
-  EXPECT_THAT([&] { table.numbers("name"); },
+  EXPECT_THAT([&] { table.numbers("name", Dimension::none); },
               ThrowsMessage<InputError>(HasSubstr("in row 1 of column `name`")));
-  EXPECT_THAT([] { parse_table("x,y\n1,2\n1,5,2\n"); }, ThrowsMessage<InputError>(HasSubstr("in line 3")));
+  EXPECT_THAT([] { parse_table("x,y\n1,2\n1,5,2\n", {"x"}); },
+              ThrowsMessage<InputError>(HasSubstr("in line 3")));
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ double largest_collision_error(double viscosity) {
         emit(to_cumulants(to_moments(excess)), Medium(viscosity, acceleration).uniform<T>(), 0));
     for (int i = 0; i < direction_count; ++i) {
       const double error = std::abs(weight(i) + actual[i] - expected[i]);
-      largest = error <= largest ? largest : error;
+      if (std::isnan(error)) return error;
+      largest = std::max(largest, error);
     }
   }
   return largest;

@@ -198,7 +198,7 @@ TEST(Halo, FillsEveryGhostAtEveryDepthFromItsOwner) {
     const Grid grid{{8, 3, 4}, {side, side, Side::periodic, Side::periodic, side, side}};
     for (const Triple<int>& cut : all_cuts(grid.cells, ranks.count())) {
       for (const int depth : {1, 2, 3}) {
-        const Block block(ranks, grid, Partition(grid.cells, cut), depth);
+        const Block block(ranks, grid, Partition(grid.cells, cut), depth, ranks.rank());
         const Box stored = block.grid.box();
         std::vector<Cell> values(stored.count(), Cell{-1, -1, -1});
         for (Index i = 0; i < block.own.count(); ++i)

@@ -62,7 +62,7 @@ double Step::largest_difference_from_plain(Precision precision, const Triple<int
       Selection::of(scene.grid().box()), [&](Index first, std::span<const double> piece) {
         const Index in_piece = std::ssize(piece) / direction_count;
         for (Index i = 0; i < std::ssize(piece); ++i) {
-          largest = std::max(largest, std::abs(piece[i] - box.f[first + i % in_piece][i / in_piece]));
+          largest = worse_error(largest, piece[i] - box.f[first + i % in_piece][i / in_piece]);
         }
       });
   return largest;

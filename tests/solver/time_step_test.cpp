@@ -19,7 +19,9 @@ Scene tunnel() {
 
 Schedule plan(const Scene& scene, Remarks& remarks) {
   const Voxels voxels = voxelize(scene, scene.block({}), remarks);
-  return plan_time(scene, {voxels, make_drives(scene, voxels, list_links(voxels), remarks)}, remarks);
+  return plan_time(scene,
+                   expect_whole_run(scene, {voxels, make_drives(scene, voxels, list_links(voxels), remarks)}),
+                   remarks);
 }
 
 void expect_step(const Scene& scene, double step, const std::string& reason) {

@@ -25,8 +25,7 @@ TEST_P(Scalars, AgreeWithThePlainestDeviceInDoublePrecision) {
       const std::vector<float> values = values_of(simulation, scalar);
       const std::vector<float> expected = values_of(reference, scalar);
       float largest = 0;
-      for (std::size_t i = 0; i < values.size(); ++i)
-        largest = std::max(largest, std::abs(values[i] - expected[i]));
+      for (std::size_t i = 0; i < values.size(); ++i) largest = worse_error(largest, values[i] - expected[i]);
       EXPECT_LT(largest, 5e-4);
     }
   }

@@ -59,4 +59,9 @@ double relative_difference(const std::vector<Sample>& field, const std::vector<S
 
 void run_to_end(Simulation& simulation);
 
+/// The larger in size, where a NaN is larger than all.
+inline double worse_error(double largest, double error) {
+  return std::isnan(error) ? HUGE_VAL : std::max(largest, std::abs(error));
+}
+
 }  // namespace lbm::test

@@ -1,11 +1,9 @@
-#include "solver/boundaries/patches.hpp"
+#include "solver/geometry/patches.hpp"
 
 #include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include "solver/text.hpp"
 
 namespace lbm {
 namespace {
@@ -130,7 +128,7 @@ int Patches::patch_at(const Hit& hit) const {
       };
       throw SetupError("boundaries." + name_of(claim),
                        fmt::format("this overlaps boundary `{}` at {}. Move one of them, or make it smaller.",
-                                   name_of(*winner), point_text(hit.point)));
+                                   name_of(*winner), setup_.domain.place_text(hit.point)));
     }
   }
   return winner == nullptr ? hit.surface : winner->patch;

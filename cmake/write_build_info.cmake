@@ -1,0 +1,16 @@
+# Runs at each build, as the commit changes with no new configuration. The file changes only if its text does.
+set(commit "$Format:%H$")
+if(commit MATCHES "Format")
+  set(commit unknown)
+  if(EXISTS ${source}/.git)
+    execute_process(COMMAND git -c safe.directory=${source} describe --always --dirty --abbrev=12 --exclude=*
+                    WORKING_DIRECTORY ${source} OUTPUT_VARIABLE described OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  endif()
+  if(described)
+    set(commit ${described})
+  endif()
+else()
+  string(SUBSTRING ${commit} 0 12 commit)
+endif()
+file(READ ${binary}/features.txt features)
+configure_file(${source}/io/build_info.cpp.in ${binary}/build_info.cpp @ONLY)

@@ -1,0 +1,22 @@
+// Pieces of a page that needs no other file and no network. Arguments are HTML, unless they are named text.
+#pragma once
+
+#include "io/pictures/image.hpp"
+
+namespace lbm {
+
+/// Every page begins with this.
+inline constexpr std::string_view page_start = "<!DOCTYPE html>\n<!-- Written by lbm -->\n";
+
+std::string html_page(const std::string& title_text, const std::string& body);
+std::string escaped(const std::string& text);
+/// `tag` may be followed by attributes.
+std::string element(std::string_view tag, const std::string& content);
+/// The first row holds the headings.
+std::string html_table(const std::vector<std::vector<std::string>>& rows);
+std::string html_figure(const std::string& picture, const std::string& caption);
+/// An entry of a legend.
+std::string swatch(const Colour& colour, const std::string& text);
+std::string data_url(const Image& image);
+
+}  // namespace lbm

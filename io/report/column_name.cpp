@@ -1,0 +1,34 @@
+#include <map>
+
+#include "io/report/figures.hpp"
+
+namespace lbm {
+
+ColumnName::ColumnName(const std::string& column) {
+  const std::size_t dot = column.find('.');
+  owner = column.substr(0, dot == std::string::npos ? 0 : dot);
+  quantity = column.substr(dot + 1);
+  // The air's `temperature.mean`, `.min` and `.max`.
+  if (quantity == "mean" || quantity == "min" || quantity == "max") quantity = owner;
+  if (quantity.starts_with("mean_")) quantity.erase(0, 5);
+  const std::string stem = quantity.substr(0, quantity.size() - 2);
+  is_component = quantity.size() > 2 && quantity[stem.size()] == '_' && quantity.back() >= 'x' &&
+                 quantity.back() <= 'z' &&
+                 (stem == "velocity" || stem == "force" || stem == "moment" || stem == "cm");
+  if (is_component) quantity = stem;
+}
+
+std::string ColumnName::unit() const {
+  static const std::map<std::string, std::string> units{
+      {"time", "s"},         {"kinetic_energy", "m²/s²"}, {"max_speed", "m/s"},
+      {"mass", "kg"},        {"velocity", "m/s"},         {"speed", "m/s"},
+      {"pressure", "Pa"},    {"pressure_change", "Pa"},   {"force", "N"},
+      {"moment", "N m"},     {"flow_rate", "m³/s"},       {"heat_flow", "W"},
+      {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"}};
+  const auto found = units.find(quantity);
+  return found == units.end() ? "" : found->second;
+}
+
+std::string ColumnName::label() const { return unit().empty() ? quantity : quantity + " (" + unit() + ")"; }
+
+}  // namespace lbm

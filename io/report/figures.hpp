@@ -1,0 +1,32 @@
+// The parts of the report, as HTML. Each is empty if the run has nothing for it.
+#pragma once
+
+#include <filesystem>
+
+#include "io/json.hpp"
+#include "io/report/cuts_file.hpp"
+
+namespace lbm {
+
+std::string cut_figures(const std::vector<CutPicture>& cuts);
+std::string history_figures(const std::filesystem::path& file, const Json& summary);
+/// Means with their errors, or else final values.
+std::string key_figures(const Json& summary);
+std::string balance_table(const Json& summary);
+
+/// A column of the results, such as `car.force_x`, taken apart.
+struct ColumnName {
+  explicit ColumnName(const std::string& column);
+
+  std::string owner;
+  /// Without the axis of a component, and `mean_` before it.
+  std::string quantity;
+  bool is_component = false;
+
+  /// Empty for a plain number, and for a scalar, whose unit is the user's.
+  std::string unit() const;
+  /// "force (N)"
+  std::string label() const;
+};
+
+}  // namespace lbm

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "io/report/figures.hpp"
+
+namespace lbm {
+namespace {
+
+using TableRows = std::vector<std::vector<std::string>>;
+
+std::string number_text(const Json& value) {
+  return value.is_number() ? fmt::format("{:.5g}", value.get<double>() + 0.0) : "";
+}
+
+/// The mean has the digits that its error leaves worth reading.
+std::string mean_text(const Json& mean, const Json& error) {
+  if (!mean.is_number() || !error.is_number()) return number_text(mean);
+  const double value = mean;
+  const double width = error;
+  const auto decade = [](double number) { return std::floor(std::log10(std::abs(number))); };
+  const double digits = width > 0 && value != 0 ? std::clamp(decade(value) - decade(width) + 2, 1.0, 6.0) : 6;
+  const int whole_digits = value == 0 ? 1 : static_cast<int>(std::min(6.0, decade(value) + 1));
+  return fmt::format("{:.{}g} ± {:.{}g}", value, std::max(static_cast<int>(digits), whole_digits), width,
+                     width >= 99.5 && width < 1e6 ? static_cast<int>(decade(width + 0.5)) + 1 : 2);
+}
+
+/// Components count only where a part's coefficients, or the force on a body in a stream, are the point.
+bool is_key(const ColumnName& name, const Json& summary) {
+  if (name.owner.empty()) return name.quantity == "max_speed";
+  if (!name.is_component) return true;
+  return name.quantity == "force" && !summary.at("final").contains("temperature.mean");
+}
+
+}  // namespace
+
+std::string key_figures(const Json& summary) {
+  const Json& means = summary.at("mean");
+  Json columns = summary.at("final");
+  for (const auto& [column, mean] : means.items()) columns.emplace(column, nullptr);
+  TableRows key{{"Quantity", "Mean", "At the end", "Unit"}};
+  TableRows others = key;
+  for (const auto& [column, last] : columns.items()) {
+    if (column == "time" || column == "step") continue;
+    const ColumnName name(column);
+    (is_key(name, summary) ? key : others)
+        .push_back({escaped(column),
+                    mean_text(means.value(column, Json()), summary.at("mean_error").value(column, Json())),
+                    number_text(last), name.unit()});
+  }
+  for (TableRows* rows : {&key, &others}) {
+    for (std::vector<std::string>& row : *rows) {
+      if (means.empty()) row.erase(row.begin() + 1);
+    }
+  }
+  const char* note =
+      means.empty()
+          ? "This run has no means, and so no error bars. Set <code>time.average_from</code> for them."
+          : "± is the 95 % confidence interval of the mean. It covers the scatter in time, and not the error "
+            "of the grid: for that, compare with a run on finer cells.";
+  return element("p class=\"aside\"", note) + html_table(key) +
+         element("details", element("summary", "All other columns") + html_table(others));
+}
+
+std::string balance_table(const Json& summary) {
+  TableRows rows{{"Of", "In", "Out", "Stored", "Unit", "Imbalance"}};
+  for (const auto& [name, balance] : summary.at("balances").items()) {
+    const Json& imbalance = balance.at("imbalance");
+    rows.push_back({escaped(name), number_text(balance.at("in")), number_text(balance.at("out")),
+                    number_text(balance.at("stored")), escaped(balance.at("unit")),
+                    imbalance.is_number() ? fmt::format("{:.2f} %", 100 * imbalance.get<double>()) : ""});
+  }
+  return rows.size() > 1 ? html_table(rows) : "";
+}
+
+}  // namespace lbm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/zones.hpp"
+#include "solver/given_table.hpp"
+#include "solver/units.hpp"
+#include "solver/zones/zone_cells.hpp"
+
+namespace lbm {
+
+/// The host's copy of the fans and porous media, in lattice units.
+struct ZoneList {
+  /// For each model, its place among the setup's zones. The fans come first.
+  std::vector<int> zones;
+  std::vector<ZoneModel> models;
+  int fan_count = 0;
+  std::vector<CurvePoint> points;
+  /// The cells, with where the shares of each begin, and those of the last one end.
+  std::vector<Index> offsets, starts;
+  std::vector<ZoneShare> shares;
+
+  Index bytes() const {
+    return 2 * std::ssize(offsets) * Index{sizeof(Index)} + std::ssize(shares) * Index{sizeof(ZoneShare)};
+  }
+};
+
+ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<ZoneCells>& cells,
+                    const Units& units, GivenTable& givens);
+
+}  // namespace lbm

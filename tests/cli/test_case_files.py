@@ -1,0 +1,184 @@
+"""Cases and tables as people save them, all their mistakes at once, and the schema and the docs beside the parser."""
+
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import jsonschema
+import pytest
+import yaml
+from conftest import PROGRAM, ROOT, TUNNEL
+
+
+def test_all_mistakes_are_listed_by_line(lbm):
+    case = """\
+domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 5 s}
+geometry:
+  desk: {file: absent.stl}
+  ball: {sphere: {center: [0, 0], radius: -1}}
+boundaries:
+  wind: {type: inlet, at: xmin, velocty: [1, 0, 0]}
+  hot: {type: wall, at: ball, temperature: 30 degC}
+probes: {p: {point: [0.5, 0.5, 0.5]}}
+probes: {}
+output: {snapshots: {every: nnoe, format: hdf}}
+"""
+    lines = lbm.run(case=case, settings=["solver.device=tpu", "nonsense"], code=2).stderr.splitlines()
+    expected = [
+        ("case.yaml:1: ", "`time` is missing"),
+        ("case.yaml:1: domain.cell_size", "must be a length"),
+        ("case.yaml:3: geometry.desk.file", "No such file"),
+        ("case.yaml:4: geometry.ball.sphere.center", "three values"),
+        ("case.yaml:4: geometry.ball.sphere.radius", "above zero"),
+        ("case.yaml:6: boundaries.wind.velocty", "`velocity`"),
+        ("case.yaml:6: boundaries.wind.at", "`x_min`"),
+        ("case.yaml:7: boundaries.hot.temperature", "`heat: {}`"),
+        ("case.yaml:9: probes", "already stands"),
+        ("case.yaml:10: output.snapshots.every", "`none`"),
+        ("case.yaml:10: output.snapshots.format", "`hdf5`"),
+        ("--set nonsense", "KEY.PATH=VALUE"),
+        ("--set solver.device=tpu", "`gpu`"),
+    ]
+    assert lines[0] == f"Error: The case has {len(expected)} mistakes."
+    for line, (place, remedy) in zip(lines[1:], expected, strict=True):
+        assert line.startswith(place) and remedy in line
+
+
+@pytest.fixture(scope="module")
+def schema():
+    return json.loads(subprocess.check_output([PROGRAM, "schema"]))
+
+
+def reference_case():
+    return re.search(r"```yaml\n(.*?)```", (ROOT / "docs" / "cases.md").read_text(), re.S)[1]
+
+
+def test_schema_takes_all_shipped_cases_and_the_reference(lbm, schema):
+    jsonschema.Draft7Validator.check_schema(schema)
+    lbm.run()
+    files = [*ROOT.glob("configs/**/*.yaml"), *ROOT.glob("templates/*.yaml"), lbm.results / "case.yaml"]
+    for text in [reference_case(), *(file.read_text() for file in files)]:
+        jsonschema.validate(yaml.safe_load(text), schema)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("velocity:", "velocty:"),
+        ("at: x_max", "at: x_max, velocity: [1, 0, 0]"),
+        ("radius: 0.1", "radius: -0.1"),
+        ("steps: 20", "steps: 20, end: 1"),
+        ("[1, 0, 0]", "[1, 0]"),
+        ("type: inlet", "type: inelt"),
+    ],
+)
+def test_schema_refuses_what_the_parser_does(lbm, schema, right, wrong):
+    case = TUNNEL.replace(right, wrong)
+    lbm.run(case=case, code=2)
+    assert not jsonschema.Draft7Validator(schema).is_valid(yaml.safe_load(case))
+
+
+def parts_of(schema):
+    if isinstance(schema, dict):
+        yield schema
+    for part in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else []:
+        yield from parts_of(part)
+
+
+def test_reference_names_every_key_word_and_unit(schema):
+    parts = list(parts_of(schema))
+    names = {key for part in parts for key in part.get("properties", [])}
+    names |= {word for part in parts for word in part.get("enum", []) if isinstance(word, str)}
+    assert len(names) > 120
+    assert names - set(re.findall(r"\w+", reference_case())) == set()
+    listed = (re.search(r"is an? [a-z ]+ \((.*)\)[,.]", str(part.get("description"))) for part in parts)
+    units = {unit for found in listed if found for unit in found[1].split(", ")}
+    assert len(units) > 80
+    table = (ROOT / "docs" / "cases.md").read_text().split("## Values")[1].split("## Keys")[0]
+    assert {unit for unit in units if not re.search(rf" {re.escape(unit)}[ ,;.]", table)} == set()
+
+
+SAVED = TUNNEL + "probes: {Büro: {point: [0.8, 0.2, 0.2]}}\nheat: {reference_temperature: 20 °C}\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SAVED.replace("\n", "\r\n").encode("utf-8-sig"),
+        SAVED.replace("\n", "\r").encode(),
+        SAVED.encode("utf-16"),
+        SAVED.encode("utf-16-be"),
+        SAVED.encode("cp1252"),
+        SAVED.replace("5 cm", "5\u00a0cm").replace("e-3", "e\u22123").encode(),
+        SAVED.replace("exit: {type", "exit: {<<: {at: y_max, pressure: 0}, type")
+        .replace("min: [0, 0, 0]", "min: [&zero 0, *zero, *zero]")
+        .encode(),
+    ],
+)
+def test_a_case_reads_the_same_however_it_was_saved(lbm, content):
+    expected = lbm.reference(case=SAVED)
+    (lbm.folder / "mein Büro.YAML").write_bytes(content)
+    lbm.call([PROGRAM, "run", "mein Büro.YAML"], env={**os.environ, "LC_ALL": "de_DE.ISO-8859-1"})
+    assert (lbm.folder / "results/mein Büro/history.csv").read_bytes() == (expected / "history.csv").read_bytes()
+
+
+def test_paths_from_windows_work_or_say_why_not(lbm):
+    (lbm.folder / "Modèles 3D").mkdir()
+    shutil.copy(ROOT / "configs/models/ball.stl", lbm.folder / "Modèles 3D/Ball.STL")
+
+    def run(path, code):
+        part = f"geometry.ball={{file: {path}, scale: 0.002, translate: [0.4, 0.25, 0.2]}}"
+        return lbm.run(settings=[part], code=code).stderr
+
+    run("Modèles 3D/Ball.STL", 0)
+    assert "did you mean Ball.STL?" in run("Modèles 3D/ball.stl", 2)
+    assert "with `/`" in run("Modèles 3D\\Ball.STL", 2)
+
+
+def probe_rows(lbm, table, code=0):
+    (lbm.folder / "taps.csv").write_bytes(table if isinstance(table, bytes) else table.encode())
+    done = lbm.run(settings=["probes.taps.points=taps.csv", "time.steps=0"], code=code)
+    return done.stderr if code else list(csv.DictReader((lbm.results / "probes/taps.csv").open(encoding="utf-8")))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "x;y;z;U;Ort\r\n0,8;0,25;0,125;1,500;Tür\r\n1;0,2;0,1;-2;b\r\n".encode("cp1252"),
+        "sep=;\nMessung 3, Mai;;;;;\n;;;;;\nX;Y;Z;U;Ort;\n0.8;0.25;0.125;1.500;Tür;\n;;;;;\n1;0.2;0.1;-2;b;\n",
+        "x\ty\tz\tU\tOrt\n0,8\t0,25\t0,125\t1,500\tTür\n\n1\t0,2\t0,1\t\u22122\tb".encode("utf-16"),
+        '\ufeff"x","y","z","U","Ort"\n"0,8","0,25","0,125","1,500","Tür"\n1,"0,2","0,1",-2,b\n',
+        "# taps\n# x [mm], y (cm), z/m, U, Ort\n800, 25, 0.125, 1.500, Tür\n1000, 20, 0.1, -2, b\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(lbm, table):
+    rows = [[row[name] for name in ("x", "y", "z", "U", "Ort")] for row in probe_rows(lbm, table)]
+    assert rows == [["0.8", "0.25", "0.125", "1.500", "Tür"], ["1", "0.2", "0.1", "-2", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("x,y,z\n0,8,0,2,0,1\n", "decimal commas need semicolons"),
+        ('x,y,z\n"1,000",0.2,0.1\n', "'1,000' may have decimals or be a number of thousands"),
+        ("x;y;z\n1.000;0,2;0,1\n", "'1.000' may have decimals"),
+        ("x;y;z\n1.000,5;0,2;0,1\n", "'1.000,5' is not a finite number"),
+        ("x [kg],y,z\n1,0,0\n", "not the unit of a length"),
+        ("0.8,0.2,0.1\n", "no line names the columns"),
+    ],
+)
+def test_an_ambiguous_table_is_refused_with_the_cause(lbm, table, cause):
+    assert cause in probe_rows(lbm, table, code=2)
+
+
+def test_text_stays_text_in_a_spreadsheet(lbm):
+    rows = probe_rows(lbm, "x,y,z,=note\n1,0.2,0.1,=1+1\n1,0.2,0.1,@A1\n1,0.2,0.1,-3\n")
+    assert [row["'=note"] for row in rows] == ["'=1+1", "'@A1", "-3"]
+    settings = ["probes.-A1.point=[1, 0.2, 0.2]", "output.checkpoints.every=end"]
+    lbm.run(settings=settings)
+    lbm.run("--resume", settings=[*settings, "time.steps=30"])
+    assert [name for name in lbm.table() if "A1.speed" in name] == ["'-A1.speed"]
+    assert None not in lbm.table()["'-A1.speed"]
