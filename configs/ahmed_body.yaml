@@ -1,6 +1,6 @@
 # The Ahmed body with a slant of 25 degrees, over a fixed floor at 60 m/s. Ahmed, Ramm and Faltin (1984) measured
 # a drag coefficient of 0.285. The cells are coarse, so that a laptop can run it. On a GPU, add
-#   --set domain.cell_size=8mm
+#   --set domain.cell_size=5mm
 domain: {min: [-2.4, -1, 0], max: [2.4, 1, 1.2], cell_size: 25 mm}
 geometry:
   body:

@@ -21,3 +21,4 @@ probes:
 time: {end: 0.8 s}
 output:
   snapshots: {every: 0.1 s}
+  surfaces: {}                    # pressure and friction on the car

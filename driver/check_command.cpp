@@ -59,8 +59,8 @@ void describe_forecast(const Case& definition, const Forecast& forecast, const D
   const int ranks = forecast.block.partition.count();
   log.note(fmt::format("Case: {}", definition.name));
   log.note(describe_device(device, forecast.storage, definition.setup.precision));
-  log.note(fmt::format("Grid: {} = {:.3g} million cells of {:.6g} m", fmt::join(domain.cells, " x "),
-                       domain.cell_count() / 1e6, domain.cell_size));
+  log.note(fmt::format("Grid: {} = {:.0f} cells of {:.6g} m", fmt::join(domain.cells, " x "),
+                       domain.cell_count(), domain.cell_size));
   log.note(fmt::format(
       "Memory: {}{}, and {} on the host for outputs", bytes_text(forecast.memory.device),
       ranks > 1 ? fmt::format(" for each of {} ranks", fmt::join(forecast.block.partition.blocks(), " x "))
@@ -69,7 +69,7 @@ void describe_forecast(const Case& definition, const Forecast& forecast, const D
   for (const std::string& note : remarks.notes) log.note(note);
   for (const auto& [name, type, area, flow_rate] : forecast.openings) {
     log.note(fmt::format(
-        "{} {}: {:.4g} m2, which is {:.0f} cells{}", type_name(type), name, area,
+        "{} {}: {:.{}g} m2, which is {:.0f} cells{}", type_name(type), name, area, area < 100 ? 3 : 6,
         area / std::pow(domain.cell_size, 2),
         flow_rate ? fmt::format("; {:.4g} m3/s at {:.3g} m/s", *flow_rate, *flow_rate / area) : ""));
   }

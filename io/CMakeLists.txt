@@ -43,6 +43,7 @@ add_library(lbm_io STATIC
   pictures/image.cpp
   preview/preview.cpp
   preview/views.cpp
+  report/case_table.cpp
   report/column_name.cpp
   report/cut_figures.cpp
   report/cuts_file.cpp

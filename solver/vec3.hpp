@@ -26,6 +26,10 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
 inline Vec3 perpendicular_to(const Vec3& a) {
   return normalized(cross(a, std::abs(a[0]) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
 }
+inline int dominant_axis(const Vec3& a) {
+  return std::max({0, 1, 2}, [&](int i, int j) { return std::abs(a[i]) < std::abs(a[j]); });
+}
+
 inline Vec3 to_vec3(const Triple<int>& a) {
   return {static_cast<double>(a[0]), static_cast<double>(a[1]), static_cast<double>(a[2])};
 }

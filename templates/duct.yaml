@@ -23,7 +23,7 @@ boundaries:
   # For a set flow, drop the fan and make the intake  {type: inlet, at: x_min, flow_rate: 250 m3/h}
 
 zones:
-  fan:
+  blower:
     box: {min: [0.2, 0, 0], max: [0.24, 0.2, 0.2]}           # or a cylinder, which blows from `from` to `to`
     fan:
       direction: [1, 0, 0]

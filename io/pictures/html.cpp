@@ -13,7 +13,8 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c2128; max-width: 1120px;
 h1 { margin-bottom: 0; overflow-wrap: anywhere }
 h2 { margin-top: 1.6em; border-bottom: 1px solid #d0d7de }
 table { border-collapse: collapse; margin: .5em 0; font-variant-numeric: tabular-nums }
-th, td { text-align: left; padding: .15em 1.4em .15em 0; border-bottom: 1px solid #eaeef2; overflow-wrap: anywhere }
+th, td { text-align: left; padding: .15em 1.4em .15em 0; border-bottom: 1px solid #eaeef2; vertical-align: top }
+td:last-child { overflow-wrap: anywhere }
 pre { background: #f6f8fa; padding: .8em; font-size: 13px; white-space: pre-wrap; overflow-wrap: anywhere }
 summary { cursor: pointer; color: #0b5cad }
 figure { display: inline-block; vertical-align: top; margin: .6em 0; width: 550px; max-width: 100%; break-inside: avoid }

@@ -37,17 +37,27 @@ Axis scale_of(const std::vector<CutPicture>& cuts, std::size_t field, const Colu
   return {name.label(), name.quantity == "speed" ? 0 : quantile(0.002), quantile(0.998)};
 }
 
+/// A signed quantity is pale at zero.
+Colour colour_of(double value, const Axis& scale, const ColumnName& name) {
+  const bool diverges = name.quantity == "pressure" || name.quantity == "temperature";
+  const double share =
+      diverges && scale.low < 0 && scale.high > 0
+          ? 0.5 + 0.5 * std::clamp(value, scale.low, scale.high) / std::max(-scale.low, scale.high)
+      : scale.high > scale.low ? scale.share(value)
+                               : 0.5;
+  return colour_at(diverges ? diverging_colours : rising_colours, share);
+}
+
 std::string figure_of_cut(const CutPicture& cut, const std::vector<float>& numbers, const Axis& scale,
-                          const std::vector<Colour>& map) {
+                          const ColumnName& name) {
   Image image(cut.width, cut.height);
-  for (int i = 0; i < cut.width * cut.height; ++i) {
+  for (int i = 0; i < cut.width * cut.height; ++i)
     image.at(i % cut.width, i / cut.width) =
-        !std::isfinite(numbers[i]) ? no_air_colour
-                                   : colour_at(map, scale.high > scale.low ? scale.share(numbers[i]) : 0.5);
-  }
+        std::isfinite(numbers[i]) ? colour_of(numbers[i], scale, name) : no_air_colour;
   std::vector<Colour> bar(128);
   for (int i = 0; i < std::ssize(bar); ++i)
-    bar[i] = colour_at(map, (i + 0.5) / static_cast<double>(bar.size()));
+    bar[i] =
+        colour_of(std::lerp(scale.low, scale.high, (i + 0.5) / static_cast<double>(bar.size())), scale, name);
   Chart chart(cut.x, cut.y, true);
   chart.add_image(image);
   chart.add_colour_bar(scale, bar);
@@ -65,12 +75,9 @@ std::string cut_figures(const std::vector<CutPicture>& cuts) {
     const std::string& column = cuts.front().fields[field].name;
     const ColumnName name(column);
     const Axis scale = scale_of(cuts, field, name);
-    const bool diverges = name.quantity == "pressure" || name.quantity == "temperature";
     html += element(
         "h3", escaped(column.starts_with("mean_") ? "Mean " + name.quantity : "Final " + name.quantity));
-    for (const CutPicture& cut : cuts)
-      html +=
-          figure_of_cut(cut, cut.fields[field].numbers, scale, diverges ? diverging_colours : rising_colours);
+    for (const CutPicture& cut : cuts) html += figure_of_cut(cut, cut.fields[field].numbers, scale, name);
   }
   return html;
 }

@@ -8,6 +8,8 @@
 
 namespace lbm {
 
+/// Parts, boundaries and zones.
+std::string case_table(const std::filesystem::path& file);
 std::string cut_figures(const std::vector<CutPicture>& cuts);
 std::string history_figures(const std::filesystem::path& file, const Json& summary);
 /// Means with their errors, or else final values.

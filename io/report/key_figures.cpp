@@ -19,8 +19,9 @@ std::string mean_text(const Json& mean, const Json& error) {
   if (!mean.is_number() || !error.is_number()) return number_text(mean);
   const double value = mean;
   const double width = error;
+  if (width <= 1e-6 * std::abs(value)) return number_text(mean) + " ± 0";
   const auto decade = [](double number) { return std::floor(std::log10(std::abs(number))); };
-  const double digits = width > 0 && value != 0 ? std::clamp(decade(value) - decade(width) + 2, 1.0, 6.0) : 6;
+  const double digits = value != 0 ? std::clamp(decade(value) - decade(width) + 2, 1.0, 6.0) : 6;
   const int whole_digits = value == 0 ? 1 : static_cast<int>(std::min(6.0, decade(value) + 1));
   return fmt::format("{:.{}g} ± {:.{}g}", value, std::max(static_cast<int>(digits), whole_digits), width,
                      width >= 99.5 && width < 1e6 ? static_cast<int>(decade(width + 0.5)) + 1 : 2);

@@ -49,8 +49,9 @@ std::string setup_of(const std::filesystem::path& folder, const Json& summary) {
       {"Grid",
        fmt::format("{} x {} x {} cells of {:.6g} m", cells[0], cells[1], cells[2], number("cell_size"))},
       {"Time step", fmt::format("{:.4g} s", number("time_step"))},
-      {"Run on", fmt::format("{}, {} rank(s), {} layout, {} precision", text("device_name"), number("ranks"),
-                             text("layout"), text("precision"))},
+      {"Run on", fmt::format("{}{}, {} layout, {} precision",
+                             number("ranks") > 1 ? fmt::format("{} ranks, each with ", number("ranks")) : "",
+                             text("device_name"), text("layout"), text("precision"))},
       {"Took", fmt::format("{}, at {:.0f} million cell updates a second",
                            duration_text(number("setup_seconds") + number("loop_seconds")), number("mlups"))},
       {"Program", fmt::format("lbm {} {}", text("lbm_version"), text("lbm_commit"))}};
@@ -59,7 +60,8 @@ std::string setup_of(const std::filesystem::path& folder, const Json& summary) {
   if (summary.contains("average_from"))
     rows.insert(rows.end() - 3, {"Means from", fmt::format("{:.6g} s", number("average_from"))});
   rows.insert(rows.begin(), std::vector<std::string>{});
-  return html_table(rows) + folded_file(folder / case_file) + folded_file(folder / log_file);
+  return html_table(rows) + case_table(folder / case_file) + folded_file(folder / case_file) +
+         folded_file(folder / log_file);
 }
 
 }  // namespace

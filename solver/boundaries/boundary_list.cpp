@@ -72,9 +72,7 @@ int add_outlet(const Setup& setup, const Voxels& voxels, const Drive& drive, con
                               setup.surface_name(voxels.patches()[drive.first_patch()].surface));
   for (const Site& site : drive.sites()) {
     const Vec3& normal = site.hit.normal;
-    const auto is_smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
-    const int axis =
-        static_cast<int>(std::max_element(normal.begin(), normal.end(), is_smaller) - normal.begin());
+    const int axis = dominant_axis(normal);
     list.links[site.link].make_outlet(number, face_of(axis, normal[axis] > 0 ? -1 : 1));
   }
   return number;

@@ -152,7 +152,8 @@ std::vector<double> Drive::push(const std::function<Vec3(std::size_t)>& velocity
   // Only a link that has two sites, at an edge between two faces, keeps this from running on many threads.
 #pragma omp parallel for if (sites_.size() > 32768 && boundary_.faces.size() < 2)
   for (std::size_t site = 0; site < sites_.size(); ++site) {
-    if (places_[site] >= 0) drives[places_[site]] = dot(sites_[site].lever, velocity(site));
+    if (places_[site] >= 0)
+      drives[places_[site]] = sites_[site].share * dot(sites_[site].lever, velocity(site));
   }
   // A cell loses some of its inlet links to the walls round it. Its straight link makes up for them, so that
   // it takes in the integral of the velocity over its side, by Simpson's rule.

@@ -44,6 +44,7 @@ class RowLister {
     /// The part of its direction along which a moving surface pushes.
     Vec3 pushing{};
     Index number = -1;
+    double share = 1;
   };
   using Links = std::array<Link, direction_count>;
 
@@ -66,6 +67,7 @@ class RowLister {
       Link& link = links[i];
       if (link.patch < 0) continue;
       follow_straight_link(link, links);
+      share_inlet_rim(cell, i, links);
       const Role role = patches_[link.patch].role;
       link.number = std::ssize(piece.links);
       entry.cut |= bit(i);
@@ -81,8 +83,12 @@ class RowLister {
 
   Site site_of(const Link& link, const Cell& cell, int direction) const {
     const bool slides = patches_[link.patch].role == Role::moving_wall;
-    return {link.hit, cell, direction, link.number,
-            6 * weight(direction) * (slides ? link.pushing : link_vector(direction))};
+    return {link.hit,
+            cell,
+            direction,
+            link.number,
+            6 * weight(direction) * (slides ? link.pushing : link_vector(direction)),
+            link.share};
   }
 
   Link part_link(const Cut& cut) const {
@@ -116,6 +122,48 @@ class RowLister {
     link.patch = patches_[straight].surface == patch.surface ? straight : patch.surface;
   }
 
+  /// The patch at which a cell's link along an axis ends, if it ends on this surface.
+  std::optional<int> patch_facing(const Cell& cell, int straight, int surface) const {
+    if (!voxels_.is_air(cell) || (voxels_.is_open(cell, straight) && grid_.follow(cell, straight).survives))
+      return std::nullopt;
+    const Hit hit = hit_along(voxels_, cell, straight);
+    if (hit.surface != surface || (surface >= face_count && hit.triangle < 0)) return std::nullopt;
+    return patches_.patch_at(hit);
+  }
+
+  /// A diagonal link meets a wall between two or four cells, and interpolates their inflows. With all of
+  /// an inlet's or none, as the rim happens to fall, a narrow jet would be pinched, or spray along the
+  /// diagonals.
+  void share_inlet_rim(const Cell& cell, int direction, Links& links) const {
+    Link& link = links[direction];
+    const int surface = patches_[link.patch].surface;
+    if (moving_axes(direction) == 1 || !patches_.is_claimed(surface)) return;
+    const int axis = dominant_axis(link.hit.normal);
+    const int sign = component(direction, axis);
+    const int straight = along(axis, sign);
+    const std::optional<int> own = sign == 0 ? std::nullopt : patch_facing(cell, straight, surface);
+    const auto blows = [&](int patch) { return patches_[patch].role == Role::velocity; };
+    if (!own || !(blows(*own) || blows(link.patch))) return;
+    double missing = 0;
+    for (const int first : {0, 1}) {
+      for (const int second : {0, 1}) {
+        Cell aside{};
+        aside[(axis + 1) % 3] = first * component(direction, (axis + 1) % 3);
+        aside[(axis + 2) % 3] = second * component(direction, (axis + 2) % 3);
+        const Arrival other = grid_.follow(cell, direction_of(aside));
+        const std::optional<int> patch =
+            other.survives ? patch_facing(other.cell, straight, surface) : std::nullopt;
+        if (!patch) return;
+        const double q = link.fraction;
+        if (!blows(*patch)) missing += (first == 0 ? 1 - q : q) * (second == 0 ? 1 - q : q);
+      }
+    }
+    if (missing == 0) return;
+    if (link.patch != *own && surface >= face_count) link.hit = hit_along(voxels_, cell, straight);
+    link.patch = *own;
+    link.share = 1 - missing;
+  }
+
   void list_inlet_side(const Cell& cell, int face, const Links& links, Piece& piece) const {
     const int patch = links[outward(face)].patch;
     if (patch < 0 || patches_[patch].surface != face || patches_[patch].role != Role::velocity) return;
@@ -125,7 +173,8 @@ class RowLister {
       const bool is_ours = owner.boundary == patches_[patch].boundary && owner.surface < face_count;
       const Link link{.patch = patch,
                       .hit = patches_.hit_at_face(block_, cell, i, face),
-                      .number = is_ours ? links[i].number : -1};
+                      .number = is_ours ? links[i].number : -1,
+                      .share = links[i].share};
       piece.sites.emplace_back(patch, site_of(link, cell, i));
     }
   }

@@ -14,6 +14,8 @@ struct Site {
   Index link;
   /// The link's drive is its product with the velocity there.
   Vec3 lever;
+  /// Of that drive; less than one on the rim of an inlet.
+  double share = 1;
 };
 
 /// An inlet on a face has sites for all the links that leave its cells that way, cell by cell in order of
