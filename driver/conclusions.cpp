@@ -55,8 +55,7 @@ Row check_walls(Simulation& simulation, Log& log) {
   coarse.resize(std::min(coarse.size(), most_named));
   log.warn(fmt::format(
       "y+ is {}{}. Above {:.0f} the cells may be taller than the boundary layer, so that friction, and where "
-      "the air leaves a rounded surface, are uncertain; sharp edges are not affected. Smaller cells lower "
-      "it.",
+      "the air leaves a rounded surface, are uncertain. Smaller cells lower it.",
       fmt::join(coarse, ", "), has_more ? ", and as high elsewhere" : "", highest_y_plus));
   return row;
 }

@@ -32,7 +32,7 @@ struct alignas(16) WallCell {
   /// Takes the links' drives, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
   std::array<float, 6> velocity_per_drive;
   bool moves;
-  /// Not in a corner, where air would slip into one wall and out of the other.
+  /// Not in a corner, where air would slip into one wall and out of the other, nor near a sharp edge.
   bool slips;
 
   LBM_INLINE Triple<float> velocity(float ramp, const Triple<float>& drives) const {

@@ -30,6 +30,7 @@ add_library(lbm_solver STATIC
   geometry/regions.cpp
   geometry/shape_cells.cpp
   geometry/shapes.cpp
+  geometry/sharp_edges.cpp
   geometry/sight.cpp
   geometry/surface.cpp
   geometry/topology.cpp

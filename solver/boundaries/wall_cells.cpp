@@ -4,10 +4,15 @@
 #include <map>
 #include <set>
 
+#include "solver/geometry/sharp_edges.hpp"
 #include "solver/parallel.hpp"
 
 namespace lbm {
 namespace {
+
+/// In cells. Air that slips up to a sharp edge follows it round, and a cube then has half of its drag. With
+/// this much of no-slip on either side, the drag is within a tenth of that with no slip at all.
+constexpr double edge_reach = 3;
 
 struct WallLink {
   int direction;
@@ -106,9 +111,13 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
         each.area() / area * dot(link_vector(out) - each.fraction * link_vector(each.direction), each.normal);
     roughness += each.area() / area * each.roughness;
   }
-  wall.unresolved_share = static_cast<float>(unresolved_share_at(distance - dot(link_vector(out), normal)));
+  const double height = distance - dot(link_vector(out), normal);
+  wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
   wall.moves = moves;
-  wall.slips = length(facing) > 0.9 * area;
+  const Domain& domain = setup.domain;
+  wall.slips = length(facing) > 0.9 * area &&
+               !is_near_sharp_edge(domain, voxels.surfaces(), domain.centre(voxels.block.to_whole(cell)),
+                                   normal, height * domain.cell_size, edge_reach * domain.cell_size);
   step = step - dot(step, normal) * normal;
   if (length(step) > 1e-9) wall.step = to_floats(step);
   wall.distance = static_cast<float>(std::max(distance, 0.5));

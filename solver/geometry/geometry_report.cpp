@@ -41,6 +41,13 @@ std::string defects_text(const Defects& defects) {
   return phrases.empty() ? "no defects" : fmt::format("{}", fmt::join(phrases, "; "));
 }
 
+std::string names_text(const std::vector<std::string>& names) {
+  const std::ptrdiff_t shown = std::min<std::ptrdiff_t>(40, std::ssize(names));
+  return fmt::format(
+      "  Named solids: {}{}", fmt::join(names.begin(), names.begin() + shown, ", "),
+      shown < std::ssize(names) ? fmt::format(", and {} more", std::ssize(names) - shown) : "");
+}
+
 void describe_part(const Part& part, const Surface& surface, Index links, const Domain& domain,
                    Remarks& remarks) {
   const Defects& defects = surface.defects();
@@ -51,6 +58,8 @@ void describe_part(const Part& part, const Surface& surface, Index links, const 
   if (part.from_file) {
     remarks.notes.push_back(fmt::format("  {} piece{}; {}", defects.pieces, defects.pieces == 1 ? "" : "s",
                                         defects_text(defects)));
+    if (const std::vector<std::string> names = part.mesh.all_solid_names(); names.size() > 1)
+      remarks.notes.push_back(names_text(names));
   }
   const auto warn = [&](const std::string& what) {
     remarks.warnings.push_back(fmt::format("Part {} {}", part.name, what));

@@ -1,6 +1,15 @@
 #include "solver/geometry/mesh.hpp"
 
+#include <set>
+
 namespace lbm {
+
+std::vector<std::string> Mesh::all_solid_names() const {
+  std::set<std::string> all;
+  for (const std::vector<std::string>& names : solid_names) all.insert(names.begin(), names.end());
+  all.erase("");
+  return {all.begin(), all.end()};
+}
 
 Bounds Mesh::bounds() const {
   Bounds bounds;

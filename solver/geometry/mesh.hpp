@@ -24,6 +24,8 @@ struct Mesh {
     return {vertices[faces[face][0]], vertices[faces[face][1]], vertices[faces[face][2]]};
   }
   int solid_of(int face) const { return solids.empty() ? no_solid : solids[face]; }
+  /// Each once, in order.
+  std::vector<std::string> all_solid_names() const;
   Bounds bounds() const;
   void scale(const Vec3& factors);
   /// Anticlockwise as seen from the tip of `axis`; the angle is in radians.

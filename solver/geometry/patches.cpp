@@ -1,7 +1,5 @@
 #include "solver/geometry/patches.hpp"
 
-#include <set>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -25,13 +23,10 @@ std::optional<Vec3> facing_of(const BoundaryCondition& boundary, bool is_on_shee
 
 std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key) {
   std::vector<bool> matches;
-  std::set<std::string> all;
-  for (const std::vector<std::string>& names : mesh.solid_names) {
+  for (const std::vector<std::string>& names : mesh.solid_names)
     matches.push_back(std::count(names.begin(), names.end(), name) > 0);
-    all.insert(names.begin(), names.end());
-  }
-  if (all.contains(name)) return matches;
-  all.erase("");
+  if (std::count(matches.begin(), matches.end(), true) > 0) return matches;
+  const std::vector<std::string> all = mesh.all_solid_names();
   throw SetupError(key, fmt::format("this part has no solid named `{}`. {}", name,
                                     all.empty() ? "It has no named solids at all: use `within`."
                                                 : fmt::format("Use one of: {}.", fmt::join(all, ", "))));

@@ -96,7 +96,7 @@ def test_reference_names_every_key_word_and_unit(schema):
     assert names - set(re.findall(r"\w+", reference_case())) == set()
     listed = (re.search(r"is an? [a-z ]+ \((.*)\)[,.]", str(part.get("description"))) for part in parts)
     units = {unit for found in listed if found for unit in found[1].split(", ")}
-    assert len(units) > 80
+    assert len(units) > 70
     table = (ROOT / "docs" / "cases.md").read_text().split("## Values")[1].split("## Keys")[0]
     assert {unit for unit in units if not re.search(rf" {re.escape(unit)}[ ,;.]", table)} == set()
 

@@ -214,8 +214,10 @@ def test_air_passes_a_doorway_both_ways(lbm):
     settings = ["domain={min: [0, 0, 0], max: [4, 2, 2.5], cell_size: 0.125}", f"boundaries.door={door}"]
     lbm.run(case=ROOM, settings=[*settings, "initial.temperature=30 degC", "time={end: 14, average_from: 6}"])
     # Brown and Solvason (1962), with a discharge coefficient of 0.6.
-    flow = 0.6 / 3 * math.sqrt(9.81 / 293.15 * 10 * 2**3)
-    assert lbm.summary()["balances"]["heat"]["out"] == pytest.approx(flow * HEAT_CAPACITY * 10, rel=0.25)
+    excess = lbm.summary()["mean"]["temperature.mean"] - 20
+    flow = 0.6 / 3 * math.sqrt(9.81 / 293.15 * excess * 2**3)
+    assert excess > 8
+    assert lbm.summary()["balances"]["heat"]["out"] == pytest.approx(flow * HEAT_CAPACITY * excess, rel=0.25)
 
 
 def test_a_resume_refuses_a_new_scalar(lbm):

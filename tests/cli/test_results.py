@@ -34,7 +34,7 @@ def test_history_and_summary_hold_the_documented_columns(lbm):
     assert summary["air_volume"] == pytest.approx(0.24 - 4 / 3 * math.pi * 0.1**3, rel=5e-3)
     assert (summary["status"], summary["cells"], summary["steps"]) == ("finished", [24, 10, 8], 1500)
     assert summary["time"] == pytest.approx(1500 * summary["time_step"])
-    assert summary["warnings"][1:] == [
+    assert [warning for warning in summary["warnings"] if not warning.startswith("The blockage")] == [
         "Probe buried lies inside a solid or holds no cell, so its columns stay empty."
     ]
 
@@ -165,14 +165,19 @@ def test_bench_reports_speed_beside_the_copy_rate(lbm, options, moved):
 
 @pytest.mark.parametrize("case", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_case_starts(lbm, case):
-    coarse = {
-        "tunnel_450": "domain.cells=[45, 45, 45]",
-        "sphere": "domain.cell_size=5 cm",
-        "room_speed": "domain.cell_size=10 cm",
-    }.get(case.stem, "name=a")
-    lbm.call(
-        [PROGRAM, "run", case, "--output", lbm.results, "--set", coarse, "--set", "time={steps: 5, ramp: 0}"]
-    )
+    # Measured tables are not part of the project.
+    table = lbm.folder / "table.csv"
+    table.write_text("x,y,z,U,u_rms,v_rms,w_rms\n0.2,0.1,0.1,3,0.5,0.4,0.3\n0.2,0.1,0.8,6,0.5,0.4,0.3\n")
+    points = f"probes.measured.points={table}"
+    settings = {
+        "tunnel_450": ["domain.cells=[45, 45, 45]"],
+        "sphere": ["domain.cell_size=5 cm"],
+        "room_speed": ["domain.cell_size=10 cm"],
+        "aij_building": ["domain.cell_size=1 cm", points, f"boundaries.wind.profile.table={table}"],
+        "annex20_room": [points],
+    }.get(case.stem, [])
+    options = (f"--set={setting}" for setting in [*settings, "time={steps: 5, ramp: 0}"])
+    lbm.call([PROGRAM, "run", case, "--output", lbm.results, *options])
     # The benchmarks in a channel are meant to be confined, and the examples to be coarse.
     meant = ["y+ is", "Comfort is judged"] + ["The blockage"] * ("cylinder" in case.stem)
     meant += ["Sealed pockets"] * (case.stem == "turbulent_pipe_tilted")

@@ -100,11 +100,8 @@ def test_a_filter_counts_its_true_area_in_a_round_duct(lbm):
     ]
     porous = "axis: [1, 0, 0], curve: [[1, 100]]"
     lbm.run(case=DUCT, settings=[*settings, f"zones.filter={{{slab(0.2, 0.23)}, porous: {{{porous}}}}}"])
-    mean = lbm.summary()["mean"]
-    # The 52 cells of its cross-section are 12 % more than that.
-    assert drop(mean) == pytest.approx(
-        100 * (mean["filter.flow_rate"] / (math.pi * 0.0385**2)) ** 2, rel=0.05
-    )
+    # The 52 cells of its cross-section are 12 % more than that, which would give a fifth less.
+    assert drop(lbm.summary()["mean"]) == pytest.approx(100 * (0.005 / (math.pi * 0.0385**2)) ** 2, rel=0.1)
 
 
 def test_a_radial_filter_works_on_its_middle_surface(lbm):

@@ -47,5 +47,13 @@ TEST_P(Drag, OfACubeJustBeforeTheOutletStaysFiniteAndSurvivesHalfTheStep) {
   EXPECT_NEAR(mean_drag(scene, 0.5, 20) / mean_drag(scene, 1, 20), 1, 0.05);
 }
 
+// Hoerner (1965) gives 1.05 in a free stream, and Maskell's rule 1.5 for this blockage. Air that stays
+// attached has under 0.8.
+TEST_P(Drag, OfACubeIsThatOfSeparatedFlowAlsoOffTheGrid) {
+  Scene scene = lattice_tunnel({36, 24, 24}, 8 * speed / 1e5, speed);
+  scene.parts = {{"cube", box_mesh({{12.2, 8.3, 7.25}, {20.2, 16.3, 15.25}})}};
+  EXPECT_NEAR(mean_drag(scene, 2, 6) / (0.5 * scene.fluid.density * speed * speed * 64), 1.5, 0.4);
+}
+
 }  // namespace
 }  // namespace lbm::test
