@@ -1,4 +1,4 @@
-"""Cases and tables as people save them, all their mistakes at once, and the schema and the docs beside the parser."""
+"""Cases and tables as people save them, their mistakes, and the schema and the docs beside the parser."""
 
 import csv
 import json
@@ -122,7 +122,9 @@ def test_a_case_reads_the_same_however_it_was_saved(lbm, content):
     expected = lbm.reference(case=SAVED)
     (lbm.folder / "mein Büro.YAML").write_bytes(content)
     lbm.call([PROGRAM, "run", "mein Büro.YAML"], env={**os.environ, "LC_ALL": "de_DE.ISO-8859-1"})
-    assert (lbm.folder / "results/mein Büro/history.csv").read_bytes() == (expected / "history.csv").read_bytes()
+    assert (lbm.folder / "results/mein Büro/history.csv").read_bytes() == (
+        expected / "history.csv"
+    ).read_bytes()
 
 
 def test_paths_from_windows_work_or_say_why_not(lbm):
@@ -141,14 +143,18 @@ def test_paths_from_windows_work_or_say_why_not(lbm):
 def probe_rows(lbm, table, code=0):
     (lbm.folder / "taps.csv").write_bytes(table if isinstance(table, bytes) else table.encode())
     done = lbm.run(settings=["probes.taps.points=taps.csv", "time.steps=0"], code=code)
-    return done.stderr if code else list(csv.DictReader((lbm.results / "probes/taps.csv").open(encoding="utf-8")))
+    return (
+        done.stderr
+        if code
+        else list(csv.DictReader((lbm.results / "probes/taps.csv").open(encoding="utf-8")))
+    )
 
 
 @pytest.mark.parametrize(
     "table",
     [
         "x;y;z;U;Ort\r\n0,8;0,25;0,125;1,500;Tür\r\n1;0,2;0,1;-2;b\r\n".encode("cp1252"),
-        "sep=;\nMessung 3, Mai;;;;;\n;;;;;\nX;Y;Z;U;Ort;\n0.8;0.25;0.125;1.500;Tür;\n;;;;;\n1;0.2;0.1;-2;b;\n",
+        "sep=;\nLauf 3, Mai;;;;;\n;;;;;\nX;Y;Z;U;Ort;\n0.8;0.25;0.125;1.500;Tür;\n;;;;;\n1;0.2;0.1;-2;b;\n",
         "x\ty\tz\tU\tOrt\n0,8\t0,25\t0,125\t1,500\tTür\n\n1\t0,2\t0,1\t\u22122\tb".encode("utf-16"),
         '\ufeff"x","y","z","U","Ort"\n"0,8","0,25","0,125","1,500","Tür"\n1,"0,2","0,1",-2,b\n',
         "# taps\n# x [mm], y (cm), z/m, U, Ort\n800, 25, 0.125, 1.500, Tür\n1000, 20, 0.1, -2, b\n",

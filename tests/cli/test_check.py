@@ -50,11 +50,25 @@ def test_check_foretells_the_run_and_writes_nothing(lbm, ranks):
     assert [file.name for file in lbm.folder.iterdir()] == ["case.yaml"]
     lbm.run(settings=settings, ranks=ranks if ranks > 1 else None)
     summary = lbm.summary()
-    for key in ("cells", "cell_size", "air_volume", "time_step", "steps", "time", "layout", "ranks", "blocks"):
+    for key in (
+        "cells",
+        "cell_size",
+        "air_volume",
+        "time_step",
+        "steps",
+        "time",
+        "layout",
+        "ranks",
+        "blocks",
+    ):
         assert told[key] == summary[key]
     assert told["warnings"] and set(told["warnings"]) <= set(summary["warnings"])
     # Of two blocks, the larger has 13 of the 25 rows.
-    assert 0.9999 < told["memory_bytes"] * ranks / (summary["bytes_per_cell"] * 60 * 25 * 20) < 1.08**(ranks - 1) + 1e-4
+    assert (
+        0.9999
+        < told["memory_bytes"] * ranks / (summary["bytes_per_cell"] * 60 * 25 * 20)
+        < 1.08 ** (ranks - 1) + 1e-4
+    )
     on_disk = sum(file.stat().st_size for file in lbm.results.rglob("*"))
     assert told["disk_bytes"] == pytest.approx(on_disk, rel=0.15)
     assert told["reynolds_number"] == pytest.approx(1 * 0.2 / 2e-3, rel=0.01)
@@ -64,7 +78,9 @@ def test_check_foretells_the_run_and_writes_nothing(lbm, ranks):
 def test_check_gives_true_areas_and_the_steps_reason(lbm):
     disc = "{cylinder: {from: [-1, 0.25, 0.2], to: [1, 0.25, 0.2], radius: 0.13}}"
     settings = [f"boundaries.wind.within={disc}"]
-    assert forecast(lbm, settings=settings)["opening_areas"] == pytest.approx({"wind": math.pi * 0.13**2, "exit": 0.2}, rel=0.01)
+    assert forecast(lbm, settings=settings)["opening_areas"] == pytest.approx(
+        {"wind": math.pi * 0.13**2, "exit": 0.2}, rel=0.01
+    )
     assert "m/s from boundary wind is 0.05 cells per step" in check(lbm, settings=settings).stdout
 
 
@@ -93,7 +109,10 @@ def test_preview_shows_the_cells_and_the_boundaries(lbm):
     reader.SetFileName(str(folder / "preview.vtm"))
     reader.Update()
     blocks = reader.GetOutput()
-    by_name = {blocks.GetMetaData(i).Get(blocks.NAME()): blocks.GetBlock(i) for i in range(blocks.GetNumberOfBlocks())}
+    by_name = {
+        blocks.GetMetaData(i).Get(blocks.NAME()): blocks.GetBlock(i)
+        for i in range(blocks.GetNumberOfBlocks())
+    }
     assert by_name["inlet wind"].GetNumberOfCells() == 2 * 10 * 8
     assert by_name["part ball"].GetBounds() == pytest.approx([0.3, 0.5, 0.15, 0.35, 0.1, 0.3])
     cells = vtkXMLImageDataReader()
@@ -110,6 +129,8 @@ def test_preview_shows_the_cells_and_the_boundaries(lbm):
 def test_the_installed_program_works_alone(lbm):
     subprocess.run(["cmake", "--install", Path(PROGRAM).parent, "--prefix", lbm.folder / "usr"], check=True)
     program = lbm.folder / "usr/bin/lbm"
-    assert re.match(r"lbm [\d.]+\nCommit: \S+\nGPU: .+\nCPU: baseline", lbm.call([program, "--version"]).stdout)
+    assert re.match(
+        r"lbm [\d.]+\nCommit: \S+\nGPU: .+\nCPU: baseline", lbm.call([program, "--version"]).stdout
+    )
     assert (lbm.folder / "usr/share/lbm/case.schema.json").read_text() == lbm.call([program, "schema"]).stdout
     lbm.call([program, "run", "usr/share/lbm/templates/duct.yaml", "--set", "time={steps: 2}"])

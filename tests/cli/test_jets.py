@@ -22,7 +22,12 @@ def on_part(depth):
 
 @pytest.mark.parametrize(
     "settings",
-    [[], ["boundaries.supply.within.box={min: [-1, 0.59, 0.79], max: [1, 1.21, 1.01]}"], on_part(0.03), on_part(0.07)],
+    [
+        [],
+        ["boundaries.supply.within.box={min: [-1, 0.59, 0.79], max: [1, 1.21, 1.01]}"],
+        on_part(0.03),
+        on_part(0.07),
+    ],
 )
 def test_a_jet_two_cells_thick_keeps_its_core_wherever_its_rim_falls(lbm, settings):
     """The core of a slot's jet keeps the inlet's speed, here 1 m/s, for about five times its thickness."""

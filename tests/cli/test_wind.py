@@ -44,7 +44,8 @@ def test_gusts_drift_with_an_inlet_that_starts_from_rest(lbm):
     case = """\
 domain: {min: [0, 0, 0], max: [0.72, 0.48, 0.48], cell_size: 2 cm}
 boundaries:
-  wind: {type: inlet, at: x_min, velocity: ["5*min(1,t/0.1)", 0, 0], turbulence: {intensity: 0.1, length: 0.1}}
+  wind:
+    {type: inlet, at: x_min, velocity: ["5*min(1,t/0.1)", 0, 0], turbulence: {intensity: 0.1, length: 0.1}}
   exit: {type: outlet, at: x_max}
   sides: {type: slip, at: [y_min, y_max, z_min, z_max]}
 probes: {across: {line: {from: [0.5, 0.12, 0.12], to: [0.5, 0.36, 0.36], points: 12}}}
@@ -58,13 +59,24 @@ time: {end: 1.2, average_from: 0.4}
 def test_inlets_that_will_not_do_as_asked_are_warned_of(lbm):
     assert "weaker than asked" in lbm.run(case=SITE, settings=[GUSTS.replace("8", "20")]).stderr
     turned = ["domain.wind_from=0 deg", "boundaries.wind.profile=null"]
-    assert "along the wind" in lbm.run(case=SITE, settings=[*turned, "boundaries.wind.velocity=[5, 0, 0]"]).stderr
+    assert (
+        "along the wind"
+        in lbm.run(case=SITE, settings=[*turned, "boundaries.wind.velocity=[5, 0, 0]"]).stderr
+    )
     assert lbm.run(case=SITE, settings=[*turned, "boundaries.wind.velocity=[0, -5, 0]"]).stderr == ""
 
 
-@pytest.mark.parametrize("inlet", [[], ["boundaries.wind.profile=null", "boundaries.wind.flow_rate=2000 + 99*t"]])
+@pytest.mark.parametrize(
+    "inlet", [[], ["boundaries.wind.profile=null", "boundaries.wind.flow_rate=2000 + 99*t"]]
+)
 def test_gusts_and_walls_give_the_same_bits_on_any_ranks_and_across_a_resume(lbm, inlet):
-    settings = [GUSTS, HILL, "output.history.every=10 steps", "time={steps: 200, step: 0.015, ramp: 0.5}", *inlet]
+    settings = [
+        GUSTS,
+        HILL,
+        "output.history.every=10 steps",
+        "time={steps: 200, step: 0.015, ramp: 0.5}",
+        *inlet,
+    ]
     reference = lbm.reference(case=SITE, settings=settings)
     first = ["time.steps=150", "output.checkpoints.every=end", "output.snapshots=none"]
     lbm.run(case=SITE, settings=[*settings, *first], ranks=3)
@@ -76,11 +88,20 @@ def test_gusts_and_walls_give_the_same_bits_on_any_ranks_and_across_a_resume(lbm
 
 
 def test_a_resumed_run_keeps_the_wall_model_that_its_start_called_for(lbm):
-    coasting = ["boundaries={ground: {type: wall, at: z_min}}", "domain.periodic=[x]", "output.history.every=10 steps"]
-    lbm.run("--output", "start", case=SITE, settings=[*coasting, "initial.velocity=[5, 0, 0]", "time.steps=0"])
+    coasting = [
+        "boundaries={ground: {type: wall, at: z_min}}",
+        "domain.periodic=[x]",
+        "output.history.every=10 steps",
+    ]
+    lbm.run(
+        "--output", "start", case=SITE, settings=[*coasting, "initial.velocity=[5, 0, 0]", "time.steps=0"]
+    )
     settings = [*coasting, "initial.from=start"]
     reference = lbm.reference(case=SITE, settings=settings)
-    lbm.run(case=SITE, settings=[*settings, "time.steps=50", "output.checkpoints.every=end", "output.snapshots=none"])
+    lbm.run(
+        case=SITE,
+        settings=[*settings, "time.steps=50", "output.checkpoints.every=end", "output.snapshots=none"],
+    )
     lbm.run("--resume", case=SITE, settings=settings)
     assert_same_results(lbm.results, reference)
 
