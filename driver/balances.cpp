@@ -10,6 +10,7 @@ namespace {
 constexpr const char* mass_key = "balance of mass";
 constexpr double tolerated_imbalance = 0.005;
 constexpr double tolerated_drift = 0.05;
+constexpr double tolerated_mass_drift = 0.01;
 
 std::string book_key(const Scalar& scalar) { return "balance of scalar " + scalar.name; }
 
@@ -30,10 +31,20 @@ double add_up_terms(Balance& balance, double least) {
 
 std::string sentence_on(const Balance& balance) {
   return fmt::format(
-      "Balance of {} since {:.4g} s: {:.5g} in, {:.5g} out and {:.5g} stored, in {}; {:.2f}% is unaccounted "
-      "for",
+      "Balance of {} since {:.4g} s: {:.5g} in, {:.5g} out and {:.5g} stored, in {}{}; {:.2f}% is "
+      "unaccounted for",
       balance.name, balance.from, balance.in, balance.out, balance.stored.value_or(0), balance.unit,
+      balance.name == "heat" ? " counted from the reference temperature" : "",
       100 * std::abs(balance.imbalance));
+}
+
+void warn_if_unsettled(const Balance& balance, double turnover, double limit, Log& log) {
+  const double stored = balance.stored.value_or(0);
+  if (turnover <= 0 || std::abs(stored) <= limit * turnover) return;
+  log.warn(fmt::format(
+      "The balance of {} has not settled: since `time.average_from` the air has {} {:.0f}% of the turnover. "
+      "For the means of a steady state, run for longer and average later.",
+      balance.name, stored > 0 ? "kept" : "given up", 100 * std::abs(stored) / turnover));
 }
 
 }  // namespace
@@ -83,6 +94,7 @@ Balance Balances::of_mass(const RunRecord& record, Log& log) const {
   const double largest = add_up_terms(balance, has_means ? 0.01 * mass / duration : 0);
   if (has_means && std::abs(balance.imbalance) > tolerated_imbalance + scatter / largest)
     log.warn(sentence_on(balance) + ". Write the history more often, or average for longer.");
+  if (has_means) warn_if_unsettled(balance, largest, tolerated_mass_drift, log);
   return balance;
 }
 
@@ -117,19 +129,11 @@ std::vector<Balance> Balances::close(const RunRecord& record, Log& log) const {
     if (!balance.stored) continue;
     if (std::abs(balance.imbalance) > tolerated_imbalance) {
       log.warn(sentence_on(balance) + ". The air is faster than the step allows for: halve `time.step`.");
-    } else {
-      log.note(sentence_on(balance));
+      continue;
     }
-    const double turnover = std::max(balance.in, balance.out);
-    if (!record.mean.empty() && std::abs(balance.imbalance) < tolerated_imbalance && turnover > 0 &&
-        std::abs(*balance.stored) > tolerated_drift * turnover) {
-      log.warn(
-          fmt::format("The balance of {} has not settled: since `time.average_from` the air has {} {:.0f}% "
-                      "of the turnover. "
-                      "For the means of a steady state, run for longer and average later.",
-                      balance.name, *balance.stored > 0 ? "kept" : "given up",
-                      100 * std::abs(*balance.stored) / turnover));
-    }
+    log.note(sentence_on(balance));
+    if (!record.mean.empty())
+      warn_if_unsettled(balance, std::max(balance.in, balance.out), tolerated_drift, log);
   }
   return balances;
 }

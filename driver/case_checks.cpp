@@ -11,12 +11,13 @@ InputError placed(const SetupError& error, const Node& document) {
   return InputError{fmt::format("{}: {}: {}", source_of(document, error.key()), error.key(), error.what())};
 }
 
-void check_stop_rule(Simulation& simulation, const Outputs& outputs) {
+void check_stop_rule(Simulation& simulation, const Outputs& outputs, bool is_stand_in) {
   if (!outputs.stop_when) return;
   const Row row = History(simulation, outputs).measure();
   Options names;
   for (const Column& column : row) {
-    if (column.value && column.name != "time" && column.name != "step") names.emplace_back(column.name);
+    if ((column.value || is_stand_in) && column.name != "time" && column.name != "step")
+      names.emplace_back(column.name);
   }
   const std::string& name = outputs.stop_when->column;
   if (is_among(name, names)) return;

@@ -12,7 +12,8 @@ InputError placed(const SetupError& error, const Node& document);
 double host_bytes_per_cell(const Case& definition);
 
 /// Both are collective.
-void check_stop_rule(Simulation& simulation, const Outputs& outputs);
+/// On the larger cells of a stand-in, a probe may be empty that is not on the case's own.
+void check_stop_rule(Simulation& simulation, const Outputs& outputs, bool is_stand_in = false);
 void warn_of_empty_probes(const Plan& plan, const Outputs& outputs, Remarks& remarks);
 
 }  // namespace lbm

@@ -24,7 +24,7 @@ std::unique_ptr<Plan> plan_stand_in(const Setup& setup, Device& device, Storage 
       auto plan = std::make_unique<Plan>(coarsened(setup, cells), device, Ranks(), storage);
       remarks.notes.push_back(
           fmt::format("This grid is too large to look at here. Cells of {:.3g} m stand in for it, so its "
-                      "geometry is not checked in full",
+                      "geometry is not checked in full, and speeds and times are estimates",
                       plan->setup().domain.cell_size));
       return plan;
     } catch (const SetupError& error) {
@@ -57,6 +57,17 @@ std::vector<OpeningSize> measure_openings(const Plan& plan) {
   return openings;
 }
 
+void warn_of_small_openings(const Forecast& forecast, Remarks& remarks) {
+  constexpr double fewest_cells = 16;
+  for (const OpeningSize& opening : forecast.openings) {
+    if (opening.area >= fewest_cells * std::pow(forecast.plan->setup().domain.cell_size, 2)) continue;
+    remarks.warnings.push_back(
+        fmt::format("Boundary {} covers only a few of the cells that stand in for the grid, so "
+                    "its speed, and with it the step and the run time, may be off by a factor of two.",
+                    opening.name));
+  }
+}
+
 /// Times the first steps of the case on a small grid; or, if it has details that are too small for that, of
 /// an empty box.
 double seconds_per_update(const Case& definition, Device& device, Storage storage) {
@@ -72,11 +83,10 @@ double seconds_per_update(const Case& definition, Device& device, Storage storag
   };
   try {
     Simulation simulation(trial, device);
-    check_stop_rule(simulation, definition.outputs);
+    check_stop_rule(simulation, definition.outputs, trial.domain.cells != definition.setup.domain.cells);
     return time(simulation);
   } catch (const SetupError& error) {
-    if (error.key().starts_with("time.stop_when") && trial.domain.cells == definition.setup.domain.cells)
-      throw;
+    if (error.key().starts_with("time.stop_when")) throw;
   } catch (const DivergenceError&) {
     // The run will say where and when.
   }
@@ -118,6 +128,7 @@ Forecast make_forecast(const Case& definition, Device& device, int rank_count, R
     extra.lists = static_cast<Index>(
         std::min(1e18, static_cast<double>(plan.list_bytes()) * surface_ratio / block.partition.count()));
     forecast.openings = measure_openings(plan);
+    if (forecast.is_stand_in) warn_of_small_openings(forecast, remarks);
     forecast.disk_bytes = disk_use(definition, *forecast.schedule, forecast.storage);
     forecast.seconds = seconds_per_update(definition, device, forecast.storage) * setup.domain.cell_count() *
                        static_cast<double>(forecast.schedule->steps) / block.partition.count();

@@ -12,6 +12,9 @@ namespace lbm {
 void write_report(const std::filesystem::path& folder, const std::filesystem::path& output) {
   const std::string page = report_html(folder);
   const std::filesystem::path file = output.empty() ? folder / report_file : output;
+  if (const auto parent = std::filesystem::absolute(file).parent_path();
+      !std::filesystem::is_directory(parent))
+    throw InputError(fmt::format("There is no folder {}. Make it, or name another file.", parent.string()));
   if (std::filesystem::exists(file)) {
     std::string start(page_start.size(), '\0');
     open_input(file).read(start.data(), std::ssize(start));

@@ -16,10 +16,11 @@ std::vector<Plane> planes_to_show(const Setup& setup, std::vector<Plane> planes)
   const Domain& domain = setup.domain;
   const Vec3 focus = domain.frame.point_to_map(setup.focus());
   const auto flat_sides = std::count(domain.cells.begin(), domain.cells.end(), 1);
+  const double last_digit = std::pow(10, std::floor(std::log10(domain.cell_size / 2)));
   for (const int axis : {1, 2, 0}) {
     const auto is_across = [&](const Plane& plane) { return plane.axis == axis && !plane.ground; };
     if ((flat_sides == 0 || domain.cells[axis] == 1) && std::none_of(planes.begin(), planes.end(), is_across))
-      planes.push_back({"", axis, focus[axis]});
+      planes.push_back({"", axis, last_digit * static_cast<double>(std::llround(focus[axis] / last_digit))});
   }
   return planes;
 }
@@ -48,6 +49,25 @@ std::vector<CutPicture::Values> fields_at(Simulation& simulation, const std::vec
   return fields;
 }
 
+/// A wall thinner than the points are apart would not show, so the nearer of two points on its sides stands
+/// for it.
+void mark_thin_walls(const Plan& plan, const std::vector<Vec3>& points, CutPicture& cut) {
+  std::vector<int> walls;
+  const std::vector<float>& speeds = cut.fields.front().numbers;
+  for (int here = 0; here < std::ssize(speeds); ++here) {
+    for (const int next : {(here + 1) % cut.width > 0 ? here + 1 : here, here + cut.width}) {
+      if (next == here || next >= std::ssize(speeds) || std::isnan(speeds[here] + speeds[next])) continue;
+      for (const Surface& surface : plan.voxels().surfaces()) {
+        surface.for_crossings(points[here], points[next] - points[here], 1,
+                              [&](int /*face*/, double t) { walls.push_back(t < 0.501 ? here : next); });
+      }
+    }
+  }
+  for (CutPicture::Values& field : cut.fields) {
+    for (const int wall : walls) field.numbers[wall] = NAN;
+  }
+}
+
 }  // namespace
 
 std::vector<CutPicture> sample_cuts(Simulation& simulation, const std::vector<Plane>& planes) {
@@ -61,9 +81,10 @@ std::vector<CutPicture> sample_cuts(Simulation& simulation, const std::vector<Pl
     };
     const auto [right, up] = axes_in_plane(plane.axis);
     const std::string place = plane.ground ? fmt::format("{:g} m above the ground", plane.position)
-                                           : fmt::format("{} = {:.7g} m", "xyz"[plane.axis], plane.position);
+                                           : fmt::format("{} = {:.10g} m", "xyz"[plane.axis], plane.position);
     cuts.push_back({plane.name.empty() ? place : plane.name + ": " + place, axis_along(right), axis_along(up),
                     image.points.end[right], image.points.end[up], fields_at(simulation, placed.points)});
+    mark_thin_walls(simulation, placed.points, cuts.back());
   }
   return cuts;
 }

@@ -42,7 +42,8 @@ bool Run::complete() {
     }
     if (!interruption.empty() || outputs_.checkpoints.at_end) checkpointer_.write([&] { flush(); });
     flush();
-  } catch (const DivergenceError&) {
+  } catch (const DivergenceError& error) {
+    record_.error = error.what();
     note_times();
     summarize("diverged");
     for (const Observer& observer : observers_) {

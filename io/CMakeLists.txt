@@ -18,6 +18,7 @@ add_library(lbm_io STATIC
   case/schema.cpp
   case/settings.cpp
   case/suggestion.cpp
+  case/table_file.cpp
   case/turning.cpp
   case/wall_time.cpp
   case/zones_section.cpp

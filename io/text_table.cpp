@@ -42,24 +42,45 @@ std::pair<std::string_view, std::string_view> split_heading(std::string_view hea
   return {trimmed(heading.substr(0, end)), trimmed(unit.substr(0, unit.find_last_not_of("])") + 1))};
 }
 
-/// Returns the separator.
+bool is_blank(std::string_view line) { return line.find_first_not_of(",;\t\" ") == std::string_view::npos; }
+bool is_comment(std::string_view line) { return trimmed(line).starts_with('#'); }
+
+/// Returns the separator. NumPy writes its header as a comment, so one of those serves if rows follow it.
 char find_header(Scanner& scanner, const std::vector<std::string_view>& required, TextTable& table) {
-  while (!scanner.is_at_end()) {
-    std::string_view line = scanner.rest_of_line();
-    // NumPy writes its header as a comment.
-    if (line.starts_with('#')) line.remove_prefix(1);
+  std::optional<char> found;
+  for (Scanner ahead = scanner; !ahead.is_at_end();) {
+    const std::string_view line = ahead.rest_of_line();
+    const bool is_plain = !is_comment(line);
     for (const char separator : {'\t', ';', ','}) {
-      table.names = split_fields(line, separator).value_or(Fields{});
-      if (std::all_of(required.begin(), required.end(),
-                      [&](std::string_view name) { return table.has(name); }))
-        return separator;
+      TextTable header{split_fields(is_plain ? line : trimmed(line).substr(1), separator).value_or(Fields{})};
+      if (!std::all_of(required.begin(), required.end(),
+                       [&](std::string_view name) { return header.has(name); }))
+        continue;
+      found = separator;
+      table = std::move(header);
+      scanner = ahead;
+      break;
     }
+    if (found && is_plain && !is_blank(line)) break;
   }
+  if (found) return *found;
   throw InputError(fmt::format("no line names the columns `{}`, with commas, semicolons or tabs between them",
                                fmt::join(required, "`, `")));
 }
 
 std::string with_point(const std::string& field) { return replaced(plain_signs(field), {{",", "."}}); }
+
+/// As `#1,0.5,2,1` may, under `name,x,y,z`.
+bool could_be_row(const Fields& fields, const TextTable& table,
+                  const std::vector<std::string_view>& required) {
+  if (fields.size() != table.names.size()) return false;
+  for (std::size_t column = 0; column < fields.size(); ++column) {
+    const auto is_it = [&](std::string_view name) { return table.is_named(column, name); };
+    if (std::any_of(required.begin(), required.end(), is_it) && !to_number(with_point(fields[column])))
+      return false;
+  }
+  return true;
+}
 
 /// Whether its one point or comma could as well group thousands, as in 1,250.
 bool may_be_grouped(std::string_view number) {
@@ -70,7 +91,8 @@ bool may_be_grouped(std::string_view number) {
 }
 
 /// Rewrites the columns that hold nothing but numbers. Where commas part the fields, one in a number is in
-/// quotes, and needs another number to show that it is decimal. So does a point in a table of decimal commas.
+/// quotes, and needs another number to show that it is decimal. So does a point in a table of decimal commas
+/// or of semicolons.
 void use_decimal_points(TextTable& table, char separator) {
   std::vector<std::string*> numbers;
   for (std::size_t column = 0; column < table.names.size(); ++column) {
@@ -90,10 +112,9 @@ void use_decimal_points(TextTable& table, char separator) {
   const std::string* point = first_with('.', true);
   const bool shows_commas = first_with(',', false) != nullptr;
   const bool shows_points = first_with('.', false) != nullptr;
-  const std::string* doubtful = comma != nullptr && (shows_points || (!shows_commas && separator != ';'))
-                                    ? comma
-                                : shows_commas || comma != nullptr ? point
-                                                                   : nullptr;
+  const std::string* doubtful = nullptr;
+  if (shows_commas || comma != nullptr || (separator == ';' && !shows_points)) doubtful = point;
+  if (comma != nullptr && (shows_points || (!shows_commas && separator != ';'))) doubtful = comma;
   if (doubtful != nullptr) {
     throw InputError(
         fmt::format("{} may have decimals or be a number of thousands; save the table with one "
@@ -106,7 +127,10 @@ void use_decimal_points(TextTable& table, char separator) {
 }  // namespace
 
 bool TextTable::is_named(std::size_t column, std::string_view name) const {
-  return lower_case(split_heading(names[column]).first) == lower_case(name);
+  const auto is_it = [&](std::string_view heading) { return lower_case(heading) == lower_case(name); };
+  // Beside `z`, `z/H` is another quantity.
+  return is_it(names[column]) ||
+         (is_it(split_heading(names[column]).first) && std::none_of(names.begin(), names.end(), is_it));
 }
 
 bool TextTable::has(std::string_view name) const {
@@ -151,11 +175,15 @@ TextTable parse_table(std::string bytes, const std::vector<std::string_view>& re
   drop_padding(table.names, 0);
   while (!scanner.is_at_end()) {
     const std::string_view line = scanner.rest_of_line();
-    if (line.find_first_not_of(",;\t\" ") == std::string_view::npos || trimmed(line).starts_with('#'))
-      continue;
+    if (is_blank(line)) continue;
     std::optional<Fields> fields = split_fields(line, separator);
-    if (!fields) scanner.fail("a quote never closes");
-    drop_padding(*fields, table.names.size());
+    if (fields) drop_padding(*fields, table.names.size());
+    if (is_comment(line)) {
+      if (!fields || !could_be_row(*fields, table, required)) continue;
+      scanner.fail(excerpt(fields->front()) +
+                   " may begin a comment or name a row; delete the line, or put the name in quotes");
+    }
+    if (!fields) scanner.fail("a quote does not close in its line");
     if (fields->size() != table.names.size()) {
       scanner.fail(fmt::format("a row has {} fields where the header has {}{}", fields->size(),
                                table.names.size(),

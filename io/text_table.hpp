@@ -22,7 +22,7 @@ struct TextTable {
 };
 
 /// The header is the first line that names all the `required` columns, and shows whether commas, semicolons
-/// or tabs part the fields. Lines above it, empty rows and lines that begin with `#` are skipped. A field may
+/// or tabs part the fields. Lines above it, empty rows and `#` comments are skipped. A field may
 /// be in double quotes. Throws an InputError that gives the line.
 TextTable parse_table(std::string bytes, const std::vector<std::string_view>& required);
 

@@ -81,16 +81,17 @@ const BoundaryCondition* Setup::boundary_at(int face) const {
 
 Vec3 Setup::focus() const {
   const Bounds box = domain.bounds();
-  // The largest that leaves room round it, as the ground and the walls of a room do not.
+  // The largest that leaves room round it, as the ground and the walls of a room do not. Files come first.
   Bounds body = box;
-  double largest = 0;
+  std::pair<bool, double> largest{};
   for (const Part& part : parts) {
     const Bounds bounds = part.mesh.bounds();
     const Bounds inside{box.nearest_to(bounds.min), box.nearest_to(bounds.max)};
     const Vec3 size = inside.size();
     const bool fills_plan = size[0] > 0.9 * box.size()[0] && size[1] > 0.9 * box.size()[1];
-    if (!bounds.overlaps(box) || fills_plan || length(size) <= largest) continue;
-    largest = length(size);
+    const std::pair rank{part.from_file, length(size)};
+    if (!bounds.overlaps(box) || fills_plan || rank <= largest) continue;
+    largest = rank;
     body = inside;
   }
   return 0.5 * (body.min + body.max);

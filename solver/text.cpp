@@ -32,7 +32,7 @@ std::string bytes_text(double bytes) {
 
 std::string duration_text(double seconds) {
   constexpr double day = 86400;
-  if (seconds >= 3 * day) return fmt::format("{:.{}g} days", seconds / day, seconds < 100 * day ? 2 : 4);
+  if (seconds >= 3 * day) return fmt::format("{:.{}f} days", seconds / day, seconds < 10 * day ? 1 : 0);
   const auto whole = std::llround(seconds);
   if (whole >= 3600) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
   if (whole >= 60) return fmt::format("{} min {:02} s", whole / 60, whole % 60);

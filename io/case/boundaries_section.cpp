@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/case/sections.hpp"
+#include "solver/geometry/patches.hpp"
 
 namespace lbm {
 namespace {
@@ -47,6 +48,13 @@ void read_place(const Entry& entry, const Options& parts, Setup& setup) {
   if (setup.boundaries.back().type == BoundaryType::slip)
     entry.fail("only whole faces of the domain can slip. Name one, such as y_min.");
   const PartPlace place{surface - face_count, name == text ? "" : text.substr(name.size() + 1)};
+  try {
+    for (const Part& part : setup.parts) {
+      if (part.name == name && !place.solid.empty()) solids_named(part.mesh, place.solid, "");
+    }
+  } catch (const SetupError& error) {
+    entry.fail(error.what());
+  }
   if (!setup.boundaries.back().direction) {
     refuse_second_owner(entry, setup, [&](const BoundaryCondition& other) {
       return std::count(other.parts.begin(), other.parts.end(), place) > 0;
@@ -193,9 +201,10 @@ void read_boundary(const Entry& entry, const Entry& section, const Options& part
   bool is_placed = true;
   for (const Entry& place : places)
     is_placed &= place.attempt([&] { read_place(place, parts, result.setup); });
-  read_values(entry, section, result.setup);
+  const bool has_values = entry.attempt([&] { read_values(entry, section, result.setup); });
   if (!is_placed) return;
   read_inflow(entry, result.setup.domain, boundary);
+  if (!has_values) return;
   if (direction && !boundary.flow_rate && !entry.find("profile") && boundary.parts.empty()) {
     direction->fail(
         "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");

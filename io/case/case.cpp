@@ -109,6 +109,7 @@ void read_sections(const Entry& root, Case& result) {
   if (root.find("heat"))
     read("heat", [&](const Entry& section) { read_heat(section, root.at("fluid"), setup); });
   read_scalars(root.at("scalars"), setup);
+  read("geometry", [&](const Entry& section) { read_geometry(section, result); });
   Options parts;
   root.at("geometry").for_each_member([&](const Entry& part) { parts.emplace_back(part.key()); });
   read("boundaries", [&](const Entry& section) { read_boundaries(section, parts, result); });
@@ -125,7 +126,6 @@ void read_sections(const Entry& root, Case& result) {
   read("turbulence",
        [&](const Entry& section) { setup.models_walls = section.at("wall_model").choice() == 0; });
   read("solver", [&](const Entry& section) { read_solver(section, result); });
-  read("geometry", [&](const Entry& section) { read_geometry(section, result); });
 }
 
 }  // namespace

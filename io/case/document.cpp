@@ -4,6 +4,7 @@
 #include <fstream>
 #include <functional>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 #include <vector>
@@ -120,12 +121,19 @@ class TreeBuilder {
         map.children.push_back(std::move(value));
       }
     }
+    std::set<std::string> dropped;
     for (const Node& other : merged) {
       if (other.kind != Node::Kind::map) fail(yaml.Mark(), "`<<` merges maps only, as in `<<: *anchor`.");
       for (const Node& inherited : other.children) {
-        if (map.child(inherited.key) == nullptr) map.children.push_back(inherited);
+        const Node* own = map.child(inherited.key);
+        if (own == nullptr) {
+          map.children.push_back(inherited);
+        } else if (own->kind == Node::Kind::empty && inherited.kind != Node::Kind::empty) {
+          dropped.insert(own->key);
+        }
       }
     }
+    map.children.remove_if([&](const Node& child) { return dropped.contains(child.key); });
   }
 
   std::function<std::string(int)> source_of_line_;

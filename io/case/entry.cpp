@@ -32,7 +32,10 @@ void Entry::inspect_keys() const {
   const Options keys = rule_->keys();
   node_->children.remove_if([&](Node& node) {
     if (is_among(node.key, keys)) return false;
-    attempt([&] { child(node, node.key, *rule_).fail("unknown key. " + suggest(node.key, keys)); });
+    // In `{flow_rate: 1,5}`, YAML takes the 5 for a key.
+    const bool is_decimals = node.kind == Node::Kind::empty && node.key.find_first_of("0123456789") == 0;
+    const std::string remedy = is_decimals ? "Decimals take a point, not a comma." : suggest(node.key, keys);
+    attempt([&] { child(node, node.key, *rule_).fail("unknown key. " + remedy); });
     const std::optional<std::string_view> meant = likely_meaning(node.key, keys);
     const auto is_rival = [&](const Node& other) {
       const Options rivals = rule_->alternatives();

@@ -4,6 +4,7 @@
 #include "io/case/entry.hpp"
 #include "io/case/formula.hpp"
 #include "io/encoding.hpp"
+#include "io/scanner.hpp"
 
 namespace lbm {
 namespace {
@@ -32,7 +33,8 @@ std::string Entry::text() const {
 }
 
 int Entry::choice(const Options& options) const {
-  const std::string word = text();
+  // YAML also spells truth values with capitals.
+  const std::string word = is_among("false", options) ? lower_case(text()) : text();
   if (!is_among(word, options)) fail(fmt::format("`{}` is unknown. {}", word, suggest(word, options)));
   return static_cast<int>(std::find(options.begin(), options.end(), word) - options.begin());
 }

@@ -99,7 +99,8 @@ Part read_shape(const Entry& entry, const Domain& domain) {
   if (const auto unit = entry.find("unit"); unit && !part.from_file) {
     unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
   }
-  const double unit = part.from_file ? read_unit(entry.at("unit")) : 1;
+  double unit = 1;
+  if (part.from_file) entry.attempt([&] { unit = read_unit(entry.at("unit")); });
   const Vec3 scale = unit * read_scale(entry.at("scale"));
   const double largest_scale = std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
   // Curved shapes become triangles that are true to a thousandth of a cell.

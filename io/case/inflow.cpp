@@ -2,12 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "io/case/sections.hpp"
-#include "io/checksum.hpp"
-#include "io/input_file.hpp"
 
 namespace lbm {
 namespace {
@@ -92,25 +89,6 @@ void read_inflow(const Entry& entry, const Domain& domain, BoundaryCondition& in
   if (turbulence->find("intensity")) rms.reset();
   inlet.turbulence = {rms ? 0 : turbulence->at("intensity").number(), rms, turbulence->at("length").number(),
                       static_cast<std::uint64_t>(turbulence->at("seed").integer())};
-}
-
-void read_table(const Entry& entry, const Options& columns,
-                const std::function<void(const TextTable&)>& take) {
-  const std::filesystem::path file = entry.file();
-  std::string text;
-  try {
-    text = read_input(file, 200, "Take fewer rows.");
-  } catch (const InputError& error) {
-    entry.fail(error.what());
-  }
-  entry.means(fmt::format("{:016x}", checksum_of_text(text)));
-  try {
-    take(parse_table(std::move(text), columns));
-  } catch (const InputError& error) {
-    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns {} and {}.", file.string(),
-                           error.what(), fmt::join(columns.begin(), columns.end() - 1, ", "),
-                           columns.back()));
-  }
 }
 
 }  // namespace lbm

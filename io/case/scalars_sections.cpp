@@ -11,8 +11,19 @@ namespace {
 /// A scalar's name also heads columns of the probes' files and of the balances.
 void check_scalar_name(const Entry& entry) {
   const std::string& name = entry.key();
-  const Options taken{"x",          "y",         "z",    "velocity_x", "velocity_y",
-                      "velocity_z", "flow_rate", "mass", "heat",       "air_change_effectiveness"};
+  const Options taken{"x",
+                      "y",
+                      "z",
+                      "velocity_x",
+                      "velocity_y",
+                      "velocity_z",
+                      "flow_rate",
+                      "mass",
+                      "heat",
+                      "mean",
+                      "min",
+                      "max",
+                      "air_change_effectiveness"};
   if (is_among(name, taken) || name.starts_with("mean_") || name.starts_with("rms_"))
     entry.fail("the results use that name for something else. Pick another.");
 }
@@ -78,10 +89,13 @@ Profiles read_scalar_profiles(const Entry& entry, const Setup& setup) {
 
 Profiles read_carried(const Entry& owner, const Setup& setup) {
   const std::optional<Entry> scalars = owner.find("scalars");
-  Profiles profiles = scalars ? read_scalar_profiles(*scalars, setup) : Profiles{};
+  Profiles profiles;
+  if (scalars) owner.attempt([&] { profiles = read_scalar_profiles(*scalars, setup); });
   if (const auto temperature = owner.find("temperature")) {
-    require_heat(*temperature, setup);
-    profiles[temperature_name] = temperature->profile();
+    owner.attempt([&] {
+      require_heat(*temperature, setup);
+      profiles[temperature_name] = temperature->profile();
+    });
   }
   return profiles;
 }

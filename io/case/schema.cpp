@@ -59,7 +59,9 @@ Json schema_of_value(const Rule& rule) {
   if (rule.kind == Rule::Kind::word) return words_of(rule);
   if (rule.kind == Rule::Kind::text) return {{"type", {"string", "number"}}};
   if (rule.kind != Rule::Kind::names) return schema_of_number(rule);
-  return {{"type", {"object", "null"}}, {"additionalProperties", schema_of(rule.members.front())}};
+  return {{"type", {"object", "null"}},
+          {"propertyNames", {{"pattern", "^[^ -,./:-@\\[-^`{-~]+$"}}},
+          {"additionalProperties", schema_of(rule.members.front())}};
 }
 
 std::string description_of(const Rule& rule) {

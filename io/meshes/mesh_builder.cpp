@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/encoding.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "kernels/errors.hpp"
 
@@ -55,8 +56,9 @@ int MeshBuilder::add_vertex(const Vec3& vertex) {
 
 void MeshBuilder::name_solid(const std::vector<std::string>& names) {
   const auto [entry, is_new] = solid_numbers_.emplace(names, static_cast<int>(mesh_.solid_names.size()));
-  if (is_new) mesh_.solid_names.push_back(names);
   solid_ = entry->second;
+  if (!is_new) return;
+  for (std::string& name : mesh_.solid_names.emplace_back(names)) name = as_utf8(name);
 }
 
 void MeshBuilder::add_polygon(std::span<const Index> corners) {

@@ -29,7 +29,7 @@ Scene scene_of(const Plan& plan) {
     const auto kind = static_cast<std::size_t>(staircase.kind);
     // Several of one kind differ in shade.
     constexpr std::array shades{0.0, 0.45, -0.35, 0.7, -0.6};
-    const double shade = staircase.kind <= Staircase::Kind::part ? 0 : shades[counts[kind]++ % shades.size()];
+    const double shade = staircase.kind == Staircase::Kind::face ? 0 : shades[counts[kind]++ % shades.size()];
     scene.colours.push_back(blend(kind_colours[kind], shade > 0 ? white : black, std::abs(shade)));
   }
   return scene;

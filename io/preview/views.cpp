@@ -136,7 +136,7 @@ Image draw_layer(const Scene& scene, int axis, int layer) {
       if (side.cell[axis] != layer || face_axis(side.face) == axis) continue;
       Bounds line;
       for (const Vec3& corner : corners_of(side)) line.take_in(corner);
-      paint(line, is_plain || !scene.staircases[i].cells.empty() ? 1.5 : std::clamp(scale / 2, 2.0, 6.0),
+      paint(line, is_plain || !scene.staircases[i].cells.empty() ? 1.5 : std::clamp(scale / 2, 5.0, 8.0),
             blend(scene.colours[i], black, is_plain ? 0.45 : 0));
     }
   }

@@ -30,6 +30,8 @@ std::string case_table(const std::filesystem::path& file) {
   // Its user may have edited it since, or removed it.
   mistakes.attempt([&] { root = load_document(file, mistakes); });
   std::vector<std::vector<std::string>> rows{{}};
+  if (const Node* domain = root.child("domain"); domain != nullptr && domain->child("wind_from") != nullptr)
+    rows.push_back({"Wind", "from", escaped(domain->child("wind_from")->text)});
   for (const auto& [section, noun] :
        {std::pair{"geometry", "Part"}, {"boundaries", "Boundary"}, {"zones", "Zone"}}) {
     if (root.child(section) == nullptr) continue;

@@ -24,7 +24,8 @@ std::string ColumnName::unit() const {
       {"mass", "kg"},        {"velocity", "m/s"},         {"speed", "m/s"},
       {"pressure", "Pa"},    {"pressure_change", "Pa"},   {"force", "N"},
       {"moment", "N m"},     {"flow_rate", "m³/s"},       {"heat_flow", "W"},
-      {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"}};
+      {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"},
+      {"age", "s"}};
   const auto found = units.find(quantity);
   return found == units.end() ? "" : found->second;
 }

@@ -68,9 +68,9 @@ std::string figure_of_cut(const CutPicture& cut, const std::vector<float>& numbe
 
 std::string cut_figures(const std::vector<CutPicture>& cuts) {
   if (cuts.empty()) return "";
-  std::string html = element(
-      "p class=\"aside\"",
-      "Grey is where there is no air. The scales leave out the highest and lowest 0.2 % of the points.");
+  std::string html = element("p class=\"aside\"",
+                             "Grey is where there is no air, or a thin wall. The scales leave out the "
+                             "highest and lowest 0.2 % of the points.");
   for (std::size_t field = 0; field < cuts.front().fields.size(); ++field) {
     const std::string& column = cuts.front().fields[field].name;
     const ColumnName name(column);

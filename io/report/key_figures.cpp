@@ -40,7 +40,8 @@ std::string key_figures(const Json& summary) {
   const Json& means = summary.at("mean");
   Json columns = summary.at("final");
   for (const auto& [column, mean] : means.items()) columns.emplace(column, nullptr);
-  TableRows key{{"Quantity", "Mean", "At the end", "Unit"}};
+  TableRows key{
+      {"Quantity", "Mean", summary.at("status") == "diverged" ? "Last recorded" : "At the end", "Unit"}};
   TableRows others = key;
   for (const auto& [column, last] : columns.items()) {
     if (column == "time" || column == "step") continue;
@@ -72,7 +73,11 @@ std::string balance_table(const Json& summary) {
                     number_text(balance.at("stored")), escaped(balance.at("unit")),
                     imbalance.is_number() ? fmt::format("{:.2f} %", 100 * imbalance.get<double>()) : ""});
   }
-  return rows.size() > 1 ? html_table(rows) : "";
+  if (rows.size() == 1) return "";
+  const char* note =
+      "Heat counts from the reference temperature, so a supply of cooler air stands under Out.";
+  return html_table(rows) +
+         (summary.at("balances").contains("heat") ? element("p class=\"aside\"", note) : "");
 }
 
 }  // namespace lbm

@@ -24,7 +24,8 @@ std::string outcome_of(const Json& summary) {
       "p class=\"warning\"",
       status == "stopped"
           ? "<b>This run stopped early</b>, after " + reached + ". <code>--resume</code> takes it up."
-          : "<b>This run diverged</b> after " + reached + ". Do not rely on its figures.");
+          : "<b>This run diverged</b> after " + reached + ". Do not rely on its figures.<br>" +
+                escaped(summary.value("error", "")));
 }
 
 std::string warnings_of(const Json& summary) {
@@ -52,8 +53,9 @@ std::string setup_of(const std::filesystem::path& folder, const Json& summary) {
       {"Run on", fmt::format("{}{}, {} layout, {} precision",
                              number("ranks") > 1 ? fmt::format("{} ranks, each with ", number("ranks")) : "",
                              text("device_name"), text("layout"), text("precision"))},
-      {"Took", fmt::format("{}, at {:.0f} million cell updates a second",
-                           duration_text(number("setup_seconds") + number("loop_seconds")), number("mlups"))},
+      {"Took", fmt::format("{} to set up, and {} at {:.0f} million cell updates a second",
+                           duration_text(number("setup_seconds")), duration_text(number("loop_seconds")),
+                           number("mlups"))},
       {"Program", fmt::format("lbm {} {}", text("lbm_version"), text("lbm_commit"))}};
   if (number("reynolds_number") > 0)
     rows.insert(rows.begin() + 2, {"Reynolds number", fmt::format("{:.3g}", number("reynolds_number"))});

@@ -69,6 +69,7 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"balances", balances},
       {"y_plus", by_name(record.y_plus)},
   });
+  if (!record.error.empty()) summary["error"] = record.error;
   return json_text(summary);
 }
 

@@ -24,6 +24,8 @@ struct RunRecord {
   double output_seconds = 0;
   Index first_step = 0;
   std::vector<std::string> warnings;
+  /// Of a run that diverged.
+  std::string error;
   /// The last row of the history that was sound.
   Row final;
   Row mean, mean_error;

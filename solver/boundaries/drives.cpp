@@ -63,13 +63,17 @@ void check_reaches_air(const Setup& setup, const BoundaryCondition& boundary, In
   if (open_cells > 0) return;
   const std::string place = boundary.faces.empty() ? setup.parts[boundary.parts.front().part].name
                                                    : std::string(face_names[boundary.faces.front()]);
+  const auto is_shut = [](const Part& part) { return part.holes == Holes::close; };
   throw SetupError(
       "boundaries." + boundary.name + ".at",
-      fmt::format("no air reaches {} here: {}. Open a way to it, or remove this boundary.", place,
+      fmt::format("no air reaches {} here: {}. Open a way to it, or remove this boundary.{}", place,
                   boundary.within ? "`within` misses it or is smaller than a cell, or the geometry covers it"
                   : boundary.faces.empty()
                       ? "it is covered, sealed off, smaller than a cell, or faces away from the flow"
-                      : "the geometry covers that face or seals it off from the rest"));
+                      : "the geometry covers that face or seals it off from the rest",
+                  std::any_of(setup.parts.begin(), setup.parts.end(), is_shut)
+                      ? " `holes: close` shuts the ends of pipes too; `keep` leaves them open."
+                      : ""));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ void describe_part(const Part& part, const Surface& surface, Index links, const 
                    Remarks& remarks) {
   const Defects& defects = surface.defects();
   remarks.notes.push_back(
-      fmt::format("Part {}: {}, {} triangles, {}{} cut links", part.name,
+      fmt::format("Part {}: {}, {} triangles, {}cutting {} links between cells", part.name,
                   domain.extent_text(part.mesh.vertices), part.mesh.faces.size(),
                   surface.volume() > 0 ? fmt::format("{:.5g} m3, ", surface.volume()) : "", links));
   if (part.from_file) {
@@ -64,13 +64,22 @@ void describe_part(const Part& part, const Surface& surface, Index links, const 
   const auto warn = [&](const std::string& what) {
     remarks.warnings.push_back(fmt::format("Part {} {}", part.name, what));
   };
-  if (links == 0)
-    return warn("touches no air: it lies outside the domain, inside a solid or between the cells.");
+  if (links == 0) {
+    return warn("touches no air: it lies outside the domain, inside a solid or between the cells." +
+                doubt_about_unit(part, domain));
+  }
+  // A terrain may well reach some way beyond the domain.
+  constexpr double most_domains = 20;
+  if (const std::string doubt = doubt_about_unit(part, domain, most_domains); !doubt.empty())
+    warn("is out of scale with the grid." + doubt);
   if (defects.closed_holes > 0 && part.holes == Holes::automatic) {
     warn("has small holes, which were closed. If air is meant to pass them, set its `holes: keep`.");
   }
   if (part.from_file && defects.open_pieces > 0 && part.holes == Holes::automatic) {
-    warn("is not closed, so it acts as a sheet and air may get in. Set its `holes` to `close` or to `keep`.");
+    warn(
+        "is not closed, so it acts as a sheet and air may get in. If its open edges are meant, or rest on "
+        "other "
+        "surfaces, set its `holes: keep`. If it is a solid body, set `holes: close`.");
   }
   if (part.rounding > domain.cell_size / 10) {
     warn(
@@ -149,6 +158,13 @@ Finding find_gaps(const Voxels& voxels) {
 
 }  // namespace
 
+std::string doubt_about_unit(const Part& part, const Domain& domain, double most_domains) {
+  const Vec3 size = part.mesh.bounds().size();
+  const bool fits = length(size) > domain.cell_size && length(size) < most_domains * length(domain.size());
+  if (fits || !part.from_file) return "";
+  return fmt::format(" Part {} measures {}: check its `unit` (such as mm).", part.name, size_text(size));
+}
+
 void report_geometry(const Setup& setup, const Voxels& voxels, Remarks& remarks) {
   const Block& block = voxels.block;
   std::vector<Index> links(setup.parts.size());
@@ -163,8 +179,9 @@ void report_geometry(const Setup& setup, const Voxels& voxels, Remarks& remarks)
   };
   if (const Finding pockets = find_pockets(voxels); pockets.count > 0) {
     remarks.warnings.push_back(fmt::format(
-        "Sealed pockets of {} cells in all, the first at {}, have no way to the air and count as solid.",
-        pockets.count, place_of(pockets)));
+        "Sealed pockets of {} cells in all, the first at {}, have no way to the air and count as solid.{}",
+        pockets.count, place_of(pockets),
+        setup.domain.air_at ? " That is right if they lie outside the walls round `domain.air_at`." : ""));
   }
   constexpr Index fewest_gap_cells = 4;
   if (const Finding gaps = find_gaps(voxels); gaps.count >= fewest_gap_cells) {

@@ -21,6 +21,8 @@ std::optional<Vec3> facing_of(const BoundaryCondition& boundary, bool is_on_shee
              : std::nullopt;
 }
 
+}  // namespace
+
 std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key) {
   std::vector<bool> matches;
   for (const std::vector<std::string>& names : mesh.solid_names)
@@ -31,8 +33,6 @@ std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const 
                                     all.empty() ? "It has no named solids at all: use `within`."
                                                 : fmt::format("Use one of: {}.", fmt::join(all, ", "))));
 }
-
-}  // namespace
 
 Role role_of(const BoundaryCondition& boundary) {
   if (boundary.type == BoundaryType::inlet || boundary.flow_rate) return Role::velocity;

@@ -11,6 +11,9 @@ enum class Role : std::uint8_t { resting_wall, velocity, pressure, moving_wall }
 
 Role role_of(const BoundaryCondition& boundary);
 
+/// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.
+std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key);
+
 /// A place on a face or a part, seen from the air.
 struct Hit {
   int surface;

@@ -147,11 +147,7 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
                      "it; or, if the air is inside a closed part, name a point of it in `domain.air_at`.");
   }
   std::string hint;
-  for (const Part& part : setup.parts) {
-    const Vec3 size = part.mesh.bounds().size();
-    if (!part.from_file || length(size) < 5 * length(setup.domain.size())) continue;
-    hint = fmt::format(" Part {} measures {}: check its `unit` (such as mm).", part.name, size_text(size));
-  }
+  for (const Part& part : setup.parts) hint += doubt_about_unit(part, setup.domain);
   throw SetupError("geometry",
                    "the parts leave no air, or none at an inlet. If the air is inside one of them, name a "
                    "point of it in `domain.air_at`." +

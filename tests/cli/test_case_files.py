@@ -114,6 +114,7 @@ SAVED = TUNNEL + "probes: {Büro: {point: [0.8, 0.2, 0.2]}}\nheat: {reference_te
         SAVED.encode("cp1252"),
         SAVED.replace("5 cm", "5\u00a0cm").replace("e-3", "e\u22123").encode(),
         SAVED.replace("exit: {type", "exit: {<<: {at: y_max, pressure: 0}, type")
+        .replace("wind:\n", "wind:\n    <<: {flow_rate: 1}\n    flow_rate: null\n")
         .replace("min: [0, 0, 0]", "min: [&zero 0, *zero, *zero]")
         .encode(),
     ],
@@ -125,6 +126,27 @@ def test_a_case_reads_the_same_however_it_was_saved(lbm, content):
     assert (lbm.folder / "results/mein Büro/history.csv").read_bytes() == (
         expected / "history.csv"
     ).read_bytes()
+
+
+def test_a_decimal_comma_between_braces_is_named(lbm):
+    assert "Decimals take a point" in lbm.run(case=TUNNEL.replace("radius: 0.1", "radius: 1,5"), code=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_named_solids_are_listed_and_found_in_any_encoding(lbm, encoding):
+    lines = []
+    for name, x in (("Tür", 0.41), ("Wand", 0.81)):
+        corners = [f"vertex {x} {y} {z}" for y, z in ((0.1, 0.1), (0.4, 0.1), (0.1, 0.3))]
+        lines += [f"solid {name}", "facet normal 1 0 0", "outer loop", *corners]
+        lines += ["endloop", "endfacet", "endsolid"]
+    (lbm.folder / "walls.stl").write_bytes("\r\n".join(lines).encode(encoding))
+
+    def run(code, *solids):
+        walls = [f"boundaries.on_{solid}={{type: wall, at: ball/{solid}}}" for solid in solids]
+        return lbm.run(settings=["geometry.ball={file: walls.stl}", *walls], code=code)
+
+    assert "Named solids: Tür, Wand" in run(0, "Tür").stdout
+    assert run(2, "Tor", "Dach").stderr.count("Use one of: Tür, Wand.") == 2
 
 
 def test_paths_from_windows_work_or_say_why_not(lbm):
@@ -157,6 +179,7 @@ def probe_rows(lbm, table, code=0):
         "sep=;\nLauf 3, Mai;;;;;\n;;;;;\nX;Y;Z;U;Ort;\n0.8;0.25;0.125;1.500;Tür;\n;;;;;\n1;0.2;0.1;-2;b;\n",
         "x\ty\tz\tU\tOrt\n0,8\t0,25\t0,125\t1,500\tTür\n\n1\t0,2\t0,1\t\u22122\tb".encode("utf-16"),
         '\ufeff"x","y","z","U","Ort"\n"0,8","0,25","0,125","1,500","Tür"\n1,"0,2","0,1",-2,b\n',
+        "# has a, x, y, z\nOrt,x,y,z,z/H,U\nTür,0.8,0.25,0.125,9,1.500\n#\nb,1,0.2,0.1,9,-2\n",
         "# taps\n# x [mm], y (cm), z/m, U, Ort\n800, 25, 0.125, 1.500, Tür\n1000, 20, 0.1, -2, b\n",
     ],
 )
@@ -172,6 +195,8 @@ def test_a_table_reads_the_same_however_it_was_saved(lbm, table):
         ('x,y,z\n"1,000",0.2,0.1\n', "'1,000' may have decimals or be a number of thousands"),
         ("x;y;z\n1.000;0,2;0,1\n", "'1.000' may have decimals"),
         ("x;y;z\n1.000,5;0,2;0,1\n", "'1.000,5' is not a finite number"),
+        ("x [mm];y;z\n1.150;0;0\n900;0;0\n", "'1.150' may have decimals"),
+        ("tap,x,y,z\n#1,1,0.2,0.1\nA,1,0.2,0.1\n", "'#1' may begin a comment or name a row"),
         ("x [kg],y,z\n1,0,0\n", "not the unit of a length"),
         ("0.8,0.2,0.1\n", "no line names the columns"),
     ],

@@ -87,7 +87,14 @@ def test_check_gives_true_areas_and_the_steps_reason(lbm):
 def test_check_refuses_what_a_run_would(lbm):
     assert "case.yaml:8: boundaries.wind" in check(lbm, case=TUNNEL.replace("outlet", "slip"), code=2).stderr
     rule = ["time.average_from=0", "time.stop_when.steady=bal.cd"]
-    assert "`ball.cd`" in check(lbm, settings=rule, code=2).stderr
+    for size in ("5 cm", "0.1 mm"):
+        assert "`ball.cd`" in check(lbm, settings=[*rule, f"domain.cell_size={size}"], code=2).stderr
+
+
+@pytest.mark.parametrize(("scale", "place"), [(2e-6, "[0.4, 0.25, 0.2]"), (2, "[0.4, 0.25, -199.9]")])
+def test_check_doubts_the_unit_of_a_part_that_is_out_of_scale(lbm, scale, place):
+    part = f"geometry.ball={{file: {ROOT}/configs/models/ball.stl, scale: {scale}, translate: {place}}}"
+    assert "check its `unit`" in check(lbm, settings=[part]).stderr
 
 
 def test_check_tells_of_a_case_far_beyond_the_machine(lbm):

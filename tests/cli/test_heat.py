@@ -82,8 +82,9 @@ def test_a_cold_jet_stays_within_its_bounds(lbm):
 
 
 def test_what_enters_a_duct_leaves_it(lbm):
-    source = "{sphere: {center: [0.4, 0.2, 0.2], radius: 0.1}, power: 10 W, sources: {tracer: 2e-13}}"
-    pillar = "{cylinder: {from: [0.7, -0.1, 0], to: [0.9, 0.5, 0.3], radius: 0.08}}"
+    source = "{sphere: {center: [0.2, 0.2, 0.2], radius: 0.1}, power: 10 W, sources: {tracer: 2e-13}}"
+    # Its wake must close before the outlet, whose columns count backflow as outflow.
+    pillar = "{cylinder: {from: [0.4, -0.1, 0], to: [0.6, 0.5, 0.3], radius: 0.06}}"
     probe = "probes.tail={box: {min: [1.55, 0, 0], max: [1.6, 1, 1]}}"
     lbm.run(
         case=DUCT,
@@ -113,6 +114,9 @@ def test_means_of_a_state_that_has_not_settled_are_warned_of(lbm):
         "balance of age has not settled"
         in lbm.run(case=DUCT, settings=["time={end: 2, average_from: 1}"]).stderr
     )
+    # In 20 steps no sound reaches the outlet, so the air keeps all that enters.
+    filling = lbm.run("--overwrite", settings=["time.average_from=0"]).stderr
+    assert "balance of mass has not settled" in filling
 
 
 @pytest.mark.parametrize("angle", [0, 30, 45])

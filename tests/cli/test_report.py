@@ -45,6 +45,10 @@ def test_report_stands_alone_and_gives_means_with_errors(lbm):
     assert {"Mean speed", "speed (m/s)", "pressure (Pa)", "force (N)", "time (s)"} <= set(page.texts)
 
 
+def first_cut(lbm):
+    return imread(io.BytesIO(base64.b64decode(Page(lbm.results / "report.html").links[0].split(",")[1])))
+
+
 def test_a_cut_has_the_colours_of_its_values(lbm):
     case = """\
 domain: {min: [0, 0, 0], max: [2, 0.1, 1], cell_size: 0.1, periodic: [y]}
@@ -53,11 +57,27 @@ initial: {velocity: [0, z, 0]}
 time: {steps: 0}
 """
     lbm.run(case=case)
-    picture = imread(io.BytesIO(base64.b64decode(Page(lbm.results / "report.html").links[0].split(",")[1])))
+    picture = first_cut(lbm)
     assert picture.shape == (10, 20, 3)
     heights = np.linspace(0.95, 0.05, 10)
     np.testing.assert_allclose(picture[:, 3], colormaps["viridis"](heights / 0.95)[:, :3], atol=0.05)
     assert np.ptp(picture[7:, 15:]) == 0
+
+
+def test_a_cut_shows_a_wall_thinner_than_a_cell(lbm):
+    case = """\
+domain: {min: [0, 0, 0], max: [2, 0.1, 1], cell_size: 0.1, periodic: [y]}
+geometry: {screen: {box: {min: [1.01, -1, -1], max: [1.02, 1, 0.5]}}}
+time: {steps: 0}
+"""
+    lbm.run(case=case)
+    is_grey = np.ptp(first_cut(lbm), axis=2) == 0
+    assert np.argwhere(is_grey).tolist() == [[row, 10] for row in range(5, 10)]
+
+
+def test_report_names_the_wind(lbm):
+    lbm.run(settings=["domain.wind_from=265 deg"])
+    assert "265 deg" in Page(lbm.results / "report.html").texts
 
 
 def without_log(file):
@@ -72,6 +92,7 @@ def test_report_is_made_again_from_the_folder_alone(lbm):
     assert without_log(lbm.folder / "copy/report.html") == first
     lbm.call([PROGRAM, "report", "copy", "--output", "page.html"])
     assert without_log(lbm.folder / "page.html") == first
+    assert "absent" in lbm.call([PROGRAM, "report", "copy", "--output", "absent/page.html"], 2).stderr
 
     (lbm.folder / "copy/report.html").write_text("mine")
     assert "did not write it" in lbm.call([PROGRAM, "report", "copy"], 2).stderr
@@ -83,5 +104,6 @@ def test_report_is_made_again_from_the_folder_alone(lbm):
 
 def test_a_run_that_blew_up_says_so(lbm):
     collision = "initial.velocity=['x < 0.8 ? 19 : -19', 'y < 0.25 ? 4 : -4', 0]"
-    lbm.run(settings=[collision, "time={steps: 5000, step: 1 ms}"], code=4)
-    assert "This run diverged" in Page(lbm.results / "report.html").texts
+    printed = lbm.run(settings=[collision, "time={steps: 5000, step: 1 ms}"], code=4).stderr
+    assert {"This run diverged", lbm.summary()["error"]} <= set(Page(lbm.results / "report.html").texts)
+    assert lbm.summary()["error"] in printed
