@@ -47,6 +47,7 @@ class LinkTraffic {
     const Local<Pack> local = medium.local<Pack>(offsets_);
     density_excess_ = state.density_excess();
     velocity_ = air_velocity(state, local);
+    normal_stresses_ = {state[2 * place_value(0)], state[2 * place_value(1)], state[2 * place_value(2)]};
     acceleration_ = local.acceleration;
     before_ = to_populations(state);
     const Cumulants<Pack> collided = collide(state, local);
@@ -58,9 +59,7 @@ class LinkTraffic {
   LBM_INLINE const Scattered<Pack>& offsets() const { return offsets_; }
   LBM_INLINE BoundaryCell cell(int l) const { return cells_[l]; }
   LBM_INLINE Real density_excess(int l) const { return lane(density_excess_, l); }
-  LBM_INLINE Triple<Real> velocity(int l) const {
-    return {lane(velocity_[0], l), lane(velocity_[1], l), lane(velocity_[2], l)};
-  }
+  LBM_INLINE Triple<Real> velocity(int l) const { return lanes_at(velocity_, l); }
 
   /// Null without a wall model.
   LBM_INLINE const WallCell* walls() const { return walls_; }
@@ -73,8 +72,9 @@ class LinkTraffic {
     const CutLink link = links_[cell.first_link + number];
     const Real leaving = lane(after_[direction], l);
     if (contains(cell.outlet, direction)) {
-      const Real entering = enter_from_outlet(opposite(direction), link.outlet_face(), link.drive,
-                                              outlets_[link.outlet()], velocity(l));
+      const Real entering =
+          enter_from_outlet(opposite(direction), link.outlet_face(), link.drive, outlets_[link.outlet()],
+                            velocity(l), lanes_at(normal_stresses_, l));
       return {link, leaving, entering, entering - leaving};
     }
     const Real displacement = ramp_ * Real(link.drive);
@@ -96,6 +96,10 @@ class LinkTraffic {
   }
 
  private:
+  LBM_INLINE static Triple<Real> lanes_at(const Triple<Pack>& packs, int l) {
+    return {lane(packs[0], l), lane(packs[1], l), lane(packs[2], l)};
+  }
+
   LBM_INLINE void apply_wall_law(const Field& field, float viscosity, const Cumulants<Pack>& state,
                                  const Cumulants<Pack>& collided) {
     Scattered<Pack> places = offsets_;
@@ -137,6 +141,7 @@ class LinkTraffic {
   Scattered<Pack> offsets_;
   Pack density_excess_;
   Triple<Pack> velocity_;
+  Triple<Pack> normal_stresses_;
   Triple<Pack> acceleration_;
   std::array<Directions, width> modelled_{};
   std::array<Triple<float>, width> slips_{}, shears_{};

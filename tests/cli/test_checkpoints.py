@@ -60,11 +60,17 @@ def test_checkpoint_of_format_version_1_still_resumes(lbm):
     stored = ROOT / "tests/cli/checkpoint_v1.h5"
     with h5py.File(stored) as file:
         case = file["case"][()].decode()
+        held = file["cells/flow"][..., 1:4].view(np.float32)
     (lbm.results / "checkpoints").mkdir(parents=True)
     shutil.copy(stored, lbm.results / "checkpoints/step_000000040.h5")
+    lbm.run("--resume", case=case)
+    lattice_speed = lbm.summary()["cell_size"] / lbm.summary()["time_step"]
+    np.testing.assert_allclose(last_velocity(lbm.results), held * lattice_speed, atol=1e-6)
+
+    # Its 40 steps were taken by the release that wrote it, whose boundaries may differ a little.
     assert "(step 40)" in lbm.run("--resume", case=case, settings=["time.steps=60"]).stdout
     expected = last_velocity(lbm.reference(case=case, settings=["time.steps=60"]))
-    assert np.linalg.norm(last_velocity(lbm.results) - expected) < 1e-5 * np.linalg.norm(expected)
+    assert np.linalg.norm(last_velocity(lbm.results) - expected) < 0.02 * np.linalg.norm(expected)
 
 
 def test_schedule_keeps_the_newest_and_by_default_writes_none(lbm):

@@ -213,15 +213,35 @@ def test_a_release_of_a_few_steps_is_counted_whole(lbm):
     assert lbm.summary()["final"]["germs.mean"] * 1.92 == pytest.approx(0.1)
 
 
-def test_air_passes_a_doorway_both_ways(lbm):
+@pytest.mark.parametrize("step", ["", ", step: 2 ms"])
+def test_air_passes_a_doorway_both_ways(lbm, step):
     door = "{type: opening, at: x_min, within: {box: {min: [-1, 0.5, 0], max: [1, 1.5, 2]}}}"
     settings = ["domain={min: [0, 0, 0], max: [4, 2, 2.5], cell_size: 0.125}", f"boundaries.door={door}"]
-    lbm.run(case=ROOM, settings=[*settings, "initial.temperature=30 degC", "time={end: 14, average_from: 6}"])
+    settings += ["initial.temperature=30 degC", f"time={{end: 14, average_from: 6{step}}}"]
+    lbm.run(case=ROOM, settings=settings)
     # Brown and Solvason (1962), with a discharge coefficient of 0.6.
     excess = lbm.summary()["mean"]["temperature.mean"] - 20
     flow = 0.6 / 3 * math.sqrt(9.81 / 293.15 * excess * 2**3)
     assert excess > 8
-    assert lbm.summary()["balances"]["heat"]["out"] == pytest.approx(flow * HEAT_CAPACITY * excess, rel=0.25)
+    assert lbm.summary()["balances"]["heat"]["out"] == pytest.approx(flow * HEAT_CAPACITY * excess, rel=0.15)
+    # No air is faster than the whole head of the room, 2.5 m at 10 K, can make it.
+    assert lbm.summary()["mean"]["max_speed"] < math.sqrt(2 * 9.81 / 293.15 * 10 * 2.5)
+
+
+@pytest.mark.parametrize("heat", ["{}", "null"])
+def test_air_is_drawn_evenly_through_an_opening_however_short_the_step(lbm, heat):
+    case = f"""\
+domain: {{min: [0, 0, 0], max: [0.1, 0.12, 0.12], cell_size: 1 cm}}
+heat: {heat}
+boundaries:
+  intake: {{type: opening, at: x_min}}
+  exit: {{type: outlet, at: x_max, flow_rate: 0.0288}}
+time: {{end: 0.6, average_from: 0.5, step: 7e-5}}
+"""
+    lbm.run(case=case)
+    mean = fields(lbm.results / "mean.hdf")
+    assert mean["velocity"][2:-2, 2:-2, 0, 0] == pytest.approx(2, rel=0.2)
+    assert mean["pressure"][2:-2, 2:-2, 5].mean() == pytest.approx(-1.204 * 2**2 / 2, rel=0.4)
 
 
 def test_a_resume_refuses_a_new_scalar(lbm):
