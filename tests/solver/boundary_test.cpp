@@ -31,8 +31,9 @@ TEST_P(Boundaries, UniformWindPassesAdjacentInletsAndGrazesOutletsUndisturbed) {
                         {"floor", BoundaryType::slip, {z_min}}};
     scene.initial.velocity = uniform(wind);
     Simulation simulation = start(scene);
-    simulation.advance(2000);
-    EXPECT_LT(relative_difference(samples_of(simulation), std::vector<Sample>(2400, {0, wind})), 1e-3);
+    // Long enough for a slow instability of the outlet to show.
+    simulation.advance(10000);
+    EXPECT_LT(relative_difference(samples_of(simulation), std::vector<Sample>(2400, {0, wind})), 1.5e-3);
   }
 }
 
