@@ -129,7 +129,9 @@ def test_a_case_reads_the_same_however_it_was_saved(lbm, content):
 
 
 def test_a_decimal_comma_between_braces_is_named(lbm):
-    assert "Decimals take a point" in lbm.run(case=TUNNEL.replace("radius: 0.1", "radius: 1,5"), code=2).stderr
+    assert (
+        "Decimals take a point" in lbm.run(case=TUNNEL.replace("radius: 0.1", "radius: 1,5"), code=2).stderr
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
