@@ -47,7 +47,7 @@ zones:                            # air passes through these
 probes:
   occupied: {box: {min: [0.5, 0.5, 0.1], max: [3.5, 2.5, 1.8]}}   # means, draught rate, PMV and PPD
 
-initial: {temperature: 20.5 degC, scalars: {co2: 480}}   # a good guess saves time
+initial: {temperature: 21 degC, scalars: {co2: 480}}   # a good guess saves time
 time: {end: 4 min, average_from: 2 min}
 
 output:
