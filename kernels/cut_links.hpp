@@ -18,8 +18,9 @@ struct alignas(8) CutLink {
   std::uint16_t patch;
 
   /// A link to an outlet needs no fraction. It holds there the outlet's number, and the face of its cell that
-  /// is nearest to the way out.
+  /// is the way out, or `askew`.
   static constexpr int most_outlets = 8192;
+  static constexpr int askew = face_count;
   LBM_INLINE void make_outlet(int outlet, int face) {
     cut_fraction = static_cast<std::uint16_t>(8 * outlet + face);
   }
@@ -37,10 +38,21 @@ struct alignas(16) BoundaryCell {
   Directions outlet;
   /// Those with air behind the surface, which the sweep streams straight through it.
   Directions leaking;
+  /// The way out of its askew links to outlets, at any length.
+  Triple<std::int8_t> askew_way{};
 
   /// The place in the list of the first link of a set.
   LBM_INLINE Index link_among(Directions some) const {
     return first_link + count_bits(cut & ((some & -some) - 1));
+  }
+
+  /// The unit normal of the outlet that a link ends in.
+  LBM_INLINE Triple<float> way_out(const CutLink& link) const {
+    if (link.outlet_face() != CutLink::askew) return face_normal(link.outlet_face());
+    const Triple<float> way{static_cast<float>(askew_way[0]), static_cast<float>(askew_way[1]),
+                            static_cast<float>(askew_way[2])};
+    const float scale = reciprocal(size_of(way));
+    return {scale * way[0], scale * way[1], scale * way[2]};
   }
 };
 

@@ -73,7 +73,7 @@ class LinkTraffic {
     const Real leaving = lane(after_[direction], l);
     if (contains(cell.outlet, direction)) {
       const Real entering =
-          enter_from_outlet(opposite(direction), link.outlet_face(), link.drive, outlets_[link.outlet()],
+          enter_from_outlet(opposite(direction), cell.way_out(link), link.drive, outlets_[link.outlet()],
                             velocity(l), lanes_at(normal_stresses_, l));
       return {link, leaving, entering, entering - leaving};
     }

@@ -15,9 +15,9 @@ LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell
     if (!contains(cell.outlet, direction)) continue;
     const CutLink link = boundary.links[cell.link_among(bit(direction))];
     const Real loss = boundary.outlets[link.outlet()].is_opening
-                          ? entry_loss(outward_speed(link.outlet_face(), velocity))
+                          ? entry_loss(inner_product(cell.way_out(link), velocity))
                           : Real(0);
-    tally.add(sums[link.outlet()].speed, ExactSum::of(outward_speed(face, velocity)));
+    tally.add(sums[link.outlet()].speed, ExactSum::of(inner_product(face_normal(face), velocity)));
     tally.add(sums[link.outlet()].density, ExactSum::of(density_excess + loss));
   }
 }

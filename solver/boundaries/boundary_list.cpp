@@ -70,11 +70,8 @@ int add_outlet(const Setup& setup, const Voxels& voxels, const Drive& drive, con
                           .density = density});
   list.outlet_names.push_back(drive.boundary().name + " at " +
                               setup.surface_name(voxels.patches()[drive.first_patch()].surface));
-  for (const Site& site : drive.sites()) {
-    const Vec3& normal = site.hit.normal;
-    const int axis = dominant_axis(normal);
-    list.links[site.link].make_outlet(number, face_of(axis, normal[axis] > 0 ? -1 : 1));
-  }
+  for (const Site& site : drive.sites())
+    list.links[site.link].make_outlet(number, list.links[site.link].outlet_face());
   return number;
 }
 

@@ -1,5 +1,7 @@
 #include "solver/boundaries/link_list.hpp"
 
+#include <limits>
+
 #include "solver/parallel.hpp"
 
 namespace lbm {
@@ -78,7 +80,36 @@ class RowLister {
       }
     }
     for (int face = 0; face < face_count; ++face) list_inlet_side(cell, face, links, piece);
+    if (entry.outlet != 0) find_ways_out(links, entry, piece);
     piece.cells.push_back(entry);
+  }
+
+  /// A cell has room for one normal that is askew to the grid: that of its most nearly straight link to such
+  /// an outlet. Links round a corner from that one take the nearest axis.
+  static void find_ways_out(const Links& links, BoundaryCell& entry, Piece& piece) {
+    constexpr double longest = std::numeric_limits<std::int8_t>::max();
+    const auto is_askew = [](const Hit& hit) {
+      return hit.triangle >= 0 && std::abs(hit.normal[dominant_axis(hit.normal)]) < 1 - 1e-5;
+    };
+    Vec3 way{};
+    double straightest = 0;
+    for (int i = 0; i < direction_count; ++i) {
+      if (!contains(entry.outlet, i) || !is_askew(links[i].hit)) continue;
+      const double cosine = -dot(links[i].hit.normal, normalized(link_vector(i)));
+      if (cosine <= straightest) continue;
+      straightest = cosine;
+      way = -1 * links[i].hit.normal;
+    }
+    for (int axis = 0; axis < 3; ++axis)
+      entry.askew_way[axis] = static_cast<std::int8_t>(std::lround(longest * way[axis]));
+    for (int i = 0; i < direction_count; ++i) {
+      if (!contains(entry.outlet, i)) continue;
+      const Vec3 own = -1 * links[i].hit.normal;
+      const int axis = dominant_axis(own);
+      const bool shares_way = is_askew(links[i].hit) && dot(own, way) > std::abs(own[axis]) - 0.01;
+      piece.links[links[i].number].make_outlet(
+          0, shares_way ? CutLink::askew : face_of(axis, own[axis] > 0 ? 1 : -1));
+    }
   }
 
   Site site_of(const Link& link, const Cell& cell, int direction) const {
