@@ -162,9 +162,9 @@ def office(results: Results) -> Iterator[Finding]:
     yield Check("exhaust temperature, degC", results.mean("exhaust.temperature"), 20.48, 0.05)
     yield Check("exhaust CO2, ppm", results.mean("exhaust.co2"), 470, 1)
     yield within("exhaust age, s", results.mean("exhaust.age"), results.summary()["air_volume"] / 0.1, 3)
-    # The margins are a float's rounding.
-    yield Check("lowest temperature, degC", min(results.history("temperature.min")), 18, 1e-5)
-    yield Check("lowest CO2, ppm", min(results.history("co2.min")), 420, 1e-4)
+    # No cell may be colder or fresher than the supply. The margins are a float's rounding.
+    yield Check("undershoot of 18 degC, K", max(18 - min(results.history("temperature.min")), 0), 0, 1e-5)
+    yield Check("undershoot of 420 ppm", max(420 - min(results.history("co2.min")), 0), 0, 1e-4)
     yield approach(results, "exhaust.temperature", 20.48)
 
 

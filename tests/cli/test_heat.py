@@ -230,15 +230,15 @@ def test_air_passes_a_doorway_both_ways(lbm, step):
 
 @pytest.mark.parametrize("heat", ["{}", "null"])
 def test_air_is_drawn_evenly_through_an_opening_however_short_the_step(lbm, heat):
-    case = f"""\
-domain: {{min: [0, 0, 0], max: [0.1, 0.12, 0.12], cell_size: 1 cm}}
-heat: {heat}
+    case = """\
+domain: {min: [0, 0, 0], max: [0.1, 0.12, 0.12], cell_size: 1 cm}
+heat: {}
 boundaries:
-  intake: {{type: opening, at: x_min}}
-  exit: {{type: outlet, at: x_max, flow_rate: 0.0288}}
-time: {{end: 0.6, average_from: 0.5, step: 7e-5}}
+  intake: {type: opening, at: x_min}
+  exit: {type: outlet, at: x_max, flow_rate: 0.0288}
+time: {end: 0.6, average_from: 0.5, step: 7e-5}
 """
-    lbm.run(case=case)
+    lbm.run(case=case, settings=[f"heat={heat}"])
     mean = fields(lbm.results / "mean.hdf")
     assert mean["velocity"][2:-2, 2:-2, 0, 0] == pytest.approx(2, rel=0.2)
     assert mean["pressure"][2:-2, 2:-2, 5].mean() == pytest.approx(-1.204 * 2**2 / 2, rel=0.4)
