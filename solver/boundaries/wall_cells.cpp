@@ -10,8 +10,8 @@
 namespace lbm {
 namespace {
 
-/// In cells. Air that slips up to a sharp edge follows it round, and a cube then has half of its drag. With
-/// this much of no-slip on either side, the drag is within a tenth of that with no slip at all.
+/// In cells. Air that slips up to a sharp edge follows it round, and a cube then has half of its drag. So
+/// there is no slip within this distance of the edge, on either side.
 constexpr double edge_reach = 3;
 
 struct WallLink {
