@@ -21,6 +21,7 @@ add_library(lbm_solver STATIC
   geometry/air.cpp
   geometry/cut_finder.cpp
   geometry/cuts.cpp
+  geometry/edge_links.cpp
   geometry/facets.cpp
   geometry/geometry_report.cpp
   geometry/holes.cpp

@@ -1,6 +1,7 @@
 #include "solver/plan.hpp"
 
 #include "solver/boundaries/wall_cells.hpp"
+#include "solver/geometry/edge_links.hpp"
 #include "solver/initial_fields.hpp"
 
 namespace lbm {
@@ -26,6 +27,13 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks, Storage storage)
   forcing.agents = find_agents(setup_, voxels_, links, forcing.drives, forcing.zones);
   expected_ = expect_whole_run(setup_, forcing);
   schedule_ = plan_time(setup_, expected_, remarks_);
+  // Only the expected speeds tell whether the walls are resolved, and new links renumber the others.
+  if (schedule_.has_wall_model && cut_links_round_edges(voxels_)) {
+    Remarks made_before;
+    links = list_links(voxels_);
+    forcing.drives = make_drives(setup_, voxels_, links, made_before);
+    forcing.agents = find_agents(setup_, voxels_, links, forcing.drives, forcing.zones);
+  }
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
   outlet_centres_ = outlet_centres(forcing.drives);
   const Flow::Lists& lists = lists_.emplace(list_forcing(std::move(links), std::move(forcing)));

@@ -123,10 +123,10 @@ class RowLister {
   }
 
   Link part_link(const Cut& cut) const {
-    if (!patches_.is_claimed(surface_of_part(cut.part))) return {surface_of_part(cut.part), cut.fraction};
+    if (!patches_.is_claimed(surface_of_part(cut.part))) return {surface_of_part(cut.part), cut.rest_fraction()};
     const Hit hit = patches_.hit_of(block_, cut);
     const Vec3 link = link_vector(cut.direction);
-    return {patches_.patch_at(hit), cut.fraction, hit, link - dot(link, hit.normal) * hit.normal};
+    return {patches_.patch_at(hit), cut.rest_fraction(), hit, link - dot(link, hit.normal) * hit.normal};
   }
 
   Link face_link(const Cell& cell, int direction) const {

@@ -16,6 +16,12 @@ struct Cut {
   std::uint8_t direction;
   /// Of the part's Surface; negative if the link was closed without meeting one.
   int triangle = -1;
+  /// A link that leads round a sharp edge stands for the wall that its cell faces along this axis, and has
+  /// that link's fraction, part and triangle.
+  std::uint8_t met_along = direction;
+
+  /// Where the air is to be at rest along the link. Round a sharp edge, that is its far end.
+  float rest_fraction() const { return met_along == direction ? fraction : 1; }
 };
 
 /// Cuts in order of cell and direction, with only the nearest for each link.

@@ -130,7 +130,7 @@ int Patches::patch_at(const Hit& hit) const {
 }
 
 Hit Patches::hit_of(const Block& block, const Cut& cut) const {
-  const Vec3 link = link_vector(cut.direction);
+  const Vec3 link = link_vector(cut.met_along);
   const Cell cell = block.to_whole(block.grid.cell_at(cut.offset));
   Hit hit{surface_of_part(cut.part), cut.triangle,
           setup_.domain.to_world(to_vec3(cell) + cut.fraction * link), -1 * normalized(link)};

@@ -77,21 +77,6 @@ void mark_solids(Voxels& voxels) {
   voxels.air_cells = voxels.block.ranks.sum(voxels.air_cells);
 }
 
-/// Whether open links along the axes lead to where a diagonal link does.
-bool has_way_round(const Voxels& voxels, const Cell& cell, int direction) {
-  if (direction == rest_direction) return true;
-  for (int axis = 0; axis < 3; ++axis) {
-    const int sign = component(direction, axis);
-    if (sign == 0) continue;
-    const Arrival step = voxels.block.grid.follow(cell, along(axis, sign));
-    if ((step.cell == cell || voxels.is_open(cell, along(axis, sign))) && voxels.is_air(step.cell) &&
-        has_way_round(voxels, step.cell, direction - sign * place_value(axis))) {
-      return true;
-    }
-  }
-  return false;
-}
-
 /// The cells of a row that have a cut or a solid cell among their neighbours.
 std::vector<bool> near_surface(const Voxels& voxels, const Cell& start) {
   const Grid& grid = voxels.block.grid;
@@ -126,7 +111,7 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
       const Directions cut = voxels.cuts.directions_at(grid.offset(cell));
       for (int i = 0; i < direction_count; ++i) {
         const Arrival other = grid.follow(cell, i);
-        if (contains(cut, i) || !other.survives || has_way_round(voxels, cell, i)) continue;
+        if (contains(cut, i) || !other.survives || voxels.has_way_round(cell, i)) continue;
         const std::span<const Cut> nearest = own.empty() ? voxels.cuts.at(grid.offset(other.cell)) : own;
         const int part = nearest.empty() ? voxels.filling_at(other.cell).part : nearest.front().part;
         by_row[row].push_back(
@@ -157,6 +142,20 @@ std::vector<Cut> close_cracks(const Voxels& voxels) {
 }  // namespace
 
 Scenery::Scenery(const Setup& setup) : surfaces(repair_parts(setup)), patches(setup, surfaces) {}
+
+bool Voxels::has_way_round(const Cell& cell, int direction) const {
+  if (direction == rest_direction) return true;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int sign = component(direction, axis);
+    if (sign == 0) continue;
+    const Arrival step = block.grid.follow(cell, along(axis, sign));
+    if ((step.cell == cell || is_open(cell, along(axis, sign))) && is_air(step.cell) &&
+        has_way_round(step.cell, direction - sign * place_value(axis))) {
+      return true;
+    }
+  }
+  return false;
+}
 
 Hit hit_along(const Voxels& voxels, const Cell& cell, int direction) {
   const Block& block = voxels.block;

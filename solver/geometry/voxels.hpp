@@ -37,6 +37,8 @@ struct Voxels {
   bool is_open(const Cell& cell, int direction) const {
     return is_air(cell) && !contains(cuts.directions_at(block.grid.offset(cell)), direction);
   }
+  /// Whether open links along the axes lead to where a diagonal link does.
+  bool has_way_round(const Cell& cell, int direction) const;
 };
 
 /// Where a part or a closed face cuts a link of an air cell.
