@@ -70,6 +70,7 @@ class RowLister {
       if (link.patch < 0) continue;
       follow_straight_link(link, links);
       share_inlet_rim(cell, i, links);
+      keep_apart(link, links[opposite(i)]);
       const Role role = patches_[link.patch].role;
       link.number = std::ssize(piece.links);
       entry.cut |= bit(i);
@@ -82,6 +83,13 @@ class RowLister {
     for (int face = 0; face < face_count; ++face) list_inlet_side(cell, face, links, piece);
     if (entry.outlet != 0) find_ways_out(links, entry, piece);
     piece.cells.push_back(entry);
+  }
+
+  /// Two opposite links that both end at their cell's very centre, as in a corner, hand their populations to
+  /// and fro past the collision. In a duct that blows up while their fractions add up to less than 0.05.
+  static void keep_apart(Link& link, Link& opposite_link) {
+    constexpr double least = 0.1;
+    if (link.fraction < least && opposite_link.fraction < least) link.fraction = opposite_link.fraction = least;
   }
 
   /// A cell has room for one normal that is askew to the grid: that of its most nearly straight link to such
