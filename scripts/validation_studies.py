@@ -216,6 +216,9 @@ STUDIES = {
     ),
     "turbulent_pipe": Study("turbulent_pipe", turbulence.pipe),
     "turbulent_pipe_tilted": Study("turbulent_pipe_tilted", turbulence.pipe),
+    "cube": Study(
+        "cube", turbulence.cube, [[f"geometry.cube.translate={[shift] * 3}"] for shift in (0, 0.0025, 0.005)]
+    ),
     "grid_turbulence": Study("grid_turbulence", turbulence.grid),
     "rough_ground": Study("rough_ground", turbulence.rough_ground),
     "annex20_room": Study(

@@ -37,6 +37,14 @@ def pipe(results: Results) -> Iterator[Finding]:
     yield approach(results, "all.speed", 1)
 
 
+def cube(*positions: Results) -> Iterator[Finding]:
+    """Hoerner (1965), with Maskell's (1963) rule for a blockage of 4 %."""
+    expected = 1.05 / (1 - 2.5 * 1.05 * 0.04)
+    for number, results in enumerate(positions, 1):
+        yield within(f"drag in position {number}", results.mean("cube.cd"), expected, 20)
+        yield approach(results, "cube.cd", expected)
+
+
 def grid(results: Results) -> Iterator[Finding]:
     for axis in "xyz":
         values = results.probe("across", f"rms_velocity_{axis}")

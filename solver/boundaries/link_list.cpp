@@ -89,7 +89,8 @@ class RowLister {
   /// and fro past the collision. In a duct that blows up while their fractions add up to less than 0.05.
   static void keep_apart(Link& link, Link& opposite_link) {
     constexpr double least = 0.1;
-    if (link.fraction < least && opposite_link.fraction < least) link.fraction = opposite_link.fraction = least;
+    if (link.fraction < least && opposite_link.fraction < least)
+      link.fraction = opposite_link.fraction = least;
   }
 
   /// A cell has room for one normal that is askew to the grid: that of its most nearly straight link to such
@@ -131,7 +132,8 @@ class RowLister {
   }
 
   Link part_link(const Cut& cut) const {
-    if (!patches_.is_claimed(surface_of_part(cut.part))) return {surface_of_part(cut.part), cut.rest_fraction()};
+    if (!patches_.is_claimed(surface_of_part(cut.part)))
+      return {surface_of_part(cut.part), cut.rest_fraction()};
     const Hit hit = patches_.hit_of(block_, cut);
     const Vec3 link = link_vector(cut.direction);
     return {patches_.patch_at(hit), cut.rest_fraction(), hit, link - dot(link, hit.normal) * hit.normal};

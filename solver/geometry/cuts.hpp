@@ -20,7 +20,8 @@ struct Cut {
   /// that link's fraction, part and triangle.
   std::uint8_t met_along = direction;
 
-  /// Where the air is to be at rest along the link. Round a sharp edge it is half way, as if that lay on the grid.
+  /// Where the air is to be at rest along the link. Round a sharp edge it is half way, as if that lay on the
+  /// grid.
   float rest_fraction() const { return met_along == direction ? fraction : 0.5F; }
 };
 

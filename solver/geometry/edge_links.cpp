@@ -67,8 +67,9 @@ bool cut_links_round_edges(Voxels& voxels) {
   });
   if (!block.ranks.any(!cuts.empty())) return false;
   const Cuts round_edges(block.grid, cuts);
-  std::copy_if(old.begin(), old.end(), std::back_inserter(cuts),
-               [&](const Cut& cut) { return !contains(round_edges.directions_at(cut.offset), cut.direction); });
+  std::copy_if(old.begin(), old.end(), std::back_inserter(cuts), [&](const Cut& cut) {
+    return !contains(round_edges.directions_at(cut.offset), cut.direction);
+  });
   voxels.cuts = Cuts(block.grid, std::move(cuts));
   return true;
 }

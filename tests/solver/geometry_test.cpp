@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "solver/geometry/edge_links.hpp"
 #include "solver/monitors/point_sampler.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -46,6 +47,40 @@ TEST(Geometry, CutsLieOnTheSphereAndItsInsideIsSolid) {
     ASSERT_NEAR(length(hit - centre), 8.2, 1.5e-3);
   }
   EXPECT_NEAR(static_cast<double>(solid_cells(scene)) / (4 * pi / 3 * std::pow(8.2, 3)), 1, 0.01);
+}
+
+/// Counted from both ends, which must agree.
+Index links_round_edges(const Mesh& mesh) {
+  const Scene scene = box_with({mesh});
+  Voxels voxels = voxels_of(scene);
+  cut_links_round_edges(voxels);
+  const Grid& grid = voxels.block.grid;
+  Index count = 0;
+  for (const Cut& cut : voxels.cuts.all()) {
+    if (cut.met_along == cut.direction) continue;
+    ++count;
+    EXPECT_FALSE(
+        voxels.is_open(grid.follow(grid.cell_at(cut.offset), cut.direction).cell, opposite(cut.direction)));
+  }
+  return count;
+}
+
+TEST(Geometry, LinksRoundSharpEdgesAreCutWhereverTheEdgesLie) {
+  // An edge of n cells has n links straight round it, and 2 (n - 1) slanting ones.
+  for (const double shift : {0.0, 0.1, 0.45, 0.55, 0.9}) {
+    const Vec3 corner{5 + shift, 6 + shift, 7 - shift};
+    EXPECT_EQ(links_round_edges(box_mesh({corner, corner + Vec3{4, 5, 6}})), 2 * 4 * (10 + 13 + 16)) << shift;
+  }
+  Mesh turned = box_mesh({{7, 7, 7}, {16, 16, 16}});
+  turned.rotate({1, 2, 3}, 0.7, {12, 12, 12});
+  EXPECT_GT(links_round_edges(turned), 12 * 9);
+}
+
+TEST(Geometry, CurvedWallsAndTiltedSheetsHaveNoSharpEdges) {
+  EXPECT_EQ(links_round_edges(sphere_mesh({11.3, 12.1, 12.7}, 3.2, 1e-3)), 0);
+  Mesh sheet = box_mesh({{12.2, -30, -30}, {12.2, 50, 50}});
+  sheet.rotate({0, 1, 2}, 0.8, {12, 12, 12});
+  EXPECT_EQ(links_round_edges(sheet), 0);
 }
 
 TEST(Geometry, OverlappingDoubledAndTouchingBodiesGiveTheirUnion) {
