@@ -30,9 +30,7 @@ Role role_at(const Setup& setup, int face) {
 }
 
 bool is_wall(const Setup& setup, int face) {
-  const Role role = role_at(setup, face);
-  return setup.grid().sides[face] == Side::closed &&
-         (role == Role::resting_wall || role == Role::moving_wall);
+  return setup.grid().sides[face] == Side::closed && is_wall(role_at(setup, face));
 }
 
 /// The width of the plane channel that the walls across an axis form; one wall makes half a channel.

@@ -22,18 +22,19 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks, Storage storage)
       device_(device),
       storage_(storage),
       voxels_(voxelize(setup_, setup_.block(ranks), remarks_)) {
-  LinkList links = list_links(voxels_);
-  Forcing forcing{voxels_, make_drives(setup_, voxels_, links, remarks_), place_zones(setup_, voxels_)};
-  forcing.agents = find_agents(setup_, voxels_, links, forcing.drives, forcing.zones);
+  LinkList links;
+  Forcing forcing{voxels_};
+  const auto find_forcing = [&](Remarks& remarks) {
+    links = list_links(voxels_);
+    forcing.drives = make_drives(setup_, voxels_, links, remarks);
+    forcing.zones = place_zones(setup_, voxels_);
+    forcing.agents = find_agents(setup_, voxels_, links, forcing.drives, forcing.zones);
+  };
+  find_forcing(remarks_);
   expected_ = expect_whole_run(setup_, forcing);
   schedule_ = plan_time(setup_, expected_, remarks_);
   // Only the expected speeds tell whether the walls are resolved, and new links renumber the others.
-  if (schedule_.has_wall_model && cut_links_round_edges(voxels_)) {
-    Remarks made_before;
-    links = list_links(voxels_);
-    forcing.drives = make_drives(setup_, voxels_, links, made_before);
-    forcing.agents = find_agents(setup_, voxels_, links, forcing.drives, forcing.zones);
-  }
+  if (Remarks unused; schedule_.has_wall_model && cut_links_round_edges(voxels_)) find_forcing(unused);
   units_ = {setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density};
   outlet_centres_ = outlet_centres(forcing.drives);
   const Flow::Lists& lists = lists_.emplace(list_forcing(std::move(links), std::move(forcing)));

@@ -65,12 +65,12 @@ class RowLister {
     for (int i = 0; i < direction_count; ++i) {
       if (links[i].patch < 0) links[i] = face_link(cell, i);
     }
+    for (int i = 0; i < rest_direction; ++i) keep_apart(links[i], links[opposite(i)]);
     for (int i = 0; i < direction_count; ++i) {
       Link& link = links[i];
       if (link.patch < 0) continue;
       follow_straight_link(link, links);
       share_inlet_rim(cell, i, links);
-      keep_apart(link, links[opposite(i)]);
       const Role role = patches_[link.patch].role;
       link.number = std::ssize(piece.links);
       entry.cut |= bit(i);
@@ -86,7 +86,8 @@ class RowLister {
   }
 
   /// Two opposite links that both end at their cell's very centre, as in a corner, hand their populations to
-  /// and fro past the collision. In a duct that blows up while their fractions add up to less than 0.05.
+  /// and fro past the collision. In a duct that blows up while their fractions add up to less than 0.05; this
+  /// leaves them twice that.
   static void keep_apart(Link& link, Link& opposite_link) {
     constexpr double least = 0.1;
     if (link.fraction < least && opposite_link.fraction < least)
@@ -116,6 +117,7 @@ class RowLister {
       const Vec3 own = -1 * links[i].hit.normal;
       const int axis = dominant_axis(own);
       const bool shares_way = is_askew(links[i].hit) && dot(own, way) > std::abs(own[axis]) - 0.01;
+      // The outlets get their numbers later.
       piece.links[links[i].number].make_outlet(
           0, shares_way ? CutLink::askew : face_of(axis, own[axis] > 0 ? 1 : -1));
     }
@@ -133,10 +135,10 @@ class RowLister {
 
   Link part_link(const Cut& cut) const {
     if (!patches_.is_claimed(surface_of_part(cut.part)))
-      return {surface_of_part(cut.part), cut.rest_fraction()};
+      return {surface_of_part(cut.part), cut.wall_fraction()};
     const Hit hit = patches_.hit_of(block_, cut);
     const Vec3 link = link_vector(cut.direction);
-    return {patches_.patch_at(hit), cut.rest_fraction(), hit, link - dot(link, hit.normal) * hit.normal};
+    return {patches_.patch_at(hit), cut.wall_fraction(), hit, link - dot(link, hit.normal) * hit.normal};
   }
 
   Link face_link(const Cell& cell, int direction) const {

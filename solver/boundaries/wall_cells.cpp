@@ -78,7 +78,7 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
     if (!contains(entry.cut, i)) continue;
     const Patches::Patch& patch = voxels.patches()[link->patch];
     moves = moves || patch.role == Role::moving_wall;
-    if (patch.role != Role::resting_wall && patch.role != Role::moving_wall) continue;
+    if (!is_wall(patch.role)) continue;
     const Hit hit = patch.surface < face_count
                         ? voxels.patches().hit_at_face(voxels.block, cell, i, patch.surface)
                         : hit_along(voxels, cell, i);

@@ -72,6 +72,11 @@ struct Window {
 /// What cuts.
 struct Blade {
   int part, triangle;
+  Vec3 area;
+
+  bool is_seen_edge_on(int direction) const {
+    return std::abs(dot(area, link_vector(direction))) <= touching_distance * length(area);
+  }
 };
 
 /// The lines along one direction, which moves by +1 on `depth_axis_`.
@@ -147,7 +152,7 @@ class LineFamily {
       if (!block_.grid.holds(cell)) return;
       cuts.push_back({block_.grid.offset(cell), static_cast<float>(distance),
                       static_cast<std::uint16_t>(blade.part), static_cast<std::uint8_t>(towards),
-                      blade.triangle});
+                      blade.triangle, blade.is_seen_edge_on(direction)});
     };
     const Cell cell = in_whole + window_.period - wider_.origin;
     add(cell, direction, fraction);
@@ -185,7 +190,8 @@ std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vect
       const LineFamily family(wider, block, window, rest_direction + 1 + static_cast<int>(job % families));
       for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
         const Triangle triangle = mesh.triangle(triangles[face]);
-        if (window.is_near(triangle)) family.cut(triangle, {part, triangles[face]}, found[job]);
+        if (window.is_near(triangle))
+          family.cut(triangle, {part, triangles[face], area_vector(triangle)}, found[job]);
       }
     }
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -16,13 +17,13 @@ struct Cut {
   std::uint8_t direction;
   /// Of the part's Surface; negative if the link was closed without meeting one.
   int triangle = -1;
-  /// A link that leads round a sharp edge stands for the wall that its cell faces along this axis, and has
-  /// that link's fraction, part and triangle.
+  /// Whether the link lies in the triangle's plane, which then tells nothing of the wall that it meets.
+  bool is_edge_on = false;
+  /// A link round a sharp edge borrows all but `direction` from the cell's cut along this axis.
   std::uint8_t met_along = direction;
 
-  /// Where the air is to be at rest along the link. Round a sharp edge it is half way, as if that lay on the
-  /// grid.
-  float rest_fraction() const { return met_along == direction ? fraction : 0.5F; }
+  /// Where along the link the air has the wall's velocity. Less than half way round an edge would make a lip.
+  float wall_fraction() const { return met_along == direction ? fraction : std::max(fraction, 0.5F); }
 };
 
 /// Cuts in order of cell and direction, with only the nearest for each link.

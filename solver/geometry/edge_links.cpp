@@ -18,20 +18,19 @@ struct FacedWall {
   int axis() const { return dominant_axis(link_vector(cut.direction)); }
 };
 
-/// The resting walls that would cut a diagonal link of a cell if they went on without end.
+/// The walls that would cut a diagonal link of a cell if they went on without end.
 std::vector<FacedWall> walls_across(const Voxels& voxels, const Cell& cell, int direction) {
   const Patches& patches = voxels.patches();
   const Vec3 link = link_vector(direction);
   std::vector<FacedWall> walls;
   for (const Cut& cut : voxels.cuts.at(voxels.block.grid.offset(cell))) {
     const Vec3 way = link_vector(cut.direction);
-    if (moving_axes(cut.direction) != 1 || cut.triangle < 0 || dot(way, link) <= 0) continue;
+    if (moving_axes(cut.direction) != 1 || cut.triangle < 0 || cut.is_edge_on || dot(way, link) <= 0)
+      continue;
     const Hit hit = patches.hit_of(voxels.block, cut);
     const double height = -cut.fraction * dot(way, hit.normal);
-    if (height < touching_distance - dot(link, hit.normal) &&
-        patches[patches.patch_at(hit)].role == Role::resting_wall) {
-      walls.push_back({cut, hit.normal});
-    }
+    if (height >= touching_distance - dot(link, hit.normal)) continue;
+    if (is_wall(patches[patches.patch_at(hit)].role)) walls.push_back({cut, hit.normal});
   }
   return walls;
 }

@@ -9,6 +9,8 @@ namespace lbm {
 /// In order of precedence: a link through an edge of the domain belongs to the face whose role comes first.
 enum class Role : std::uint8_t { resting_wall, velocity, pressure, moving_wall };
 
+inline bool is_wall(Role role) { return role == Role::resting_wall || role == Role::moving_wall; }
+
 Role role_of(const BoundaryCondition& boundary);
 
 /// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.

@@ -71,6 +71,15 @@ TEST(Geometry, LinksRoundSharpEdgesAreCutWhereverTheEdgesLie) {
     const Vec3 corner{5 + shift, 6 + shift, 7 - shift};
     EXPECT_EQ(links_round_edges(box_mesh({corner, corner + Vec3{4, 5, 6}})), 2 * 4 * (10 + 13 + 16)) << shift;
   }
+  // Centres on a face are solid, and the links that run along the face see it edge on.
+  for (const double x : {5.5, 5.3}) {
+    Mesh box = box_mesh({{x, 6.5, 7.5}, {8.5, 10.5, 12.5}});
+    for (int round = 0; round < 4; ++round) {
+      EXPECT_EQ(links_round_edges(box), 2 * 4 * (10 + 13 + 16)) << x << " in round " << round;
+      for (Triple<int>& face : box.faces) std::swap(face[0], face[1]);
+      if (round == 1) std::reverse(box.faces.begin(), box.faces.end());
+    }
+  }
   Mesh turned = box_mesh({{7, 7, 7}, {16, 16, 16}});
   turned.rotate({1, 2, 3}, 0.7, {12, 12, 12});
   EXPECT_GT(links_round_edges(turned), 12 * 9);
