@@ -115,9 +115,14 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
   wall.moves = moves;
   const Domain& domain = setup.domain;
-  wall.slips = length(facing) > 0.9 * area &&
-               !is_near_sharp_edge(domain, voxels.surfaces(), domain.centre(voxels.block.to_whole(cell)),
-                                   normal, height * domain.cell_size, edge_reach * domain.cell_size);
+  const auto has_edge_within = [&](double reach) {
+    return is_near_sharp_edge(domain, voxels.surfaces(), domain.centre(voxels.block.to_whole(cell)), normal,
+                              height * domain.cell_size, reach * domain.cell_size);
+  };
+  const bool is_near_edge = has_edge_within(edge_reach);
+  // At the edge itself the wall has no one normal, and a stress along a false one can blow up.
+  if (is_near_edge && has_edge_within(1)) return {};
+  wall.slips = length(facing) > 0.9 * area && !is_near_edge;
   step = step - dot(step, normal) * normal;
   if (length(step) > 1e-9) wall.step = to_floats(step);
   wall.distance = static_cast<float>(std::max(distance, 0.5));
