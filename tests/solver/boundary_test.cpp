@@ -149,12 +149,14 @@ TEST_P(Boundaries, RealAirStaysStableRoundBluffBodiesWithAWakeThroughTheOutlet) 
 }
 
 TEST_P(Boundaries, DuctWhoseCornersAlmostTouchCellCentresStaysStable) {
-  Scene scene = lattice_tunnel({24, 8, 8}, 1e-6, 0.03);
-  scene.parts = {{"side", box_mesh({{4, 6.501, -1}, {25, 9, 9}})},
-                 {"top", box_mesh({{4, -1, 6.501}, {25, 9, 9}})}};
-  Simulation simulation = start(scene);
-  simulation.advance(1500);
-  EXPECT_LT(simulation.air_totals().max_speed, 2 * 0.03 * 64 / (6.5 * 6.5));
+  for (const double viscosity : {1e-6, 5e-3}) {
+    Scene scene = lattice_tunnel({24, 8, 8}, viscosity, 0.03);
+    scene.parts = {{"side", box_mesh({{4, 6.501, -1}, {25, 9, 9}})},
+                   {"top", box_mesh({{4, -1, 6.501}, {25, 9, 9}})}};
+    Simulation simulation = start(scene);
+    simulation.advance(1500);
+    EXPECT_LT(simulation.air_totals().max_speed, 2 * 0.03 * 64 / (6.5 * 6.5)) << viscosity;
+  }
 }
 
 TEST_P(Boundaries, EdgeThatAlmostTouchesACellCentreStaysStable) {
