@@ -34,6 +34,8 @@ struct alignas(16) WallCell {
   bool moves;
   /// Not in a corner, where air would slip into one wall and out of the other, nor near a sharp edge.
   bool slips;
+  /// A sharp edge has no one normal, and a stress along a false one can blow up. So the law is only measured.
+  bool at_edge;
 
   LBM_INLINE Triple<float> velocity(float ramp, const Triple<float>& drives) const {
     const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_drive;
@@ -94,7 +96,7 @@ struct WallEffect {
 /// the same for neighbours on a staircase, whose own speeds are not; otherwise the steps would drag or push.
 LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& stream) {
   const float speed = size_of(stream);
-  WallEffect effect{modelled_share(speed * wall.distance * reciprocal(viscosity)), {}, {}};
+  WallEffect effect{wall.at_edge ? 0 : modelled_share(speed * wall.distance * reciprocal(viscosity)), {}, {}};
   if (effect.share == 0) return effect;
   const float friction = friction_speed(speed, wall.distance, viscosity, wall.rough_speed);
   const float slip =

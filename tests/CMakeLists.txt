@@ -18,6 +18,7 @@ add_executable(lbm_tests
   solver/geometry_test.cpp
   solver/partition_test.cpp
   solver/patch_test.cpp
+  solver/sharp_edge_test.cpp
   solver/statistics_test.cpp
   solver/step_test.cpp
   solver/time_step_test.cpp

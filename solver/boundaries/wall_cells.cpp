@@ -11,8 +11,9 @@ namespace lbm {
 namespace {
 
 /// In cells. Air that slips up to a sharp edge follows it round, and a cube then has half of its drag. So
-/// there is no slip within this distance of the edge, on either side.
-constexpr double edge_reach = 3;
+/// there is no slip within this distance of the edge, on either side. It is just short of 3, where rays would
+/// graze a face that passes through cell centres.
+constexpr double edge_reach = 2.999;
 
 struct WallLink {
   int direction;
@@ -114,15 +115,9 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   const double height = distance - dot(link_vector(out), normal);
   wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
   wall.moves = moves;
-  const Domain& domain = setup.domain;
-  const auto has_edge_within = [&](double reach) {
-    return is_near_sharp_edge(domain, voxels.surfaces(), domain.centre(voxels.block.to_whole(cell)), normal,
-                              height * domain.cell_size, reach * domain.cell_size);
-  };
-  const bool is_near_edge = has_edge_within(edge_reach);
-  // At the edge itself the wall has no one normal, and a stress along a false one can blow up.
-  if (is_near_edge && has_edge_within(1)) return {};
-  wall.slips = length(facing) > 0.9 * area && !is_near_edge;
+  wall.at_edge = is_at_sharp_edge(voxels, cell, entry.cut, {normal, height});
+  wall.slips = !wall.at_edge && length(facing) > 0.9 * area &&
+               !is_near_sharp_edge(setup.domain, voxels, cell, {normal, height}, edge_reach);
   step = step - dot(step, normal) * normal;
   if (length(step) > 1e-9) wall.step = to_floats(step);
   wall.distance = static_cast<float>(std::max(distance, 0.5));

@@ -22,8 +22,9 @@ struct Cut {
   /// A link round a sharp edge borrows all but `direction` from the cell's cut along this axis.
   std::uint8_t met_along = direction;
 
+  bool leads_round_edge() const { return met_along != direction; }
   /// Where along the link the air has the wall's velocity. Less than half way round an edge would make a lip.
-  float wall_fraction() const { return met_along == direction ? fraction : std::max(fraction, 0.5F); }
+  float wall_fraction() const { return leads_round_edge() ? std::max(fraction, 0.5F) : fraction; }
 };
 
 /// Cuts in order of cell and direction, with only the nearest for each link.

@@ -1,5 +1,7 @@
 #include "solver/geometry/edge_links.hpp"
 
+#include <algorithm>
+
 #include "solver/geometry/cut_finder.hpp"
 #include "solver/parallel.hpp"
 
@@ -18,7 +20,7 @@ struct FacedWall {
   int axis() const { return dominant_axis(link_vector(cut.direction)); }
 };
 
-/// The walls that would cut a diagonal link of a cell if they went on without end.
+/// The walls that would cut a diagonal link of a cell if they went on without end, nearest first.
 std::vector<FacedWall> walls_across(const Voxels& voxels, const Cell& cell, int direction) {
   const Patches& patches = voxels.patches();
   const Vec3 link = link_vector(direction);
@@ -32,6 +34,8 @@ std::vector<FacedWall> walls_across(const Voxels& voxels, const Cell& cell, int 
     if (height >= touching_distance - dot(link, hit.normal)) continue;
     if (is_wall(patches[patches.patch_at(hit)].role)) walls.push_back({cut, hit.normal});
   }
+  std::stable_sort(walls.begin(), walls.end(),
+                   [](const FacedWall& a, const FacedWall& b) { return a.cut.fraction < b.cut.fraction; });
   return walls;
 }
 

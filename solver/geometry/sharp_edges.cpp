@@ -1,22 +1,88 @@
 #include "solver/geometry/sharp_edges.hpp"
 
-namespace lbm {
+#include <algorithm>
 
-bool is_near_sharp_edge(const Domain& domain, const std::vector<Surface>& surfaces, const Vec3& point,
-                        const Vec3& normal, double height, double reach) {
-  const auto is_clear = [&](const Vec3& from, const Vec3& way) {
-    bool clear = domain.bounds().contains(from + way);
-    for (const Surface& surface : surfaces) {
-      if (clear) surface.for_crossings(from, way, 1, [&](int /*face*/, double /*t*/) { clear = false; });
+namespace lbm {
+namespace {
+
+/// Follows straight lines through the domain, and on through its periodic and slip faces.
+class Tracer {
+ public:
+  Tracer(const Domain& domain, const Voxels& voxels) : bounds_(domain.bounds()), voxels_(voxels) {}
+
+  /// Whether the line meets neither a part nor a closed face.
+  bool is_clear(Vec3 from, Vec3 way) const {
+    constexpr double past_the_face = 1e-4;
+    for (double left = 1; left > 0;) {
+      if (!bring_inside(from, way)) return false;
+      const double leg = std::min(left, share_inside(from, way) + past_the_face);
+      if (meets_part(from, way, leg)) return false;
+      from = from + leg * way;
+      left -= leg;
     }
-    return clear;
-  };
-  const Vec3 first = perpendicular_to(normal);
-  const Vec3 second = cross(normal, first);
-  for (const Vec3& way : {first, second}) {
+    return true;
+  }
+
+ private:
+  /// False if the point lies beyond a closed face.
+  bool bring_inside(Vec3& point, Vec3& way) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      while (point[axis] < bounds_.min[axis] || point[axis] > bounds_.max[axis]) {
+        const int sign = point[axis] > bounds_.max[axis] ? 1 : -1;
+        const Side side = voxels_.block.whole.sides[face_of(axis, sign)];
+        if (side == Side::closed) return false;
+        const double beyond = point[axis] - face_at(axis, sign);
+        point[axis] = side == Side::mirror ? face_at(axis, sign) - beyond : face_at(axis, -sign) + beyond;
+        if (side == Side::mirror) way[axis] = -way[axis];
+      }
+    }
+    return true;
+  }
+
+  double share_inside(const Vec3& from, const Vec3& way) const {
+    double share = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (way[axis] != 0) share = std::min(share, (face_at(axis, way[axis]) - from[axis]) / way[axis]);
+    }
+    return share;
+  }
+
+  bool meets_part(const Vec3& from, const Vec3& way, double share) const {
+    bool meets = false;
+    for (const Surface& surface : voxels_.surfaces()) {
+      if (!meets) surface.for_crossings(from, way, share, [&](int /*face*/, double /*t*/) { meets = true; });
+    }
+    return meets;
+  }
+
+  double face_at(int axis, double sign) const { return (sign > 0 ? bounds_.max : bounds_.min)[axis]; }
+
+  Bounds bounds_;
+  const Voxels& voxels_;
+};
+
+}  // namespace
+
+bool is_at_sharp_edge(const Voxels& voxels, const Cell& cell, Directions cut, const WallPlane& wall) {
+  // Links pass less deep behind a ball of three cells' radius. At a wall on the grid, a half would be a tie.
+  constexpr double deepest = 0.45;
+  for (int i = 0; i < direction_count; ++i) {
+    if (!contains(cut, i) && -dot(link_vector(i), wall.normal) > std::max(wall.height, 0.0) + deepest)
+      return true;
+  }
+  return std::ranges::any_of(voxels.cuts.at(voxels.block.grid.offset(cell)), &Cut::leads_round_edge);
+}
+
+bool is_near_sharp_edge(const Domain& domain, const Voxels& voxels, const Cell& cell, const WallPlane& wall,
+                        double reach) {
+  const Tracer tracer(domain, voxels);
+  const Vec3 centre = domain.centre(voxels.block.to_whole(cell));
+  const Vec3 down = -(wall.height + reach) * domain.cell_size * wall.normal;
+  const Vec3 first = perpendicular_to(wall.normal);
+  for (const Vec3& way : {first, cross(wall.normal, first)}) {
     for (const double along : {-reach, reach}) {
-      if (is_clear(point + along * way, -(height + reach) * normal) && is_clear(point, along * way))
-        return true;
+      const Vec3 aside = along * domain.cell_size * way;
+      if (tracer.is_clear(centre + aside, down) && tracer.is_clear(centre, aside)) return true;
     }
   }
   return false;

@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include <gmock/gmock.h>
 
 #include "tests/support/scenes.hpp"
@@ -157,17 +155,6 @@ TEST_P(Boundaries, DuctWhoseCornersAlmostTouchCellCentresStaysStable) {
     simulation.advance(1500);
     EXPECT_LT(simulation.air_totals().max_speed, 2 * 0.03 * 64 / (6.5 * 6.5)) << viscosity;
   }
-}
-
-TEST_P(Boundaries, EdgeThatAlmostTouchesACellCentreStaysStable) {
-  Scene scene = lattice_tunnel({32, 24, 4}, 2e-5, 0.075);
-  Mesh prism = box_mesh({{0, 0, -1}, {5, 5, 5}});
-  prism.rotate({0, 0, 1}, -std::numbers::pi / 4, {});
-  prism.translate({15.5005, 10.5, 0});
-  scene.parts = {{"prism", prism}};
-  Simulation simulation = start(scene);
-  simulation.advance(3000);
-  EXPECT_LT(simulation.air_totals().max_speed, 3.5 * 0.075);
 }
 
 TEST_P(Boundaries, OneNanStopsTheRunWithItsPlaceAndTime) {

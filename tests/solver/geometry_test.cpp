@@ -57,7 +57,7 @@ Index links_round_edges(const Mesh& mesh) {
   const Grid& grid = voxels.block.grid;
   Index count = 0;
   for (const Cut& cut : voxels.cuts.all()) {
-    if (cut.met_along == cut.direction) continue;
+    if (!cut.leads_round_edge()) continue;
     ++count;
     EXPECT_FALSE(
         voxels.is_open(grid.follow(grid.cell_at(cut.offset), cut.direction).cell, opposite(cut.direction)));

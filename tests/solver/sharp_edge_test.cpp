@@ -1,0 +1,105 @@
+// The wall model's rules at sharp edges.
+#include <numbers>
+
+#include "solver/boundaries/wall_cells.hpp"
+#include "solver/geometry/edge_links.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace lbm::test {
+namespace {
+
+using std::numbers::pi;
+
+/// A mark for each cell of a row along x: `e` at an edge, `s` if it slips, `n` for the law with no slip.
+std::string rules_along(const Scene& scene, int y, int z) {
+  Remarks remarks;
+  Voxels voxels = voxelize(scene, scene.block({}), remarks);
+  cut_links_round_edges(voxels);
+  const LinkList links = list_links(voxels);
+  const WallList walls = list_walls(scene, voxels, links);
+  std::string row(scene.domain.cells[0], '.');
+  for (std::size_t i = 0; i < walls.cells.size(); ++i) {
+    const Cell cell = voxels.block.grid.cell_at(links.cells[i].offset);
+    const WallCell& wall = walls.cells[i];
+    if (wall.links != 0 && cell[1] == y && cell[2] == z)
+      row[cell[0]] = wall.at_edge ? 'e' : wall.slips ? 's' : 'n';
+  }
+  return row;
+}
+
+TEST(EdgeRules, SlipEndsThreeCellsBeforeAnEdgeEvenNextToAPeriodicOrSlipFace) {
+  Scene scene = lattice_box({16, 4, 16}, 1e-6);
+  scene.domain.periodic = {true, true, false};
+  scene.parts = {{"beam", box_mesh({{3, -1, 5}, {13, 5, 10}})}};
+  EXPECT_EQ(rules_along(scene, 0, 10), "..eennssssnnee..");
+  EXPECT_EQ(rules_along(scene, 0, 0), "ssssssssssssssss");
+
+  scene.parts = {{"beam", box_mesh({{1, -1, 5}, {11, 5, 10}})}};
+  EXPECT_EQ(rules_along(scene, 0, 10), "eennssssnnee....");
+
+  scene.domain.periodic = {false, true, false};
+  scene.boundaries = {{"ends", BoundaryType::slip, {x_min, x_max}}};
+  // The first cell would take its speed from beyond the mirror, so it has no law at all.
+  EXPECT_EQ(rules_along(scene, 0, 10), ".ennssssnnee....");
+  scene.parts = {{"half", box_mesh({{-5, -1, 5}, {5, 5, 10}})}};
+  EXPECT_EQ(rules_along(scene, 0, 10), "ssnnee..........");
+}
+
+class SharpEdges : public OnDevice {};
+LBM_TEST_ON(SharpEdges, "cpu", "gpu");
+
+TEST_P(SharpEdges, EdgeThatAlmostTouchesACellCentreStaysStable) {
+  Scene scene = lattice_tunnel({32, 24, 4}, 2e-5, 0.075);
+  Mesh prism = box_mesh({{0, 0, -1}, {5, 5, 5}});
+  prism.rotate({0, 0, 1}, -pi / 4, {});
+  prism.translate({15.5005, 10.5, 0});
+  scene.parts = {{"prism", prism}};
+  Simulation simulation = start(scene);
+  simulation.advance(3000);
+  EXPECT_LT(simulation.air_totals().max_speed, 3.5 * 0.075);
+}
+
+TEST_P(SharpEdges, BladeNextToAPeriodicFaceHasTheForceThatItHasFarFromIt) {
+  const auto force_with_tip_at = [&](double y) {
+    Scene scene = lattice_tunnel({32, 24, 2}, 2e-5, 0.075);
+    scene.boundaries.pop_back();
+    scene.domain.periodic = {false, true, true};
+    Mesh blade = box_mesh({{0, 0, -1}, {5, 5, 3}});
+    blade.rotate({0, 0, 1}, -pi / 4, {});
+    blade.scale({1, std::tan(pi / 12), 1});
+    blade.translate({12.8, y, 0});
+    scene.parts = {{"blade", blade}};
+    Simulation simulation = start(scene);
+    simulation.advance(300);
+    const Vec3 force = simulation.exchanges()[surface_of_part(0)].force;
+    simulation.advance(3000);
+    EXPECT_LT(simulation.air_totals().max_speed, 3.5 * 0.075) << y;
+    return force;
+  };
+  const Vec3 far = force_with_tip_at(10.5);
+  EXPECT_LT(length(force_with_tip_at(1.5) - far), 1e-3 * length(far));
+}
+
+TEST_P(SharpEdges, BarThatIsAllEdgesKeepsTheModelOnAndHasAYPlus) {
+  Scene scene = lattice_tunnel({24, 10, 4}, 1e-6, 0.05);
+  scene.parts = {{"bar", box_mesh({{8, 4, -1}, {10, 6, 5}})}};
+  ASSERT_EQ(rules_along(scene, 6, 1), ".......eeee.............");
+  Simulation simulation = start(scene);
+  simulation.advance(200);
+  EXPECT_TRUE(simulation.flow().has_wall_model());
+  EXPECT_GT(simulation.y_plus()[surface_of_part(0)].value_or(0), 30);
+}
+
+TEST_P(SharpEdges, SpinningDrumInAClosedBoxKeepsTheMass) {
+  Scene scene = lattice_box({18, 18, 12}, 1e-6);
+  const Vec3 foot{8.7, 9.2, 3.3};
+  scene.parts = {{"drum", cylinder_mesh(foot, foot + Vec3{0, 0, 5.4}, 4.6, 0, 1e-3)}};
+  scene.boundaries = {{.name = "drum", .parts = {{0}}, .rotation = Rotation{foot, {0, 0, 1}, {0.01}}}};
+  Simulation simulation = start(scene);
+  simulation.advance(2000);
+  EXPECT_GT(simulation.air_totals().kinetic_energy, 1e-7);
+  EXPECT_NEAR(simulation.air_totals().mass / simulation.air_volume(), 1, 1e-5);
+}
+
+}  // namespace
+}  // namespace lbm::test
