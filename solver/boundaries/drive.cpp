@@ -61,7 +61,12 @@ Drive::Drive(const Setup& setup, const Voxels& voxels, const std::vector<int>& p
   open_cells_ = ranks_.sum(open_cells_);
   for (const Bounds& share : ranks_.each(extent)) extent_.take_in(share);
 
-  if (role_ != Role::velocity || boundary_.flow_rate || is_whole_faces) return;
+  if (role_ != Role::velocity || boundary_.flow_rate) return;
+  // On whole faces that no part comes near, the cells' sides are the true area.
+  const auto is_at_part = [&](const Site& site) {
+    return !voxels.cuts.at(voxels.block.grid.offset(site.cell)).empty();
+  };
+  if (is_whole_faces && !ranks_.any(std::any_of(sites_.begin(), sites_.end(), is_at_part))) return;
   std::vector<AreaElement>& elements = elements_.emplace();
   for (const int patch : patches) {
     for (const AreaElement& element : area_elements(setup, voxels, patch))

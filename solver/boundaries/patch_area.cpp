@@ -22,7 +22,7 @@ std::vector<AreaElement> area_elements(const Setup& setup, const Voxels& voxels,
     // Only along the patch's edge are the pieces made finer.
     const auto is_small = [&](const Triangle& piece) {
       const auto corners_in = std::count_if(piece.begin(), piece.end(), is_ours);
-      return corners_in == 0 || corners_in == 3 || longest_side(piece) < cell_size / 32;
+      return corners_in == 0 || corners_in == 3 || longest_side(piece) < rim_piece_size * cell_size;
     };
     AreaElement sum{};
     double total = 0;

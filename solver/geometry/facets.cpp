@@ -21,6 +21,19 @@ Mesh face_mesh(const Domain& domain, int face) {
   return box_mesh(plane);
 }
 
+/// Whether a part passes through the outline of a piece of a face, where the air is looked for.
+bool is_crossed(const Triangle& piece, int face, const std::vector<Surface>& parts, double cell_size) {
+  Vec3 lift{};
+  lift[face_axis(face)] = -face_sign(face) * facet_clearance * cell_size;
+  bool crossed = false;
+  for (const Surface& part : parts) {
+    for (int i = 0; i < 3; ++i)
+      part.for_crossings(piece[i] + lift, piece[(i + 1) % 3] - piece[i], 1,
+                         [&](int, double) { crossed = true; });
+  }
+  return crossed;
+}
+
 }  // namespace
 
 double longest_side(const Triangle& triangle) {
@@ -54,7 +67,12 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
                   normalized(area_vector(corners))};
     const Vec3 in_air = hit.point + facet_clearance * domain.cell_size * hit.normal;
     if (!domain.bounds().contains(in_air) || !own.holds(domain.nearest_cell(in_air))) return;
-    if (!visible_air(setup, voxels, in_air).empty()) facets.push_back({corners, hit});
+    if (!visible_air(setup, voxels, in_air, 0).empty()) facets.push_back({corners, hit});
+  };
+  const auto is_small = [&](const Triangle& piece) {
+    const double size = longest_side(piece);
+    return size <= domain.cell_size && (surface >= face_count || size < rim_piece_size * domain.cell_size ||
+                                        !is_crossed(piece, surface, voxels.surfaces(), domain.cell_size));
   };
   std::vector<std::vector<Facet>> by_triangle(mesh.faces.size());
   parallel_for(std::ssize(by_triangle), [&](Index i) {
@@ -65,7 +83,7 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
           return bounds_of(piece).overlaps(near) && bounds_of(piece).overlaps(region) &&
                  length(area_vector(piece)) > 0;
         },
-        [&](const Triangle& piece) { return longest_side(piece) <= domain.cell_size; },
+        is_small,
         [&](const Triangle& piece) {
           add_if_wetted(piece, triangle, by_triangle[i]);
           add_if_wetted({piece[0], piece[2], piece[1]}, triangle, by_triangle[i]);

@@ -3,17 +3,13 @@
 namespace lbm {
 namespace {
 
-/// A point within this many cells of a surface is on it. CAD files put facets about that far off.
-constexpr double on_surface = 0.05;
-
-bool is_hidden(const std::vector<Surface>& surfaces, const Vec3& point, const Vec3& target,
-               double cell_size) {
+bool is_hidden(const std::vector<Surface>& surfaces, const Vec3& point, const Vec3& target, double slack) {
   const Vec3 ray = target - point;
   bool is_behind = false;
   for (const Surface& surface : surfaces) {
     surface.for_crossings(point, ray, 1, [&](int face, double t) {
       const Vec3 normal = normalized(area_vector(surface.mesh().triangle(face)));
-      is_behind = is_behind || (t < 1 && std::abs(t * dot(ray, normal)) > on_surface * cell_size);
+      is_behind = is_behind || (t < 1 && std::abs(t * dot(ray, normal)) > slack);
     });
   }
   return is_behind;
@@ -23,7 +19,7 @@ bool is_hidden(const std::vector<Surface>& surfaces, const Vec3& point, const Ve
 
 std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& block,
                                           const std::vector<Surface>& surfaces, const Vec3& point,
-                                          const std::function<bool(const Cell&)>& is_air) {
+                                          const std::function<bool(const Cell&)>& is_air, double slack) {
   const Grid& grid = block.grid;
   const Vec3 place = domain.to_lattice(point);
   const Cell nearest = domain.nearest_cell(point);
@@ -44,7 +40,7 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
         if (neighbour.signs[axis] < 0) image[axis] = nearest[axis];
       }
       if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
-          is_hidden(surfaces, point, domain.to_world(image), domain.cell_size)) {
+          is_hidden(surfaces, point, domain.to_world(image), slack * domain.cell_size)) {
         continue;
       }
       neighbours.push_back(neighbour);

@@ -174,9 +174,11 @@ Hit hit_along(const Voxels& voxels, const Cell& cell, int direction) {
   return voxels.patches().hit_at_face(block, cell, direction, face_of(axis, component(direction, axis)));
 }
 
-std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point) {
-  return visible_neighbours(setup.domain, voxels.block, voxels.surfaces(), point,
-                            [&](const Cell& cell) { return voxels.is_air(cell); });
+std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point,
+                                   double slack) {
+  return visible_neighbours(
+      setup.domain, voxels.block, voxels.surfaces(), point,
+      [&](const Cell& cell) { return voxels.is_air(cell); }, slack);
 }
 
 Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks) {

@@ -48,7 +48,8 @@ struct Voxels {
 Hit hit_along(const Voxels& voxels, const Cell& cell, int direction);
 
 /// The air cells that a point can see. The block must own its nearest cell.
-std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point);
+std::vector<Neighbour> visible_air(const Setup& setup, const Voxels& voxels, const Vec3& point,
+                                   double slack = on_surface);
 
 /// Collective. The setup must outlive the result. Throws a SetupError if no air is left, or if a file's part
 /// misses the domain.

@@ -58,6 +58,22 @@ TEST_P(Patch, VelocityActsOverThePatchsTrueArea) {
   EXPECT_NEAR(of_boundary(simulation, 0).flow_rate / (0.02 * pi * 1.7 * 1.7), 1, 0.01);
 }
 
+TEST_P(Patch, VelocityActsOverTheTrueAreaOfADuctThatCrossesItsFace) {
+  const auto area_of = [&](const Mesh& duct) {
+    Scene scene = lattice_tunnel({8, 12, 11}, 5e-3, 0.02);
+    scene.time.ramp = 0;
+    scene.domain.air_at = {4, 6, 5};
+    scene.parts = {{"duct", duct}};
+    return start(scene).exchanges()[x_min].flow_rate / 0.02;
+  };
+  // It has 52 cells, which are 12 % more.
+  EXPECT_NEAR(area_of(cylinder_mesh({-1, 6, 5}, {9, 6, 5}, 3.85, 0, 1e-4)) / (pi * 3.85 * 3.85), 1, 0.003);
+  for (const double gap : {0.0, 0.3, 0.49, 0.5, 0.51}) {
+    const Mesh flush = box_mesh({{0, 2 + gap, 1 + gap}, {8, 10 - gap, 9 - gap}});
+    EXPECT_NEAR(area_of(flush) / std::pow(8 - 2 * gap, 2), 1, 0.003) << gap;
+  }
+}
+
 TEST_P(Patch, PatchBeatsTheWholeAndTwoPatchesMayTouchButNotOverlap) {
   Scene scene = room({12, 9, 8}, 5e-3);
   scene.time.ramp = 0;
