@@ -17,7 +17,7 @@ void add_to(PatchTotals<ExactSum>& sum, const PatchTotals<ExactSum>& more) {
     sum.moment[axis].add(more.moment[axis]);
   }
   sum.inflow.add(more.inflow);
-  sum.density_excess.add(more.density_excess);
+  sum.pressure.add(more.pressure);
   sum.axis_links.add(more.axis_links);
 }
 
@@ -109,7 +109,7 @@ std::vector<Exchange> Simulation::exchanges() {
         .moment = units().force() * units().length * vector(totals.moment) +
                   cross(setup().domain.centre({}), force),
         .flow_rate = totals.inflow.value() * units().flow_rate(),
-        .pressure_integral = totals.density_excess.value() * units().pressure_per_density() * cell_area,
+        .pressure_integral = totals.pressure.value() * units().pressure() * cell_area,
         .area = totals.axis_links.value() * cell_area,
     });
   }

@@ -46,6 +46,7 @@ class LinkTraffic {
     const Cumulants<Pack> state = typename Machine::View(field).template load<Pack>(offsets_);
     const Local<Pack> local = medium.local<Pack>(offsets_);
     density_excess_ = state.density_excess();
+    pressure_ = air_pressure(state);
     velocity_ = air_velocity(state, local);
     normal_stresses_ = {state[2 * place_value(0)], state[2 * place_value(1)], state[2 * place_value(2)]};
     acceleration_ = local.acceleration;
@@ -59,6 +60,7 @@ class LinkTraffic {
   LBM_INLINE const Scattered<Pack>& offsets() const { return offsets_; }
   LBM_INLINE BoundaryCell cell(int l) const { return cells_[l]; }
   LBM_INLINE Real density_excess(int l) const { return lane(density_excess_, l); }
+  LBM_INLINE Real pressure(int l) const { return lane(pressure_, l); }
   LBM_INLINE Triple<Real> velocity(int l) const { return lanes_at(velocity_, l); }
 
   /// Null without a wall model.
@@ -140,6 +142,7 @@ class LinkTraffic {
   Real ramp_;
   Scattered<Pack> offsets_;
   Pack density_excess_;
+  Pack pressure_;
   Triple<Pack> velocity_;
   Triple<Pack> normal_stresses_;
   Triple<Pack> acceleration_;

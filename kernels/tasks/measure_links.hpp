@@ -12,8 +12,9 @@ struct PatchTotals {
   /// About the centre of the whole grid's first cell.
   Triple<T> moment;
   T inflow;
-  /// Over the links that run along an axis: on a face of the domain, one for each cell.
-  T density_excess;
+  /// Over the links that run along an axis: on a face of the domain, one for each cell. At an outlet it is
+  /// the pressure of the density, which the outlet holds, and elsewhere the one that fields and probes give.
+  T pressure;
   T axis_links;
 };
 
@@ -62,7 +63,8 @@ struct MeasureLinks {
             continue;
           patch = crossings[i].link.patch;
           left &= ~bit(i);
-          add(i, crossings[i], traffic.density_excess(l), sum);
+          add(i, crossings[i],
+              contains(cell.outlet, i) ? traffic.density_excess(l) / 3.0 : traffic.pressure(l), sum);
         }
         hand_in(sum, origin + field.grid.cell_at(cell.offset), totals[patch], tally);
       }
@@ -71,7 +73,7 @@ struct MeasureLinks {
 
  private:
   template <class Real>
-  LBM_INLINE static void add(int direction, const Crossing<Real>& crossing, Real density_excess,
+  LBM_INLINE static void add(int direction, const Crossing<Real>& crossing, double pressure,
                              PatchTotals<double>& sum) {
     const double momentum = double{crossing.leaving} + double{crossing.returning};
     LBM_UNROLL
@@ -80,7 +82,7 @@ struct MeasureLinks {
     }
     sum.inflow += crossing.inflow;
     if (moving_axes(direction) != 1) return;
-    sum.density_excess += density_excess;
+    sum.pressure += pressure;
     sum.axis_links += 1;
   }
 
@@ -96,7 +98,7 @@ struct MeasureLinks {
       tally.add(total.moment[a], ExactSum::of(position[b] * sum.force[c] - position[c] * sum.force[b]));
     }
     tally.add(total.inflow, ExactSum::of(sum.inflow));
-    tally.add(total.density_excess, ExactSum::of(sum.density_excess));
+    tally.add(total.pressure, ExactSum::of(sum.pressure));
     tally.add(total.axis_links, ExactSum::of(sum.axis_links));
   }
 };
