@@ -29,8 +29,9 @@ Range span_near(const Outline& outline, double v) {
   return span;
 }
 
-/// The depth at which a line passes through the triangle, or within touching distance of its rim.
-std::optional<double> depth_at(const Outline& outline, double u, double v) {
+/// The depths at which a line passes through the triangle, or within touching distance of its rim. One that
+/// lies in the triangle's plane enters at one edge and leaves at another.
+Range depths_at(const Outline& outline, double u, double v, bool is_edge_on) {
   Vec3 weights;
   for (int i = 0; i < 3; ++i) {
     const Projected& a = outline[(i + 1) % 3];
@@ -39,12 +40,11 @@ std::optional<double> depth_at(const Outline& outline, double u, double v) {
   }
   const double area = weights[0] + weights[1] + weights[2];
   const Vec3 depths{outline[0].depth, outline[1].depth, outline[2].depth};
-  const bool seen_edge_on = std::abs(area) < 1e-9;
-  if (!seen_edge_on && weights[0] * area >= 0 && weights[1] * area >= 0 && weights[2] * area >= 0) {
-    return dot(weights, depths) / area;
+  Range met;
+  if (std::abs(area) >= 1e-9 && weights[0] * area >= 0 && weights[1] * area >= 0 && weights[2] * area >= 0) {
+    met.take_in(dot(weights, depths) / area);
+    if (!is_edge_on) return met;
   }
-  std::optional<double> depth;
-  double nearest = touching_distance * touching_distance;
   for (int i = 0; i < 3; ++i) {
     const Projected& a = outline[i];
     const Projected& b = outline[(i + 1) % 3];
@@ -52,11 +52,10 @@ std::optional<double> depth_at(const Outline& outline, double u, double v) {
     const Vec3 arm{u - a.u, v - a.v, 0};
     const double t = dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
     const Vec3 miss = arm - t * edge;
-    if (dot(miss, miss) > nearest) continue;
-    nearest = dot(miss, miss);
-    depth = a.depth + t * (b.depth - a.depth);
+    if (dot(miss, miss) <= touching_distance * touching_distance)
+      met.take_in(a.depth + t * (b.depth - a.depth));
   }
-  return depth;
+  return met;
 }
 
 /// The cells of the whole grid that, moved by `period`, are a block's or their neighbours.
@@ -103,11 +102,14 @@ class LineFamily {
       outline[i] = {triangle[i][u_axis_] - u_slope_ * depth, triangle[i][v_axis_] - v_slope_ * depth, depth};
       rows.take_in(outline[i].v);
     }
+    const bool is_edge_on = blade.is_seen_edge_on(direction_);
     const auto [v_begin, v_end] = lines_within(rows, v_axis_, v_slope_);
     for (int v = v_begin; v < v_end; ++v) {
       const auto [u_begin, u_end] = lines_within(span_near(outline, v), u_axis_, u_slope_);
       for (int u = u_begin; u < u_end; ++u) {
-        if (const auto depth = depth_at(outline, u, v)) cut_line(u, v, *depth, blade, cuts);
+        const Range depths = depths_at(outline, u, v, is_edge_on);
+        if (depths.lowest <= depths.highest) cut_line(u, v, depths.lowest, blade, cuts);
+        if (depths.lowest < depths.highest) cut_line(u, v, depths.highest, blade, cuts);
       }
     }
   }

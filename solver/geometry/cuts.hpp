@@ -19,12 +19,12 @@ struct Cut {
   int triangle = -1;
   /// Whether the link lies in the triangle's plane, which then tells nothing of the wall that it meets.
   bool is_edge_on = false;
-  /// A link round a sharp edge borrows all but `direction` from the cell's cut along this axis.
+  /// A link at an edge of two surfaces may borrow all but `direction` from the cell's cut along this one.
   std::uint8_t met_along = direction;
+  bool leads_round_edge = false;
 
-  bool leads_round_edge() const { return met_along != direction; }
   /// Where along the link the air has the wall's velocity. Less than half way round an edge would make a lip.
-  float wall_fraction() const { return leads_round_edge() ? std::max(fraction, 0.5F) : fraction; }
+  float wall_fraction() const { return leads_round_edge ? std::max(fraction, 0.5F) : fraction; }
 };
 
 /// Cuts in order of cell and direction, with only the nearest for each link.

@@ -20,6 +20,12 @@ struct FacedWall {
   int axis() const { return dominant_axis(link_vector(cut.met_along)); }
 };
 
+/// Whether the wall of a cut, if it went on without end, would cut another link of the same cell.
+bool would_cut(const Cut& cut, const Vec3& normal, int direction) {
+  const double height = -cut.fraction * dot(link_vector(cut.met_along), normal);
+  return height < touching_distance - dot(link_vector(direction), normal);
+}
+
 /// The walls that would cut a diagonal link of a cell if they went on without end, nearest first.
 std::vector<FacedWall> walls_across(const Voxels& voxels, const Cell& cell, int direction) {
   const Patches& patches = voxels.patches();
@@ -31,9 +37,9 @@ std::vector<FacedWall> walls_across(const Voxels& voxels, const Cell& cell, int 
     // A sheet through the cells' centres makes them solid, and its rim is then a wall like a plate's.
     if (cut.is_edge_on && !voxels.surfaces()[cut.part].is_sheet(cut.triangle)) continue;
     cut.direction = static_cast<std::uint8_t>(direction);
+    cut.leads_round_edge = true;
     const Hit hit = patches.hit_of(voxels.block, cut);
-    const double height = -cut.fraction * dot(way, hit.normal);
-    if (height >= touching_distance - dot(link, hit.normal)) continue;
+    if (!would_cut(cut, hit.normal, direction)) continue;
     if (is_wall(patches[patches.patch_at(hit)].role)) walls.push_back({cut, hit.normal});
   }
   std::stable_sort(walls.begin(), walls.end(),
@@ -56,25 +62,65 @@ std::optional<Cut> cut_round_edge(const Voxels& voxels, const Cell& cell, int di
   return std::nullopt;
 }
 
-}  // namespace
+/// Where a link of an air cell ends in an outlet, the direction that leads straight into that, if one does.
+std::optional<int> way_into_outlet(const Voxels& voxels, const Cell& cell, int direction) {
+  const auto outlet_along = [&](int way) -> std::optional<Hit> {
+    if (voxels.is_open(cell, way) && voxels.block.grid.follow(cell, way).survives) return std::nullopt;
+    const Hit hit = hit_along(voxels, cell, way);
+    if (voxels.patches()[voxels.patches().patch_at(hit)].role != Role::pressure) return std::nullopt;
+    return hit;
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (component(direction, axis) == 0) continue;
+    const int straight = along(axis, component(direction, axis));
+    const std::optional<Hit> hit = outlet_along(straight);
+    if (!hit || std::abs(hit->normal[axis]) < 1 - 1e-5) continue;
+    if (hit->surface < face_count ? voxels.is_open(cell, direction) : outlet_along(direction).has_value())
+      return straight;
+  }
+  return std::nullopt;
+}
 
-bool cut_links_round_edges(Voxels& voxels) {
+/// A diagonal link into an outlet borrows the cut of the link that runs along the outlet beneath it.
+std::optional<Cut> cut_beside_outlet(const Voxels& voxels, const Cell& cell, int direction) {
+  if (moving_axes(direction) < 2) return std::nullopt;
+  const std::optional<int> straight = way_into_outlet(voxels, cell, direction);
+  if (!straight) return std::nullopt;
+  const Patches& patches = voxels.patches();
+  for (Cut cut : voxels.cuts.at(voxels.block.grid.offset(cell))) {
+    if (cut.direction != direction - *straight + rest_direction) continue;
+    const Hit hit = patches.hit_of(voxels.block, cut);
+    if (!would_cut(cut, hit.normal, direction) || !is_wall(patches[patches.patch_at(hit)].role)) break;
+    cut.direction = static_cast<std::uint8_t>(direction);
+    return cut;
+  }
+  return std::nullopt;
+}
+
+/// Collective. Gives the links of the block's own cells at parts the cuts that `rule` finds for them, and
+/// returns whether it found one in any block.
+bool recut(Voxels& voxels, std::optional<Cut> (*rule)(const Voxels&, const Cell&, int)) {
   const Block& block = voxels.block;
   const std::span<const Cut> old = voxels.cuts.all();
   std::vector<Cut> cuts = parallel_collect<Cut>(std::ssize(old), [&](Index i, std::vector<Cut>& found) {
     if (i > 0 && old[i - 1].offset == old[i].offset) return;
     const Cell cell = block.grid.cell_at(old[i].offset);
     for (int direction = 0; direction < direction_count && block.own.holds(cell); ++direction) {
-      if (const std::optional<Cut> cut = cut_round_edge(voxels, cell, direction)) found.push_back(*cut);
+      if (const std::optional<Cut> cut = rule(voxels, cell, direction)) found.push_back(*cut);
     }
   });
   if (!block.ranks.any(!cuts.empty())) return false;
-  const Cuts round_edges(block.grid, cuts);
-  std::copy_if(old.begin(), old.end(), std::back_inserter(cuts), [&](const Cut& cut) {
-    return !contains(round_edges.directions_at(cut.offset), cut.direction);
-  });
+  const Cuts found(block.grid, cuts);
+  std::copy_if(old.begin(), old.end(), std::back_inserter(cuts),
+               [&](const Cut& cut) { return !contains(found.directions_at(cut.offset), cut.direction); });
   voxels.cuts = Cuts(block.grid, std::move(cuts));
   return true;
 }
+
+}  // namespace
+
+bool cut_links_round_edges(Voxels& voxels) { return recut(voxels, cut_round_edge); }
+
+void continue_walls_through_outlets(Voxels& voxels) { recut(voxels, cut_beside_outlet); }
 
 }  // namespace lbm

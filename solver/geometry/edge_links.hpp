@@ -1,3 +1,4 @@
+// Diagonal links at the edges where two surfaces meet.
 #pragma once
 
 #include "solver/geometry/voxels.hpp"
@@ -9,5 +10,10 @@ namespace lbm {
 /// air leaves the edge: one that misses the edge keeps the air attached, and one that clips it acts as a lip.
 /// A cube's drag would vary by a factor of two with its place in the cells.
 bool cut_links_round_edges(Voxels& voxels);
+
+/// Collective. Where a part's wall ends in an outlet that lies along the grid, cuts the diagonal links as if
+/// the wall went on. Otherwise the cells in that edge have other links than those upstream, and block the
+/// outlet: a duct of 18 cells would lose up to two dynamic pressures there.
+void continue_walls_through_outlets(Voxels& voxels);
 
 }  // namespace lbm

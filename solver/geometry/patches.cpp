@@ -93,6 +93,8 @@ bool Patches::takes(const Claim& claim, const Hit& hit, bool with_margin) const 
     if (solid == Mesh::no_solid || !claim.solids[solid]) return false;
   }
   if (hit.surface >= face_count) {
+    // A sheet's rim has no area to blow through or to slide along.
+    if (hit.is_edge_on && is_on_sheet(hit) && patches_[claim.patch].role != Role::resting_wall) return false;
     const std::optional<Vec3> facing = facing_of(setup_.boundaries[index], is_on_sheet(hit));
     if (facing && dot(normalized(*facing), hit.normal) < 1e-6) return false;
   }
@@ -135,8 +137,8 @@ Hit Patches::hit_of(const Block& block, const Cut& cut) const {
   Hit hit{surface_of_part(cut.part), cut.triangle,
           setup_.domain.to_world(to_vec3(cell) + cut.fraction * link), -1 * normalized(link)};
   const Vec3 area = cut.triangle < 0 ? Vec3{} : area_vector(parts_[cut.part].mesh().triangle(cut.triangle));
-  const bool is_at_rim = cut.is_edge_on && cut.leads_round_edge();
-  if (length(area) > 0 && !is_at_rim) hit.normal = (dot(area, link) > 0 ? -1 : 1) * normalized(area);
+  hit.is_edge_on = cut.is_edge_on;
+  if (length(area) > 0 && !cut.is_edge_on) hit.normal = (dot(area, link) > 0 ? -1 : 1) * normalized(area);
   return hit;
 }
 

@@ -26,6 +26,8 @@ struct Hit {
   Vec3 normal;
   /// Whether a patch must reach beyond the point to own it.
   bool needs_margin = false;
+  /// Of a link that lies in the triangle's plane. The normal is then back along the link.
+  bool is_edge_on = false;
 };
 
 /// Says which boundary owns each place. A patch is the share of one boundary in one surface. The first are

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "solver/geometry/cut_finder.hpp"
+#include "solver/geometry/edge_links.hpp"
 #include "solver/geometry/geometry_report.hpp"
 #include "solver/parallel.hpp"
 #include "solver/text.hpp"
@@ -208,6 +209,7 @@ Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks) {
   std::erase_if(cuts, [&](const Cut& cut) { return voxels.mask().is_solid(cut.offset); });
   voxels.cuts = Cuts(grid, std::move(cuts));
   report_geometry(setup, voxels, remarks);
+  continue_walls_through_outlets(voxels);
   return voxels;
 }
 

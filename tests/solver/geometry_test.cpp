@@ -57,7 +57,7 @@ Index links_round_edges(const Mesh& mesh) {
   const Grid& grid = voxels.block.grid;
   Index count = 0;
   for (const Cut& cut : voxels.cuts.all()) {
-    if (!cut.leads_round_edge()) continue;
+    if (!cut.leads_round_edge) continue;
     ++count;
     EXPECT_FALSE(
         voxels.is_open(grid.follow(grid.cell_at(cut.offset), cut.direction).cell, opposite(cut.direction)));
@@ -253,6 +253,14 @@ TEST(GeometryProperty, OrderWindingAndRepeatsOfTrianglesChangeNothing) {
     for (Triple<int>& face : mixed.faces) std::shuffle(face.begin(), face.end(), random);
     expect_same_voxels(mesh, mixed, std::identity());
   }
+}
+
+TEST(GeometryProperty, SheetThroughCellCentresIsCutLikeAThinPlateHoweverItIsWound) {
+  const Mesh plate = box_mesh({{8.499, 6.2, 7.7}, {8.501, 11.1, 13.4}});
+  Mesh sheet = box_mesh({{8.5, 6.2, 7.7}, {8.5, 11.1, 13.4}});
+  expect_same_voxels(plate, sheet, std::identity());
+  for (Triple<int>& face : sheet.faces) std::swap(face[0], face[1]);
+  expect_same_voxels(plate, sheet, std::identity());
 }
 
 TEST(GeometryProperty, WholeCellMovesAndQuarterTurnsMoveTheVoxelsAlong) {

@@ -99,6 +99,19 @@ TEST_P(Patch, SheetBlowsOnTheSideOfItsDirection) {
   EXPECT_NEAR(samples_of(simulation)[10].velocity[0], 0.02, 1e-4);
 }
 
+TEST_P(Patch, SheetThroughCellCentresDrawsAlikeHoweverItIsWound) {
+  Scene scene = lattice_box({12, 8, 8}, 5e-3);
+  scene.parts = {{"grille", box_mesh({{5.5, 2, 2}, {5.5, 6, 6}})}};
+  scene.boundaries = {{.name = "extract", .type = BoundaryType::outlet, .parts = {{0, ""}}},
+                      {"supply", BoundaryType::inlet, {x_min}, uniform({0.01, 0, 0})}};
+  Simulation wound = start(scene);
+  for (Triple<int>& face : scene.parts[0].mesh.faces) std::swap(face[0], face[1]);
+  Simulation flipped = start(scene);
+  for (Simulation* each : {&wound, &flipped}) each->advance(200);
+  EXPECT_EQ(of_boundary(wound, 0).area, 2 * 4 * 4);
+  EXPECT_LT(relative_difference(samples_of(flipped), samples_of(wound)), 1e-6);
+}
+
 TEST_P(Patch, AirFromAnOpeningHasItsTotalPressure) {
   Scene scene = lattice_tunnel({20, 2, 2}, 1e-3, 0);
   scene.boundaries[0] = {"intake", BoundaryType::opening, {x_min}, {}, {8e-4}};

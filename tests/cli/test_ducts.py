@@ -1,0 +1,44 @@
+"""Ducts whose walls are a part, and fall anywhere in the cells."""
+
+import math
+
+import pytest
+
+DUCT = """\
+domain: {min: [0, -0.06, -0.06], max: [0.2, 0.06, 0.06], cell_size: 1 cm, air_at: [0.1, 0, 0]}
+boundaries:
+  intake: {type: inlet, at: x_min, velocity: [2, 0, 0]}
+  exit: {type: outlet, at: x_max}
+probes:
+  first: {box: {min: [0, -1, -1], max: [0.01, 1, 1]}}
+  late: {box: {min: [0.15, -1, -1], max: [0.16, 1, 1]}}
+time: {end: 0.4, average_from: 0.3, step: 1e-4}
+"""
+DYNAMIC_PRESSURE = 1.204 * 2**2 / 2
+CAP = "boundaries.exit={type: outlet, at: duct, within: {box: {min: [0.1969, -1, -1], max: [1, 1, 1]}}}"
+
+
+def pipe(radius, end):
+    return f"geometry.duct={{cylinder: {{from: [0, 0, 0], to: [{end}, 0, 0], radius: {radius}}}}}"
+
+
+def square(half, end):
+    return f"geometry.duct={{box: {{min: [0, -{half}, -{half}], max: [{end}, {half}, {half}]}}}}"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [[pipe(0.055, 0.2)], [square(0.0549, 0.2)], [pipe(0.055, 0.197), CAP], [square(0.0549, 0.197), CAP]],
+    ids=["round", "square", "round with a cap", "square with a cap"],
+)
+def test_an_outlet_costs_no_pressure_where_the_wall_almost_touches_the_next_cells(lbm, settings):
+    lbm.run(case=DUCT, settings=settings)
+    # Friction over the last half diameter takes under 2 %.
+    assert abs(lbm.summary()["mean"]["late.pressure"]) < 0.25 * DYNAMIC_PRESSURE
+
+
+def test_an_inlet_reports_its_true_flow_and_the_pressure_of_the_cells_next_to_it(lbm):
+    lbm.run(case=DUCT, settings=[pipe(0.052, 0.2)])
+    final = lbm.summary()["final"]
+    assert final["intake.flow_rate"] == pytest.approx(2 * math.pi * 0.052**2, rel=0.003)
+    assert final["intake.pressure"] == pytest.approx(final["first.pressure"], abs=1e-3)
