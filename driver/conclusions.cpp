@@ -88,4 +88,19 @@ void check_fans(const Simulation& simulation, const RunRecord& record, Log& log)
   }
 }
 
+void check_temperatures(const Setup& setup, const RunRecord& record, Log& log) {
+  constexpr double widest_difference = 60;
+  const auto heat = std::ranges::find(setup.scalars, temperature_name, &Scalar::name);
+  if (heat == setup.scalars.end()) return;
+  for (const char* end : {".min", ".max"}) {
+    const double reached = value_in(record.final, heat->name + end).value_or(heat->ambient);
+    if (std::abs(reached - heat->ambient) <= widest_difference) continue;
+    log.warn(
+        fmt::format("The air reaches {:.0f} degC, over {:.0f} K from the reference temperature, but lbm "
+                    "takes its density as "
+                    "constant. A source's whole power goes into the air: give it only its convective part.",
+                    reached, widest_difference));
+  }
+}
+
 }  // namespace lbm

@@ -15,4 +15,7 @@ Row check_walls(Simulation& simulation, Log& log);
 /// Warns of a fan that works beyond its curve, or misses its flow rate.
 void check_fans(const Simulation& simulation, const RunRecord& record, Log& log);
 
+/// Warns of air that is too warm or too cold for a constant density.
+void check_temperatures(const Setup& setup, const RunRecord& record, Log& log);
+
 }  // namespace lbm

@@ -152,6 +152,7 @@ void Run::summarize(const std::string& status) {
     record_.balances = findings_.balances.close(record_, log_);
     record_.y_plus = check_walls(simulation_, log_);
     check_fans(simulation_, record_, log_);
+    check_temperatures(simulation_.setup(), record_, log_);
     const Row judged = judge_occupied_zones(simulation_, outputs_, findings_.balances);
     record_.mean.insert(record_.mean.end(), judged.begin(), judged.end());
   }

@@ -35,6 +35,8 @@ struct Expectations {
   std::vector<std::string> drawing_inlets;
   /// Those that are too small to hold several eddies of their turbulence side by side.
   std::vector<std::string> narrow_inlets;
+  /// The fans whose curves name flows that their pressure could never drive through their area.
+  std::vector<std::string> undersized_fans;
 
   double fastest() const { return std::max(speed.value, squeezed_speed.value); }
   const Expected& typical_speed() const { return speed.value > 0 ? speed : squeezed_speed; }

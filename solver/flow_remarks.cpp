@@ -28,6 +28,12 @@ void remark_on_flow(const Setup& setup, const Expectations& expected, Remarks& r
                     "Shorten that; a tenth of the inlet's width is usual.",
                     name));
   }
+  for (const std::string& name : expected.undersized_fans) {
+    remarks.warnings.push_back(
+        fmt::format("The curve of fan {} has flow rates far beyond what its pressure could drive through it. "
+                    "Bare numbers are m3/s: give them their unit, such as m3/h.",
+                    name));
+  }
   for (const BoundaryCondition& inlet : setup.boundaries) {
     if (!inlet.has_profile || inlet.turbulence) continue;
     remarks.notes.push_back(
@@ -39,7 +45,7 @@ void remark_on_flow(const Setup& setup, const Expectations& expected, Remarks& r
   if (expected.blockage > most_blockage) {
     remarks.warnings.push_back(fmt::format(
         "The blockage is high: parts fill {:.0f}% of the cross-section. Unless the real flow is as "
-        "confined, forces come out too large; widen the domain.",
+        "confined, forces come out too large; widen the domain, or check the parts' `unit`.",
         100 * expected.blockage));
   }
 }

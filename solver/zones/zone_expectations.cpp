@@ -34,6 +34,7 @@ double expect_fan(const Setup& setup, const Zone& zone, const Fan& fan, const Zo
   expected.pressure.raise(highest, name);
   // Only in a loop without losses could the air get faster than this.
   const double fastest = 2 * std::sqrt(2 * highest / setup.fluid.density);
+  if (fan.curve.back()[0] / area > 10 * fastest) expected.undersized_fans.push_back(zone.name);
   expected.speed.raise(std::min(fastest, std::min(free_delivery(fan.curve), 2 * fan.curve.back()[0]) / area) /
                            std::cos(fan.swirl),
                        name);

@@ -350,3 +350,9 @@ def test_a_run_starts_from_the_scalars_of_another(lbm, kept):
 )
 def test_mistakes_are_named(lbm, setting, message):
     assert message in lbm.run(case=EVERYTHING, settings=[setting], code=2).stderr
+
+
+@pytest.mark.parametrize(("supply", "is_warned"), [(75, False), (90, True), (-50, True)])
+def test_air_far_from_the_reference_temperature_is_warned_of(lbm, supply, is_warned):
+    settings = [f"boundaries.supply.temperature={supply} degC", "heat.gravity=[0, 0, 0]", "time={end: 3}"]
+    assert ("takes its density as constant" in lbm.run(case=DUCT, settings=settings).stderr) == is_warned

@@ -146,6 +146,13 @@ def test_a_fan_that_is_blown_past_its_curve_brakes_and_is_warned_of(lbm):
     assert "extended as a straight line" in done.stderr
 
 
+@pytest.mark.parametrize(("most", "is_warned"), [("45", True), ("45 m3/h", False)])
+def test_a_fan_curve_that_lacks_its_unit_is_warned_of(lbm, most, is_warned):
+    fan = f"zones.fan={{{FAN}, fan: {{curve: [[0, 10], [{most}, 0]]}}}}"
+    done = lbm.run(case=DUCT, settings=[OPEN, fan, "time={steps: 1}"])
+    assert ("give them their unit" in done.stderr) == is_warned
+
+
 def test_swirl_turns_the_air_by_its_angle(lbm):
     fan = "cylinder: {from: [0.1, 0.04, 0.04], to: [0.13, 0.04, 0.04], radius: 1}, "
     fan += "fan: {flow_rate: 0.0128, swirl: 20 deg}"
