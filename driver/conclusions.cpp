@@ -97,8 +97,7 @@ void check_temperatures(const Setup& setup, const RunRecord& record, Log& log) {
     if (std::abs(reached - heat->ambient) <= widest_difference) continue;
     log.warn(
         fmt::format("The air reaches {:.0f} degC, over {:.0f} K from the reference temperature, but lbm "
-                    "takes its density as "
-                    "constant. A source's whole power goes into the air: give it only its convective part.",
+                    "takes its density as constant. If a `power` heats it, give only its convective part.",
                     reached, widest_difference));
   }
 }

@@ -36,14 +36,14 @@ Drive::Drive(const Setup& setup, const Voxels& voxels, const std::vector<int>& p
       role_(role_of(boundary_)),
       first_patch_(patches.front()),
       cell_area_(setup.domain.cell_size * setup.domain.cell_size),
-      parameters_(parameters_of(boundary_)) {
+      parameters_(parameters_of(boundary_)),
+      is_whole_faces_(!boundary_.within) {
   // Patches on faces come first.
-  bool is_whole_faces = !boundary_.within;
   for (const int patch : patches) {
     sites_.insert(sites_.end(), list.sites[patch].begin(), list.sites[patch].end());
     const int surface = voxels.patches()[patch].surface;
     if (surface < face_count && role_ == Role::velocity) side_count_ = std::ssize(sites_) / sites_per_side;
-    is_whole_faces = is_whole_faces && surface < face_count;
+    is_whole_faces_ = is_whole_faces_ && surface < face_count;
   }
   std::vector<Index> place_of_link(sites_.empty() ? 0 : list.links.size(), -1);
   Bounds extent;
@@ -62,16 +62,15 @@ Drive::Drive(const Setup& setup, const Voxels& voxels, const std::vector<int>& p
   for (const Bounds& share : ranks_.each(extent)) extent_.take_in(share);
 
   if (role_ != Role::velocity || boundary_.flow_rate) return;
-  // On whole faces that no part comes near, the cells' sides are the true area.
-  const auto is_at_part = [&](const Site& site) {
-    return !voxels.cuts.at(voxels.block.grid.offset(site.cell)).empty();
-  };
-  if (is_whole_faces && !ranks_.any(std::any_of(sites_.begin(), sites_.end(), is_at_part))) return;
-  std::vector<AreaElement>& elements = elements_.emplace();
-  for (const int patch : patches) {
-    for (const AreaElement& element : area_elements(setup, voxels, patch))
-      points_.push_back(elements.emplace_back(element).point);
+  if (is_whole_faces_) {
+    elements_ = strips_of_duct(setup.domain, voxels, sites_);
+  } else {
+    std::vector<std::vector<AreaElement>> by_patch;
+    for (const int patch : patches) by_patch.push_back(area_elements(setup, voxels, patch));
+    elements_ = joined(by_patch);
   }
+  if (!elements_) return;
+  for (const AreaElement& element : *elements_) points_.push_back(element.point);
 }
 
 bool Drive::varies_in_time() const {
@@ -210,7 +209,7 @@ Drive::Term Drive::respond(const Values& values) const {
     std::vector<double> flows;
     for (const AreaElement& element : *elements_)
       flows.push_back(dot(element.area, values[sites_.size() + flows.size()]));
-    term.total = exact_totals(flows, ranks_).net;
+    term.total = exact_totals(flows, ranks_).net + (is_whole_faces_ ? inflow_of(term.links) : 0);
     term.largest_speed *= 1 + std::abs(balance(term.links, -term.total / cell_area_, ranks_));
   } else {
     term.total = inflow_of(term.links);

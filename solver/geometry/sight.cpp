@@ -25,6 +25,14 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
   const Cell nearest = domain.nearest_cell(point);
   const Cell home = nearest - block.origin;
 
+  const auto is_out_of_sight = [&](const Vec3& image) {
+    // A ray across a periodic face would pass over a wall that ends there.
+    const Vec3 inside = Bounds{{}, to_vec3(domain.cells - Cell{1, 1, 1})}.nearest_to(image);
+    const double margin = slack * domain.cell_size;
+    return is_hidden(surfaces, point, domain.to_world(image), margin) ||
+           (inside != image && is_hidden(surfaces, point, domain.to_world(inside), margin));
+  };
+
   // The wider reach serves a point on a wall that runs through the cell centres.
   for (const double reach : {1.0, 1.5}) {
     std::vector<Neighbour> neighbours;
@@ -39,10 +47,8 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
         neighbour.signs[axis] = component(arrival.direction, axis) == component(i, axis) ? 1 : -1;
         if (neighbour.signs[axis] < 0) image[axis] = nearest[axis];
       }
-      if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) ||
-          is_hidden(surfaces, point, domain.to_world(image), slack * domain.cell_size)) {
+      if (neighbour.weight < 1e-9 || !arrival.survives || !is_air(arrival.cell) || is_out_of_sight(image))
         continue;
-      }
       neighbours.push_back(neighbour);
       total += neighbour.weight;
     }
