@@ -28,9 +28,9 @@ std::vector<Neighbour> visible_neighbours(const Domain& domain, const Block& blo
   const auto is_out_of_sight = [&](const Vec3& image) {
     // A ray across a periodic face would pass over a wall that ends there.
     const Vec3 inside = Bounds{{}, to_vec3(domain.cells - Cell{1, 1, 1})}.nearest_to(image);
-    const double margin = slack * domain.cell_size;
-    return is_hidden(surfaces, point, domain.to_world(image), margin) ||
-           (inside != image && is_hidden(surfaces, point, domain.to_world(inside), margin));
+    const double leeway = slack * domain.cell_size;
+    return is_hidden(surfaces, point, domain.to_world(image), leeway) ||
+           (inside != image && is_hidden(surfaces, point, domain.to_world(inside), leeway));
   };
 
   // The wider reach serves a point on a wall that runs through the cell centres.
