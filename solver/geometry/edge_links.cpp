@@ -62,35 +62,37 @@ std::optional<Cut> cut_round_edge(const Voxels& voxels, const Cell& cell, int di
   return std::nullopt;
 }
 
-/// Where a link of an air cell ends in an outlet, the direction that leads straight into that, if one does.
-std::optional<int> way_into_outlet(const Voxels& voxels, const Cell& cell, int direction) {
-  const auto outlet_along = [&](int way) -> std::optional<Hit> {
+/// Where a link of an air cell ends in an inlet or an outlet, the direction that leads straight into that, if
+/// one does.
+std::optional<int> way_into_opening(const Voxels& voxels, const Cell& cell, int direction) {
+  const auto opening_along = [&](int way) -> std::optional<Hit> {
     if (voxels.is_open(cell, way) && voxels.block.grid.follow(cell, way).survives) return std::nullopt;
     const Hit hit = hit_along(voxels, cell, way);
-    if (voxels.patches()[voxels.patches().patch_at(hit)].role != Role::pressure) return std::nullopt;
+    if (is_wall(voxels.patches()[voxels.patches().patch_at(hit)].role)) return std::nullopt;
     return hit;
   };
   for (int axis = 0; axis < 3; ++axis) {
     if (component(direction, axis) == 0) continue;
     const int straight = along(axis, component(direction, axis));
-    const std::optional<Hit> hit = outlet_along(straight);
+    const std::optional<Hit> hit = opening_along(straight);
     if (!hit || std::abs(hit->normal[axis]) < 1 - 1e-5) continue;
-    if (hit->surface < face_count ? voxels.is_open(cell, direction) : outlet_along(direction).has_value())
+    if (hit->surface < face_count ? voxels.is_open(cell, direction) : opening_along(direction).has_value())
       return straight;
   }
   return std::nullopt;
 }
 
-/// A diagonal link into an outlet borrows the cut of the link that runs along the outlet beneath it.
-std::optional<Cut> cut_beside_outlet(const Voxels& voxels, const Cell& cell, int direction) {
+/// A diagonal link into an opening borrows the cut of the link that runs along the opening beneath it.
+std::optional<Cut> cut_beside_opening(const Voxels& voxels, const Cell& cell, int direction) {
   if (moving_axes(direction) < 2) return std::nullopt;
-  const std::optional<int> straight = way_into_outlet(voxels, cell, direction);
+  const std::optional<int> straight = way_into_opening(voxels, cell, direction);
   if (!straight) return std::nullopt;
   const Patches& patches = voxels.patches();
   for (Cut cut : voxels.cuts.at(voxels.block.grid.offset(cell))) {
     if (cut.direction != direction - *straight + rest_direction) continue;
     const Hit hit = patches.hit_of(voxels.block, cut);
-    if (!would_cut(cut, hit.normal, direction) || !is_wall(patches[patches.patch_at(hit)].role)) break;
+    if (!would_cut(cut, hit.normal, direction) || patches[patches.patch_at(hit)].role != Role::resting_wall)
+      break;
     cut.direction = static_cast<std::uint8_t>(direction);
     return cut;
   }
@@ -121,6 +123,6 @@ bool recut(Voxels& voxels, std::optional<Cut> (*rule)(const Voxels&, const Cell&
 
 bool cut_links_round_edges(Voxels& voxels) { return recut(voxels, cut_round_edge); }
 
-void continue_walls_through_outlets(Voxels& voxels) { recut(voxels, cut_beside_outlet); }
+void continue_walls_through_openings(Voxels& voxels) { recut(voxels, cut_beside_opening); }
 
 }  // namespace lbm

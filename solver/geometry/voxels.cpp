@@ -209,7 +209,7 @@ Voxels voxelize(const Setup& setup, const Block& block, Remarks& remarks) {
   std::erase_if(cuts, [&](const Cut& cut) { return voxels.mask().is_solid(cut.offset); });
   voxels.cuts = Cuts(grid, std::move(cuts));
   report_geometry(setup, voxels, remarks);
-  continue_walls_through_outlets(voxels);
+  continue_walls_through_openings(voxels);
   return voxels;
 }
 

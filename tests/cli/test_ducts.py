@@ -11,6 +11,7 @@ boundaries:
   exit: {type: outlet, at: x_max}
 probes:
   first: {box: {min: [0, -1, -1], max: [0.01, 1, 1]}}
+  early: {box: {min: [0.04, -1, -1], max: [0.05, 1, 1]}}
   late: {box: {min: [0.15, -1, -1], max: [0.16, 1, 1]}}
 time: {end: 0.4, average_from: 0.3, step: 1e-4}
 """
@@ -31,10 +32,12 @@ def square(half, end):
     [[pipe(0.055, 0.2)], [square(0.0549, 0.2)], [pipe(0.055, 0.197), CAP], [square(0.0549, 0.197), CAP]],
     ids=["round", "square", "round with a cap", "square with a cap"],
 )
-def test_an_outlet_costs_no_pressure_where_the_wall_almost_touches_the_next_cells(lbm, settings):
+def test_the_ends_add_no_air_and_cost_no_pressure_where_the_wall_almost_touches_the_next_cells(lbm, settings):
     lbm.run(case=DUCT, settings=settings)
+    mean = lbm.summary()["mean"]
+    assert mean["late.velocity_x"] == pytest.approx(mean["early.velocity_x"], rel=0.005)
     # Links that leave through the outlet in place of the wall cost 1 to 3 dynamic pressures here.
-    assert abs(lbm.summary()["mean"]["late.pressure"]) < 0.4 * DYNAMIC_PRESSURE
+    assert abs(mean["late.pressure"]) < 0.4 * DYNAMIC_PRESSURE
 
 
 def test_an_inlet_reports_its_true_flow_and_the_pressure_of_the_cells_next_to_it(lbm):
