@@ -99,7 +99,7 @@ class RowLister {
   static void find_ways_out(const Links& links, BoundaryCell& entry, Piece& piece) {
     constexpr double longest = std::numeric_limits<std::int8_t>::max();
     const auto is_askew = [](const Hit& hit) {
-      return hit.triangle >= 0 && std::abs(hit.normal[dominant_axis(hit.normal)]) < 1 - 1e-5;
+      return hit.triangle >= 0 && !hit.faces_along(dominant_axis(hit.normal));
     };
     Vec3 way{};
     double straightest = 0;

@@ -75,7 +75,7 @@ std::optional<int> way_into_opening(const Voxels& voxels, const Cell& cell, int 
     if (component(direction, axis) == 0) continue;
     const int straight = along(axis, component(direction, axis));
     const std::optional<Hit> hit = opening_along(straight);
-    if (!hit || std::abs(hit->normal[axis]) < 1 - 1e-5) continue;
+    if (!hit || !hit->faces_along(axis)) continue;
     if (hit->surface < face_count ? voxels.is_open(cell, direction) : opening_along(direction).has_value())
       return straight;
   }

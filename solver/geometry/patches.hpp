@@ -28,6 +28,9 @@ struct Hit {
   bool needs_margin = false;
   /// Of a link that lies in the triangle's plane. The normal is then back along the link.
   bool is_edge_on = false;
+
+  /// Whether the normal lies along an axis, within a quarter of a degree.
+  bool faces_along(int axis) const { return std::abs(normal[axis]) >= 1 - 1e-5; }
 };
 
 /// Says which boundary owns each place. A patch is the share of one boundary in one surface. The first are
