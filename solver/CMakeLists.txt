@@ -22,6 +22,7 @@ add_library(lbm_solver STATIC
   geometry/cut_finder.cpp
   geometry/cuts.cpp
   geometry/edge_links.cpp
+  geometry/face_cover.cpp
   geometry/facets.cpp
   geometry/geometry_report.cpp
   geometry/holes.cpp

@@ -41,6 +41,7 @@ struct Profile {
   bool varies_in_space() const { return function || moving; }
   bool varies_in_time() const { return course || moving; }
   bool is_constant() const { return !varies_in_space() && !varies_in_time(); }
+  bool is_zero() const { return is_constant() && constant == 0; }
 
   /// Of one that does not vary in space.
   std::vector<double> at_times(std::span<const double> times) const {

@@ -30,6 +30,9 @@ inline int dominant_axis(const Vec3& a) {
   return std::max({0, 1, 2}, [&](int i, int j) { return std::abs(a[i]) < std::abs(a[j]); });
 }
 
+/// Within a quarter of a degree.
+inline bool lies_along(int axis, const Vec3& unit) { return std::abs(unit[axis]) >= 1 - 1e-5; }
+
 inline Vec3 to_vec3(const Triple<int>& a) {
   return {static_cast<double>(a[0]), static_cast<double>(a[1]), static_cast<double>(a[2])};
 }

@@ -15,6 +15,7 @@ add_executable(lbm_tests
   solver/boundary_test.cpp
   solver/comfort_test.cpp
   solver/drag_test.cpp
+  solver/duct_inlet_test.cpp
   solver/geometry_test.cpp
   solver/partition_test.cpp
   solver/patch_test.cpp

@@ -36,14 +36,14 @@ Drive::Drive(const Setup& setup, const Voxels& voxels, const std::vector<int>& p
       role_(role_of(boundary_)),
       first_patch_(patches.front()),
       cell_area_(setup.domain.cell_size * setup.domain.cell_size),
-      parameters_(parameters_of(boundary_)),
-      is_whole_faces_(!boundary_.within) {
+      parameters_(parameters_of(boundary_)) {
+  bool is_whole_faces = !boundary_.within;
   // Patches on faces come first.
   for (const int patch : patches) {
     sites_.insert(sites_.end(), list.sites[patch].begin(), list.sites[patch].end());
     const int surface = voxels.patches()[patch].surface;
     if (surface < face_count && role_ == Role::velocity) side_count_ = std::ssize(sites_) / sites_per_side;
-    is_whole_faces_ = is_whole_faces_ && surface < face_count;
+    is_whole_faces = is_whole_faces && surface < face_count;
   }
   std::vector<Index> place_of_link(sites_.empty() ? 0 : list.links.size(), -1);
   Bounds extent;
@@ -62,14 +62,10 @@ Drive::Drive(const Setup& setup, const Voxels& voxels, const std::vector<int>& p
   for (const Bounds& share : ranks_.each(extent)) extent_.take_in(share);
 
   if (role_ != Role::velocity || boundary_.flow_rate) return;
-  if (is_whole_faces_) {
-    elements_ = strips_of_duct(setup.domain, voxels, sites_);
-  } else {
-    std::vector<std::vector<AreaElement>> by_patch;
-    for (const int patch : patches) by_patch.push_back(area_elements(setup, voxels, patch));
-    elements_ = joined(by_patch);
-  }
-  if (!elements_) return;
+  if (is_whole_faces && !leads_into_duct(voxels, sites_)) return;
+  std::vector<std::vector<AreaElement>> by_patch;
+  for (const int patch : patches) by_patch.push_back(area_elements(setup, voxels, patch));
+  elements_ = joined(by_patch);
   for (const AreaElement& element : *elements_) points_.push_back(element.point);
 }
 
@@ -92,8 +88,7 @@ Drive::Values Drive::evaluate(double time, bool steady_only) const {
         std::span(points_).subspan(job * batch, std::min(batch, std::ssize(points_) - job * batch));
     for (std::size_t n = 0; n < parameters_.size(); ++n) {
       const auto& [profile, key] = parameters_[n];
-      if (profile->is_constant() ? profile->constant == 0 : steady_only && profile->varies_in_time())
-        continue;
+      if (profile->is_zero() || (steady_only && profile->varies_in_time())) continue;
       const std::vector<double> some = finite_values(*profile, points, key, time);
       for (Index i = 0; i < std::ssize(some); ++i) values[job * batch + i][n] = some[i];
     }
@@ -209,7 +204,7 @@ Drive::Term Drive::respond(const Values& values) const {
     std::vector<double> flows;
     for (const AreaElement& element : *elements_)
       flows.push_back(dot(element.area, values[sites_.size() + flows.size()]));
-    term.total = exact_totals(flows, ranks_).net + (is_whole_faces_ ? inflow_of(term.links) : 0);
+    term.total = exact_totals(flows, ranks_).net;
     term.largest_speed *= 1 + std::abs(balance(term.links, -term.total / cell_area_, ranks_));
   } else {
     term.total = inflow_of(term.links);

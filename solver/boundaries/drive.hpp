@@ -70,12 +70,11 @@ class Drive {
   double cell_area_;
   /// With their keys.
   std::vector<std::pair<const Profile*, std::string>> parameters_;
-  bool is_whole_faces_;
   std::vector<Site> sites_;
   std::vector<Index> links_, places_;
   /// The first sites come side by side of an inlet's cells.
   Index side_count_ = 0;
-  /// Set if the flow is to be the integral of a velocity over them; on whole faces, with the cells' sides.
+  /// Set if the flow is to be the integral of a velocity over them.
   std::optional<std::vector<AreaElement>> elements_;
   /// Those of the sites, and then of the elements.
   std::vector<Vec3> points_;

@@ -99,7 +99,7 @@ class RowLister {
   static void find_ways_out(const Links& links, BoundaryCell& entry, Piece& piece) {
     constexpr double longest = std::numeric_limits<std::int8_t>::max();
     const auto is_askew = [](const Hit& hit) {
-      return hit.triangle >= 0 && !hit.faces_along(dominant_axis(hit.normal));
+      return hit.triangle >= 0 && !lies_along(dominant_axis(hit.normal), hit.normal);
     };
     Vec3 way{};
     double straightest = 0;
@@ -218,7 +218,10 @@ class RowLister {
                       .hit = patches_.hit_at_face(block_, cell, i, face),
                       .number = is_ours ? links[i].number : -1,
                       .share = links[i].share};
-      piece.sites.emplace_back(patch, site_of(link, cell, i));
+      Site site = site_of(link, cell, i);
+      // A belt that runs through the face feeds this link already.
+      if (patches_.slides_along(face_axis(face), links[i].patch)) site.lever = {};
+      piece.sites.emplace_back(patch, site);
     }
   }
 

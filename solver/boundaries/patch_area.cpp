@@ -6,6 +6,9 @@
 namespace lbm {
 namespace {
 
+/// The size, in cells, of the pieces along the rim of a patch.
+constexpr double rim_piece_size = 1.0 / 32;
+
 /// Whether a cell lies at a face of the domain that is no wall, with no part between.
 bool is_at_open_face(const Voxels& voxels, const Cell& cell, int face) {
   const Block& block = voxels.block;
@@ -17,34 +20,10 @@ bool is_at_open_face(const Voxels& voxels, const Cell& cell, int face) {
          !is_wall(voxels.patches()[voxels.patches().patch_at(hit_along(voxels, cell, direction))].role);
 }
 
-/// The links along either axis of the face would measure all of a tilted wall's strip, so they share it.
-void add_strips(const Domain& domain, const Voxels& voxels, const Site& site,
-                std::vector<AreaElement>& strips) {
-  const Vec3& inward = site.hit.normal;
-  const int first_axis = (dominant_axis(inward) + 1) % 3;
-  struct Strip {
-    bool is_along_first;
-    double width;
-    Vec3 middle;
-  };
-  std::vector<Strip> own;
-  for (const Cut& cut : voxels.cuts.at(voxels.block.grid.offset(site.cell))) {
-    const Vec3 way = link_vector(cut.direction);
-    if (moving_axes(cut.direction) != 1 || dot(way, inward) != 0) continue;
-    const Vec3 normal = voxels.patches().hit_of(voxels.block, cut).normal;
-    const Vec3 in_face = normal - dot(normal, inward) * inward;
-    const double share = std::pow(dot(normalized(in_face), way), 2);
-    own.push_back({way[first_axis] != 0, share * (cut.fraction - 0.5),
-                   site.hit.point + domain.cell_size * (cut.fraction + 0.5) / 2 * way});
-  }
-  for (const Strip& strip : own) {
-    // Two strips share the corner between them.
-    double extent = 1;
-    for (const Strip& other : own)
-      extent += other.is_along_first != strip.is_along_first ? other.width / 2 : 0;
-    strips.push_back({domain.bounds().nearest_to(strip.middle),
-                      strip.width * extent * domain.cell_size * domain.cell_size * inward});
-  }
+bool has_part_beside(const Voxels& voxels, const Site& site) {
+  return std::ranges::any_of(voxels.cuts.at(voxels.block.grid.offset(site.cell)), [&](const Cut& cut) {
+    return moving_axes(cut.direction) == 1 && dot(link_vector(cut.direction), site.hit.normal) == 0;
+  });
 }
 
 }  // namespace
@@ -83,19 +62,20 @@ std::vector<AreaElement> area_elements(const Setup& setup, const Voxels& voxels,
   return joined(elements);
 }
 
-std::optional<std::vector<AreaElement>> strips_of_duct(const Domain& domain, const Voxels& voxels,
-                                                       const std::vector<Site>& sites) {
-  std::vector<AreaElement> strips;
-  std::array<Index, 3> open_ends{};
+bool leads_into_duct(const Voxels& voxels, const std::vector<Site>& sites) {
+  bool meets_part = false;
+  std::array<Index, face_count> open_cells{};
   for (const Site& site : sites) {
     if (moving_axes(site.direction) != 1) continue;
-    add_strips(domain, voxels, site, strips);
+    meets_part = meets_part || has_part_beside(voxels, site);
     for (int face = 0; face < face_count; ++face)
-      open_ends[face_axis(face)] += is_at_open_face(voxels, site.cell, face) ? 1 : 0;
+      open_cells[face] += is_at_open_face(voxels, site.cell, face) ? 1 : 0;
   }
-  const Ranks& ranks = voxels.block.ranks;
-  if (std::ranges::min(ranks.sum(open_ends)) > 0 || !ranks.any(!strips.empty())) return std::nullopt;
-  return strips;
+  open_cells = voxels.block.ranks.sum(open_cells);
+  std::array<int, 3> shut_ends{};
+  for (int face = 0; face < face_count; ++face) shut_ends[face_axis(face)] += open_cells[face] == 0 ? 1 : 0;
+  const auto [fewest, most] = std::ranges::minmax(shut_ends);
+  return voxels.block.ranks.any(meets_part) && (most == 2 || fewest == 1);
 }
 
 }  // namespace lbm

@@ -75,7 +75,7 @@ std::optional<int> way_into_opening(const Voxels& voxels, const Cell& cell, int 
     if (component(direction, axis) == 0) continue;
     const int straight = along(axis, component(direction, axis));
     const std::optional<Hit> hit = opening_along(straight);
-    if (!hit || !hit->faces_along(axis)) continue;
+    if (!hit || !lies_along(axis, hit->normal)) continue;
     if (hit->surface < face_count ? voxels.is_open(cell, direction) : opening_along(direction).has_value())
       return straight;
   }
@@ -91,8 +91,7 @@ std::optional<Cut> cut_beside_opening(const Voxels& voxels, const Cell& cell, in
   for (Cut cut : voxels.cuts.at(voxels.block.grid.offset(cell))) {
     if (cut.direction != direction - *straight + rest_direction) continue;
     const Hit hit = patches.hit_of(voxels.block, cut);
-    if (!would_cut(cut, hit.normal, direction) || patches[patches.patch_at(hit)].role != Role::resting_wall)
-      break;
+    if (!would_cut(cut, hit.normal, direction) || !is_wall(patches[patches.patch_at(hit)].role)) break;
     cut.direction = static_cast<std::uint8_t>(direction);
     return cut;
   }

@@ -11,7 +11,7 @@ namespace lbm {
 /// A cube's drag would vary by a factor of two with its place in the cells.
 bool cut_links_round_edges(Voxels& voxels);
 
-/// Collective. Where a part's resting wall ends in an inlet or an outlet that lies along the grid, cuts the
+/// Collective. Where a part's wall ends in an inlet or an outlet that lies along the grid, cuts the
 /// diagonal links as if the wall went on. Otherwise the cells in that edge have other links than those along
 /// the wall, and block an outlet: a duct of 18 cells would lose up to two dynamic pressures there. Both ends
 /// must be alike, or the mass that slips along the wall does not add up.

@@ -1,7 +1,7 @@
 #include "solver/geometry/facets.hpp"
 
+#include "solver/geometry/face_cover.hpp"
 #include "solver/geometry/shapes.hpp"
-#include "solver/geometry/sight.hpp"
 #include "solver/parallel.hpp"
 
 namespace lbm {
@@ -19,19 +19,6 @@ Mesh face_mesh(const Domain& domain, int face) {
   const int axis = face_axis(face);
   plane.min[axis] = plane.max[axis] = face_sign(face) > 0 ? plane.max[axis] : plane.min[axis];
   return box_mesh(plane);
-}
-
-/// Whether a part passes through the outline of a piece of a face, where the air is looked for.
-bool is_crossed(const Triangle& piece, int face, const std::vector<Surface>& parts, double cell_size) {
-  Vec3 lift{};
-  lift[face_axis(face)] = -face_sign(face) * facet_clearance * cell_size;
-  bool crossed = false;
-  for (const Surface& part : parts) {
-    for (int i = 0; i < 3; ++i)
-      part.for_crossings(piece[i] + lift, piece[(i + 1) % 3] - piece[i], 1,
-                         [&](int, double) { crossed = true; });
-  }
-  return crossed;
 }
 
 }  // namespace
@@ -62,17 +49,23 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
   const Mesh of_face = surface < face_count ? face_mesh(domain, surface) : Mesh{};
   const Mesh& mesh = surface < face_count ? of_face : voxels.surfaces()[surface - face_count].mesh();
 
-  const auto add_if_wetted = [&](const Triangle& corners, int triangle, std::vector<Facet>& facets) {
-    const Hit hit{surface, surface < face_count ? -1 : triangle, centroid(corners),
-                  normalized(area_vector(corners))};
-    const Vec3 in_air = hit.point + facet_clearance * domain.cell_size * hit.normal;
-    if (!domain.bounds().contains(in_air) || !own.holds(domain.nearest_cell(in_air))) return;
-    if (!visible_air(setup, voxels, in_air, 0).empty()) facets.push_back({corners, hit});
+  std::optional<FaceCover> cover;
+  if (surface < face_count) cover.emplace(*voxels.scenery, surface, domain.cell_size);
+
+  const auto add_wetted_sides = [&](const Triangle& piece, int triangle, std::vector<Facet>& facets) {
+    if (length(area_vector(piece)) == 0) return;
+    for (const Triangle& corners : {piece, Triangle{piece[0], piece[2], piece[1]}}) {
+      const Hit hit{surface, cover ? -1 : triangle, centroid(corners), normalized(area_vector(corners))};
+      const std::optional<double> clearance = cover ? cover->clearance_at(hit.point) : facet_clearance;
+      if (!clearance) return;
+      const Vec3 in_air = hit.point + *clearance * domain.cell_size * hit.normal;
+      if (!domain.bounds().contains(in_air) || !own.holds(domain.nearest_cell(in_air))) continue;
+      if (!visible_air(setup, voxels, in_air, 0).empty()) facets.push_back({corners, hit});
+    }
   };
   const auto is_small = [&](const Triangle& piece) {
-    const double size = longest_side(piece);
-    return size <= domain.cell_size && (surface >= face_count || size < rim_piece_size * domain.cell_size ||
-                                        !is_crossed(piece, surface, voxels.surfaces(), domain.cell_size));
+    const double size = longest_side(piece) / domain.cell_size;
+    return size <= 1 && (!cover || size < FaceCover::piece_size || !cover->ends_in(piece));
   };
   std::vector<std::vector<Facet>> by_triangle(mesh.faces.size());
   parallel_for(std::ssize(by_triangle), [&](Index i) {
@@ -85,8 +78,8 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
         },
         is_small,
         [&](const Triangle& piece) {
-          add_if_wetted(piece, triangle, by_triangle[i]);
-          add_if_wetted({piece[0], piece[2], piece[1]}, triangle, by_triangle[i]);
+          if (!cover || !cover->ends_in(piece)) return add_wetted_sides(piece, triangle, by_triangle[i]);
+          for (const Triangle& bit : cover->split(piece)) add_wetted_sides(bit, triangle, by_triangle[i]);
         });
   });
   return joined(by_triangle);

@@ -14,11 +14,8 @@ void subdivide(const Triangle& triangle, const std::function<bool(const Triangle
 
 double longest_side(const Triangle& triangle);
 
-/// How far in front of a facet, in cells, the air is looked for.
+/// How far in front of a part's facet, in cells, the air is looked for.
 inline constexpr double facet_clearance = 0.2;
-
-/// The size, in cells, of the pieces along the rim of an area.
-inline constexpr double rim_piece_size = 1.0 / 32;
 
 /// A piece of a surface, no longer than a cell, whose front is in the air. A sheet has one on each side.
 struct Facet {
@@ -27,7 +24,7 @@ struct Facet {
 };
 
 /// Those of a face or a part that may reach into a region, and lie in the block's own cells. Their places do
-/// not depend on the ranks. On a face they are finer where a part runs through it.
+/// not depend on the ranks. On a face they end where a part covers it.
 std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int surface, const Bounds& region);
 
 }  // namespace lbm

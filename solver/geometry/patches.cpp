@@ -37,10 +37,8 @@ std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const 
 Role role_of(const BoundaryCondition& boundary) {
   if (boundary.type == BoundaryType::inlet || boundary.flow_rate) return Role::velocity;
   if (boundary.type == BoundaryType::outlet || boundary.type == BoundaryType::opening) return Role::pressure;
-  const auto is_zero = [](const Profile& profile) { return profile.is_constant() && profile.constant == 0; };
-  const bool rests = boundary.rotation
-                         ? is_zero(boundary.rotation->speed)
-                         : std::all_of(boundary.velocity.begin(), boundary.velocity.end(), is_zero);
+  const bool rests = boundary.rotation ? boundary.rotation->speed.is_zero()
+                                       : std::ranges::all_of(boundary.velocity, &Profile::is_zero);
   return rests ? Role::resting_wall : Role::moving_wall;
 }
 
@@ -83,6 +81,13 @@ void Patches::add_claim(int index, int surface, const std::string& solid) {
 
 bool Patches::is_on_sheet(const Hit& hit) const {
   return hit.triangle >= 0 && parts_[hit.surface - face_count].is_sheet(hit.triangle);
+}
+
+bool Patches::slides_along(int axis, int patch) const {
+  if (patches_[patch].role != Role::moving_wall) return false;
+  const BoundaryCondition& boundary = setup_.boundaries[patches_[patch].boundary];
+  return boundary.rotation ? !lies_along(axis, normalized(boundary.rotation->axis))
+                           : !boundary.velocity[axis].is_zero();
 }
 
 bool Patches::takes(const Claim& claim, const Hit& hit, bool with_margin) const {

@@ -28,9 +28,6 @@ struct Hit {
   bool needs_margin = false;
   /// Of a link that lies in the triangle's plane. The normal is then back along the link.
   bool is_edge_on = false;
-
-  /// Whether the normal lies along an axis, within a quarter of a degree.
-  bool faces_along(int axis) const { return std::abs(normal[axis]) >= 1 - 1e-5; }
 };
 
 /// Says which boundary owns each place. A patch is the share of one boundary in one surface. The first are
@@ -58,6 +55,8 @@ class Patches {
   Hit hit_of(const Block& block, const Cut& cut) const;
   Hit hit_at_face(const Block& block, const Cell& cell, int direction, int face) const;
   bool is_on_sheet(const Hit& hit) const;
+  /// Whether a patch is a wall that may move along an axis.
+  bool slides_along(int axis, int patch) const;
 
  private:
   struct Claim {

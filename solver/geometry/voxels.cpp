@@ -17,7 +17,7 @@ bool lies_in_named_face(const Setup& setup, const Patches& patches, const Triang
     const int axis = face_axis(face);
     const double level = face_sign(face) < 0 ? -0.5 : setup.domain.cells[axis] - 0.5;
     const auto is_level = [&](const Vec3& corner) {
-      return std::abs(setup.domain.to_lattice(corner)[axis] - level) < 10 * touching_distance;
+      return std::abs(setup.domain.to_lattice(corner)[axis] - level) < flush_distance;
     };
     const bool is_named = setup.domain.periodic[axis] || patches.is_claimed(face);
     if (is_named && std::all_of(triangle.begin(), triangle.end(), is_level)) return true;

@@ -58,51 +58,6 @@ TEST_P(Patch, VelocityActsOverThePatchsTrueArea) {
   EXPECT_NEAR(of_boundary(simulation, 0).flow_rate / (0.02 * pi * 1.7 * 1.7), 1, 0.01);
 }
 
-class DuctInlet : public OnDevice {
- protected:
-  /// The flow over the speed. A patch that is larger than the face takes another way to its area.
-  double area_in(const Mesh& part, bool is_patch = false) {
-    Scene with_part = scene;
-    with_part.time.ramp = 0;
-    with_part.domain.air_at = {4, 6, scene.domain.cells[2] / 2.0};
-    with_part.parts = {{"duct", part}};
-    if (is_patch) with_part.boundaries[0].within = box_mesh({{-1, -1, -1}, {1, 99, 99}});
-    return start(with_part).exchanges()[x_min].flow_rate / 0.02;
-  }
-
-  Scene scene = lattice_tunnel({8, 12, 11}, 5e-3, 0.02);
-};
-LBM_TEST_ON(DuctInlet, "cpu", "gpu");
-
-TEST_P(DuctInlet, HasTheTrueAreaOfARoundDuct) {
-  // Its 52 cells are 12 % more.
-  const Mesh duct = cylinder_mesh({-1, 6, 5}, {9, 6, 5}, 3.85, 0, 1e-4);
-  const Mesh short_tube = cylinder_mesh({0.3, 6, 5}, {9, 6, 5}, 20, 3.85, 1e-4);
-  for (const double area : {area_in(duct), area_in(duct, true), area_in(short_tube)})
-    EXPECT_NEAR(area / (pi * 3.85 * 3.85), 1, 0.01);
-}
-
-TEST_P(DuctInlet, HasTheTrueAreaOfASquareDuct) {
-  for (const double gap : {0.0, 0.3, 0.49, 0.5, 0.51}) {
-    const Mesh flush = box_mesh({{0, 2 + gap, 1 + gap}, {8, 10 - gap, 9 - gap}});
-    EXPECT_NEAR(area_in(flush) / std::pow(8 - 2 * gap, 2), 1, 1e-6) << gap;
-    EXPECT_NEAR(area_in(flush, true) / std::pow(8 - 2 * gap, 2), 1, 0.003) << gap;
-  }
-}
-
-TEST_P(DuctInlet, HasTheTrueAreaOfAFlatDuctThatEndsInPeriodicFaces) {
-  scene.domain.cells[2] = 1;
-  scene.domain.periodic[2] = true;
-  scene.boundaries.pop_back();
-  const Mesh duct = box_mesh({{0, 2.2, 0}, {8, 9.9, 1}});
-  EXPECT_NEAR(area_in(duct), 7.7, 1e-5);
-  EXPECT_NEAR(area_in(duct, true), 7.7, 0.02);
-}
-
-TEST_P(DuctInlet, OverOpenGroundKeepsItsSpeed) {
-  EXPECT_NEAR(area_in(box_mesh({{-1, -1, -1}, {9, 13, 1.8}})), 12 * 9, 1e-4);
-}
-
 TEST_P(Patch, PatchBeatsTheWholeAndTwoPatchesMayTouchButNotOverlap) {
   Scene scene = room({12, 9, 8}, 5e-3);
   scene.time.ramp = 0;
