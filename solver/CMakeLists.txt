@@ -2,6 +2,7 @@ add_library(lbm_solver STATIC
   boundaries/boundary_list.cpp
   boundaries/drive.cpp
   boundaries/drives.cpp
+  boundaries/duct_inlet.cpp
   boundaries/eddies.cpp
   boundaries/gusts.cpp
   boundaries/link_list.cpp

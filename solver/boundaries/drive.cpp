@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "solver/boundaries/duct_inlet.hpp"
 #include "solver/parallel.hpp"
 #include "solver/ranks/exact_total.hpp"
 

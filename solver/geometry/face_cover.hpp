@@ -7,7 +7,7 @@
 namespace lbm {
 
 /// Says where parts cover a face of the domain. A wall that stands on the face bounds it where the two meet.
-/// One that lies on it, or between it and the first centres, covers it, as it does for those cells.
+/// One that lies on it, or between it and the first centres, covers it, as the gap holds no cells.
 class FaceCover {
  public:
   /// In cells. Within a piece of this size, the cover's edge is taken as straight.

@@ -14,11 +14,24 @@ int longest_side_start(const Triangle& triangle) {
   return static_cast<int>(std::max_element(sides.begin(), sides.end()) - sides.begin());
 }
 
+/// In tiles, so that many threads can share it.
 Mesh face_mesh(const Domain& domain, int face) {
   Bounds plane = domain.bounds();
   const int axis = face_axis(face);
   plane.min[axis] = plane.max[axis] = face_sign(face) > 0 ? plane.max[axis] : plane.min[axis];
-  return box_mesh(plane);
+  const Mesh whole = box_mesh(plane);
+  Mesh tiles;
+  for (int half = 0; half < std::ssize(whole.faces); ++half) {
+    subdivide(
+        whole.triangle(half), [](const Triangle&) { return true; },
+        [&](const Triangle& tile) { return longest_side(tile) < 32 * domain.cell_size; },
+        [&](const Triangle& tile) {
+          const int first = static_cast<int>(tiles.vertices.size());
+          tiles.vertices.insert(tiles.vertices.end(), tile.begin(), tile.end());
+          tiles.faces.push_back({first, first + 1, first + 2});
+        });
+  }
+  return tiles;
 }
 
 }  // namespace
@@ -63,9 +76,11 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
       if (!visible_air(setup, voxels, in_air, 0).empty()) facets.push_back({corners, hit});
     }
   };
+  const auto is_finest = [&](const Triangle& piece) {
+    return longest_side(piece) < FaceCover::piece_size * domain.cell_size;
+  };
   const auto is_small = [&](const Triangle& piece) {
-    const double size = longest_side(piece) / domain.cell_size;
-    return size <= 1 && (!cover || size < FaceCover::piece_size || !cover->ends_in(piece));
+    return longest_side(piece) <= domain.cell_size && (!cover || is_finest(piece) || !cover->ends_in(piece));
   };
   std::vector<std::vector<Facet>> by_triangle(mesh.faces.size());
   parallel_for(std::ssize(by_triangle), [&](Index i) {
@@ -78,7 +93,8 @@ std::vector<Facet> wetted_facets(const Setup& setup, const Voxels& voxels, int s
         },
         is_small,
         [&](const Triangle& piece) {
-          if (!cover || !cover->ends_in(piece)) return add_wetted_sides(piece, triangle, by_triangle[i]);
+          if (!cover || !is_finest(piece) || !cover->ends_in(piece))
+            return add_wetted_sides(piece, triangle, by_triangle[i]);
           for (const Triangle& bit : cover->split(piece)) add_wetted_sides(bit, triangle, by_triangle[i]);
         });
   });
