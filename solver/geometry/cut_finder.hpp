@@ -10,7 +10,7 @@ namespace lbm {
 /// single-precision files, and treats both sides of a body alike where it is aligned with the grid.
 inline constexpr double touching_distance = 1e-4;
 
-/// A surface within this many cells of a face of the domain is flush with it.
+/// A surface within this many cells of a face of the domain, or of a patch's shape, is flush with it.
 inline constexpr double flush_distance = 1e-3;
 
 /// Every link of a block's cells, ghosts too, that some triangles of a mesh cut or touch inside the domain.

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "solver/geometry/cut_finder.hpp"
+
 namespace lbm {
 namespace {
 
-/// In cells. A shape that is flush with a surface holds it.
-constexpr double flush = 1e-3;
+/// In cells.
 constexpr double margin = 1e-2;
 
 /// The way that the air goes through a boundary, where that picks a side.
@@ -109,7 +110,7 @@ bool Patches::takes(const Claim& claim, const Hit& hit, bool with_margin) const 
   const Domain& domain = setup_.domain;
   const auto holds = [&](const Vec3& point) {
     const Vec3 inside = domain.bounds().nearest_to(point);
-    return within->encloses(inside) || within->passes_within(flush * domain.cell_size, inside);
+    return within->encloses(inside) || within->passes_within(flush_distance * domain.cell_size, inside);
   };
   if (!holds(hit.point)) return false;
   const Vec3 first = margin * domain.cell_size * perpendicular_to(hit.normal);
