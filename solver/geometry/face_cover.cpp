@@ -14,24 +14,6 @@ constexpr double head = 0.5 + touching_distance;
 /// A wall within 25 degrees of the face lies along it.
 constexpr double lying_cosine = 0.9;
 
-struct MetWall {
-  /// Of the way.
-  double share;
-  Vec3 normal;
-};
-
-std::optional<MetWall> first_wall(const Scenery& scenery, const Vec3& from, const Vec3& way) {
-  std::optional<MetWall> first;
-  for (int part = 0; part < std::ssize(scenery.surfaces); ++part) {
-    const Surface& surface = scenery.surfaces[part];
-    surface.for_crossings(from, way, 1, [&](int face, double share) {
-      if (scenery.is_open_end[part][face] || (first && first->share <= share)) return;
-      first = {share, normalized(area_vector(surface.mesh().triangle(face)))};
-    });
-  }
-  return first;
-}
-
 }  // namespace
 
 FaceCover::FaceCover(const Scenery& scenery, int face, double cell_size) : scenery_(scenery) {
@@ -39,7 +21,7 @@ FaceCover::FaceCover(const Scenery& scenery, int face, double cell_size) : scene
 }
 
 std::optional<double> FaceCover::clearance_at(const Vec3& point) const {
-  const auto wall = first_wall(scenery_, point + behind * inward_, (head - behind) * inward_);
+  const auto wall = scenery_.first_wall(point + behind * inward_, (head - behind) * inward_);
   if (!wall) return head;
   if (std::abs(dot(wall->normal, normalized(inward_))) > lying_cosine) return std::nullopt;
   return wall->share * head / 2;
@@ -63,7 +45,7 @@ std::array<Triangle, 4> FaceCover::split(const Triangle& piece) const {
 
 std::optional<double> FaceCover::end_between(const Vec3& from, const Vec3& to) const {
   for (const double height : {foot, head}) {
-    if (const auto wall = first_wall(scenery_, from + height * inward_, to - from)) return wall->share;
+    if (const auto wall = scenery_.first_wall(from + height * inward_, to - from)) return wall->share;
   }
   // No line along the face meets the rim of a sheet that lies over it.
   const auto is_covered = [&](double share) { return !clearance_at(from + share * (to - from)); };

@@ -19,7 +19,7 @@ class Tracer {
       if (!bring_inside(from, way)) return false;
       const double leg = std::min(left, share_inside(from, way) + past_the_face);
       const double back = left < 1 ? 2 * past_the_face : 0;
-      if (meets_part(from - back * way, way, back + leg)) return false;
+      if (voxels_.scenery->first_wall(from - back * way, way, back + leg)) return false;
       from = from + leg * way;
       left -= leg;
     }
@@ -48,16 +48,6 @@ class Tracer {
       if (way[axis] != 0) share = std::min(share, (face_at(axis, way[axis]) - from[axis]) / way[axis]);
     }
     return share;
-  }
-
-  bool meets_part(const Vec3& from, const Vec3& way, double share) const {
-    bool meets = false;
-    for (std::size_t part = 0; part < voxels_.surfaces().size() && !meets; ++part) {
-      const std::vector<bool>& is_open = voxels_.scenery->is_open_end[part];
-      const auto visit = [&](int face, double /*t*/) { meets = meets || !is_open[face]; };
-      voxels_.surfaces()[part].for_crossings(from, way, share, visit);
-    }
-    return meets;
   }
 
   double face_at(int axis, double sign) const { return (sign > 0 ? bounds_.max : bounds_.min)[axis]; }

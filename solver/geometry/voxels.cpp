@@ -151,6 +151,18 @@ Scenery::Scenery(const Setup& setup) : surfaces(repair_parts(setup)), patches(se
   for (const Surface& surface : surfaces) is_open_end.push_back(open_ends_of(setup, patches, surface));
 }
 
+std::optional<MetWall> Scenery::first_wall(const Vec3& from, const Vec3& way, double reach) const {
+  std::optional<MetWall> first;
+  for (int part = 0; part < std::ssize(surfaces); ++part) {
+    const Surface& surface = surfaces[part];
+    surface.for_crossings(from, way, reach, [&](int face, double share) {
+      if (is_open_end[part][face] || (first && first->share <= share)) return;
+      first = {share, normalized(area_vector(surface.mesh().triangle(face)))};
+    });
+  }
+  return first;
+}
+
 bool Voxels::has_way_round(const Cell& cell, int direction) const {
   if (direction == rest_direction) return true;
   for (int axis = 0; axis < 3; ++axis) {

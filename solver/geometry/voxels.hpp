@@ -6,9 +6,18 @@
 
 namespace lbm {
 
+struct MetWall {
+  /// Of the way.
+  double share;
+  Vec3 normal;
+};
+
 /// The parts, repaired, and the boundaries' shares of them and of the faces.
 struct Scenery {
   explicit Scenery(const Setup& setup);
+
+  /// Where a line first meets a part, within `reach` times `way`. It passes through open ends.
+  std::optional<MetWall> first_wall(const Vec3& from, const Vec3& way, double reach = 1) const;
 
   std::vector<Surface> surfaces;
   Patches patches;
