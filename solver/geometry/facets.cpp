@@ -20,11 +20,12 @@ Mesh face_mesh(const Domain& domain, int face) {
   const int axis = face_axis(face);
   plane.min[axis] = plane.max[axis] = face_sign(face) > 0 ? plane.max[axis] : plane.min[axis];
   const Mesh whole = box_mesh(plane);
+  constexpr double cells_along_tile = 32;
   Mesh tiles;
   for (int half = 0; half < std::ssize(whole.faces); ++half) {
     subdivide(
         whole.triangle(half), [](const Triangle&) { return true; },
-        [&](const Triangle& tile) { return longest_side(tile) < 32 * domain.cell_size; },
+        [&](const Triangle& tile) { return longest_side(tile) < cells_along_tile * domain.cell_size; },
         [&](const Triangle& tile) {
           const int first = static_cast<int>(tiles.vertices.size());
           tiles.vertices.insert(tiles.vertices.end(), tile.begin(), tile.end());

@@ -8,7 +8,7 @@
 namespace lbm {
 namespace {
 
-/// In cells.
+/// In cells: how far inside a region's rim a hit must lie, where it `needs_margin`.
 constexpr double margin = 1e-2;
 
 /// The way that the air goes through a boundary, where that picks a side.

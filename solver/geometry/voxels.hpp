@@ -7,7 +7,7 @@
 namespace lbm {
 
 struct MetWall {
-  /// Of the way.
+  /// How far along the line, in multiples of its `way`.
   double share;
   Vec3 normal;
 };
