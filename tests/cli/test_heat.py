@@ -194,6 +194,14 @@ def test_a_heat_flux_acts_on_the_true_area_and_may_vary_in_time(lbm):
     assert lbm.summary()["balances"]["heat"]["stored"] == pytest.approx(15 * 4 * math.pi * 0.27**2, rel=0.005)
 
 
+@pytest.mark.parametrize(("gap", "covered"), [(0, 0.53 * 0.44), (0.02, 0.53 * 0.44), (0.06, 0)])
+def test_a_part_within_half_a_cell_of_a_heated_floor_covers_its_footprint(lbm, gap, covered):
+    chest = f"geometry.chest={{box: {{min: [0.5, 0.28, {gap}], max: [1.03, 0.72, 0.5]}}}}"
+    floor = "boundaries.floor={type: wall, at: z_min, heat_flux: 10 W/m2}"
+    lbm.run(case=ROOM, settings=[chest, floor, "time={steps: 10}"])
+    assert lbm.summary()["final"]["floor.heat_flow"] == pytest.approx(10 * (1.6 - covered), rel=0.001)
+
+
 def test_a_warm_wall_on_a_coarse_grid_gives_the_heat_of_free_convection(lbm):
     settings = [
         "domain={min: [0, 0, 0], max: [4, 2, 2.6], cell_size: 20 cm}",

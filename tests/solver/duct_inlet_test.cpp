@@ -35,6 +35,24 @@ Mesh pipe() { return cylinder_mesh({-1, 6, 5}, {9, 6, 5}, radius, 0, 1e-4); }
 
 TEST_P(DuctInlet, HasTheTrueAreaOfARoundDuct) { EXPECT_NEAR(area_in(pipe()) / circle, 1, 5e-4); }
 
+TEST_P(DuctInlet, HasTheTrueAreaOfADuctOnAFaceOfManyTiles) {
+  scene.domain.cells = {8, 97, 71};
+  air_at = {4, 48, 35};
+  EXPECT_NEAR(area_in(cylinder_mesh({-1, 48, 35}, {9, 48, 35}, 9 * radius, 0, 1e-4)) / (81 * circle), 1,
+              1e-4);
+}
+
+TEST_P(DuctInlet, HasTheAreaOfTheEllipseInWhichASlantedDuctCrossesTheFace) {
+  scene.domain.cells[1] = 36;
+  const Vec3 centre{0, 10, 5};
+  for (const double degrees : {35.0, 60.0}) {
+    const Vec3 way{std::cos(degrees * pi / 180), std::sin(degrees * pi / 180), 0};
+    air_at = centre + 4 * way;
+    const Mesh slanted = cylinder_mesh(centre - 40 * way, centre + 40 * way, radius, 0, 1e-4);
+    EXPECT_NEAR(area_in(slanted) / (circle / way[0]), 1, 2e-3) << degrees;
+  }
+}
+
 TEST_P(DuctInlet, HasTheTrueAreaOfASquareDuct) {
   for (const double gap : {0.0, 0.3, 0.49, 0.5, 0.51}) {
     const Mesh flush = box_mesh({{0, 2 + gap, 1 + gap}, {8, 10 - gap, 9 - gap}});
