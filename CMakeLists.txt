@@ -5,6 +5,7 @@ project(lbm VERSION 0.1.0 LANGUAGES C CXX)
 option(LBM_CUDA "Build for NVIDIA GPUs if the CUDA Toolkit is found" ON)
 option(LBM_TESTS "Build the tests" ON)
 option(LBM_WERROR "Treat warnings as errors" OFF)
+set(LBM_LIBRARIES "" CACHE PATH "A prefix to take all libraries from, but for MPI and HDF5")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -16,6 +17,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 
 add_library(lbm_options INTERFACE)
@@ -42,7 +44,7 @@ if(LBM_TESTS)
 endif()
 
 # Most of the compiler's and the linter's time goes into the libraries' headers, so files share them in batches.
-foreach(target lbm_solver lbm_io lbm lbm_test_support lbm_tests)
+foreach(target lbm_solver lbm_io lbm_run lbm lbm_test_support lbm_tests)
   if(TARGET ${target})
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   endif()

@@ -1,27 +1,5 @@
-if(LBM_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-endif()
-if(LBM_CUDA AND CMAKE_CUDA_COMPILER)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Code for 86 also runs on 87 and 89. The last one brings PTX, for newer GPUs.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 90 CACHE STRING "GPU generations to compile for")
-  endif()
-  enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  if(CUDAToolkit_VERSION VERSION_LESS 12)
-    message(WARNING "Building for the CPU alone: the GPU code needs CUDA 12 or later.")
-  else()
-    # CMake knows nvcc's flag for C++20 only from 3.25.2 on.
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA_STANDARD 20)
-    set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-    set(LBM_HAS_CUDA ON)
-  endif()
-else()
-  message(STATUS "Building for the CPU alone: no CUDA Toolkit in use")
-endif()
+# conda-forge's VTK brings a serial HDF5, so that prefix is hidden until the parallel one is found.
+list(APPEND CMAKE_IGNORE_PREFIX_PATH ${LBM_LIBRARIES})
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 set(MPI_CXX_SKIP_MPICXX ON)
@@ -29,8 +7,15 @@ find_package(MPI REQUIRED COMPONENTS C CXX)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
-  message(FATAL_ERROR "The HDF5 that was found is serial. Install libhdf5-openmpi-dev, or set HDF5_ROOT.")
+# HDF5 2 says it by the second name, which older CMake does not know.
+if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Install libhdf5-openmpi-dev or set HDF5_ROOT "
+                      "to a parallel one, and start from an empty build folder.")
+endif()
+
+if(LBM_LIBRARIES)
+  list(POP_BACK CMAKE_IGNORE_PREFIX_PATH)
+  list(PREPEND CMAKE_PREFIX_PATH ${LBM_LIBRARIES})
 endif()
 
 # Not IOHDF: it would bring a second, serial HDF5 into the program.

@@ -9,6 +9,7 @@ install(DIRECTORY templates configs DESTINATION ${data})
 install(PROGRAMS scripts/render.py scripts/slurm-job DESTINATION ${data}/scripts)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES CHANGELOG.md TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
 find_program(LBM_SHLIBDEPS dpkg-shlibdeps)

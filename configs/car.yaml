@@ -1,10 +1,12 @@
 # A car from an STL file in a wind tunnel with a moving road, at 100 km/h.
-# The cells are coarse, so that it takes about a minute on two CPU cores: the picture is right, but do not
-# trust the drag. On a GPU, add  --set domain.cell_size=2cm
+# The cells are coarse, so that it takes under two minutes on two CPU cores: the picture is right, but do not
+# trust the drag. On a GPU, add  --set refine.auto.cell_size=7mm
 domain:
   min: [-3, -2.8, 0]              # metres; z is up
   max: [9.8, 2.8, 3.6]
-  cell_size: 8 cm
+  cell_size: 20 cm                # of the largest cells
+refine:
+  auto: {cell_size: 5 cm}         # of the smallest, which lbm lays round the car
 geometry:
   car:
     file: models/car.stl

@@ -20,4 +20,4 @@ zones:
   person: {box: {min: [2.1, 1.4, 0.4], max: [2.5, 1.7, 1.3]}, power: 75 W, sources: {co2: 5}}
 initial: {scalars: {co2: 420}}
 time: {steps: 6000}
-output: {history: {every: 100 steps}, snapshots: none}
+output: {history: {every: 100 steps}, snapshots: none, checkpoints: none}

@@ -11,4 +11,4 @@ boundaries:
   exit: {type: outlet, at: x_max}
   sides: {type: slip, at: [y_min, y_max, z_max]}
 time: {steps: 6000}
-output: {history: {every: 100 steps}, snapshots: none}
+output: {history: {every: 100 steps}, snapshots: none, checkpoints: none}

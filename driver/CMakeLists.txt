@@ -1,30 +1,36 @@
+add_library(lbm_run STATIC
+  run/balances.cpp
+  run/case_checks.cpp
+  run/checkpointer.cpp
+  run/convergence.cpp
+  run/derived_columns.cpp
+  run/disk_use.cpp
+  run/final_checks.cpp
+  run/forecast.cpp
+  run/history.cpp
+  run/history_means.cpp
+  run/log.cpp
+  run/moved_inputs.cpp
+  run/observers.cpp
+  run/placement.cpp
+  run/plane_points.cpp
+  run/progress.cpp
+  run/report_cuts.cpp
+  run/run.cpp
+  run/run_folder.cpp
+  run/samplers.cpp
+  run/signals.cpp
+  run/timing.cpp)
+target_link_libraries(lbm_run PUBLIC lbm_io)
+
 add_executable(lbm
-  balances.cpp
-  bench_command.cpp
-  case_checks.cpp
-  check_command.cpp
-  checkpointer.cpp
-  conclusions.cpp
-  disk_use.cpp
-  forecast.cpp
-  history.cpp
-  history_means.cpp
-  init_command.cpp
-  log.cpp
-  main.cpp
-  observers.cpp
-  opening.cpp
-  placement.cpp
-  plane_points.cpp
-  progress.cpp
-  report_command.cpp
-  report_cuts.cpp
-  run.cpp
-  run_command.cpp
-  signals.cpp
-  surveys.cpp
-  timing.cpp)
-target_link_libraries(lbm PRIVATE lbm_io CLI11::CLI11)
+  commands/bench_command.cpp
+  commands/check_command.cpp
+  commands/init_command.cpp
+  commands/main.cpp
+  commands/report_command.cpp
+  commands/run_command.cpp)
+target_link_libraries(lbm PRIVATE lbm_run CLI11::CLI11)
 
 # The templates are part of the program, so that `lbm init` works wherever that is copied to.
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*.yaml)
@@ -34,7 +40,7 @@ foreach(file ${templates})
   file(READ ${file} text)
   string(APPEND template_entries "{\"${name}\", R\"yaml(${text})yaml\"},\n")
 endforeach()
-configure_file(templates.cpp.in templates.cpp @ONLY)
+configure_file(commands/templates.cpp.in templates.cpp @ONLY)
 target_sources(lbm PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
 
 add_custom_command(TARGET lbm POST_BUILD COMMAND lbm schema > ${PROJECT_BINARY_DIR}/case.schema.json

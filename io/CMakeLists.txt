@@ -1,18 +1,24 @@
+find_package(ICU REQUIRED COMPONENTS i18n uc)
+find_package(ZLIB 1.2.9 REQUIRED)
+
 add_library(lbm_io STATIC
   case/boundaries_section.cpp
   case/case.cpp
+  case/comparison_chains.cpp
   case/document.cpp
   case/domain_section.cpp
   case/entry.cpp
   case/entry_values.cpp
+  case/expansion.cpp
   case/formula.cpp
   case/geometry_section.cpp
   case/grammar.cpp
   case/inflow.cpp
   case/mistakes.cpp
   case/output_sections.cpp
+  case/places.cpp
   case/probes_section.cpp
-  case/quantity.cpp
+  case/refine_section.cpp
   case/rule.cpp
   case/scalars_sections.cpp
   case/schema.cpp
@@ -25,15 +31,17 @@ add_library(lbm_io STATIC
   checkpoints/checkpoint_file.cpp
   checkpoints/checkpoint_record.cpp
   checkpoints/checkpoint_series.cpp
-  disk.cpp
-  earlier_run/checkpoint_image.cpp
+  checkpoints/format_1.cpp
   earlier_run/earlier_run.cpp
-  earlier_run/flow_image.cpp
-  earlier_run/hdf_image.cpp
-  earlier_run/vtk_image.cpp
-  encoding.cpp
+  earlier_run/from_checkpoint.cpp
+  earlier_run/from_hdf.cpp
+  earlier_run/from_vtk.cpp
+  earlier_run/from_vtu.cpp
+  earlier_run/stored_flow.cpp
+  files/disk.cpp
+  files/input_file.cpp
+  hdf5/cell_tables.cpp
   hdf5/hdf5_node.cpp
-  input_file.cpp
   meshes/mesh_builder.cpp
   meshes/mesh_formats.cpp
   meshes/obj.cpp
@@ -50,23 +58,37 @@ add_library(lbm_io STATIC
   report/cuts_file.cpp
   report/history_figures.cpp
   report/key_figures.cpp
+  report/private_names.cpp
   report/report.cpp
+  results/cell_mesh.cpp
   results/file_list.cpp
   results/file_series.cpp
+  results/gathered_vti.cpp
+  results/growing_result.cpp
+  results/hdf_cells.cpp
   results/hdf_snapshot.cpp
   results/history_file.cpp
+  results/locked_file.cpp
+  results/moves.cpp
+  results/own_form.cpp
   results/results_folder.cpp
+  results/seal.cpp
   results/snapshot_series.cpp
   results/step_files.cpp
   results/summary.cpp
   results/table.cpp
+  results/vtk_cells.cpp
   results/vtk_files.cpp
-  scanner.cpp
-  text_table.cpp)
+  text/encoding.cpp
+  text/quantity.cpp
+  text/scanner.cpp
+  text/table_fields.cpp
+  text/table_parser.cpp
+  text/text_table.cpp)
 target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lbm_io
   PUBLIC lbm_solver nlohmann_json::nlohmann_json
-  PRIVATE HDF5::HDF5 MPI::MPI_CXX PkgConfig::muparser yaml-cpp::yaml-cpp
+  PRIVATE HDF5::HDF5 ICU::i18n ICU::uc ZLIB::ZLIB MPI::MPI_CXX PkgConfig::muparser yaml-cpp::yaml-cpp
           VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML PNG::PNG)
 # The prefix that VTK comes from may hold the headers of a serial HDF5.
 target_include_directories(lbm_io SYSTEM BEFORE PRIVATE ${HDF5_INCLUDE_DIRS})

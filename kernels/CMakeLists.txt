@@ -1,4 +1,4 @@
-add_library(lbm_kernels STATIC records.cpp)
+add_library(lbm_kernels STATIC dispatch/records.cpp)
 target_link_libraries(lbm_kernels PUBLIC lbm_options OpenMP::OpenMP_CXX)
 
 set(LBM_CPU_KERNEL_FLAGS "" CACHE STRING "More compiler flags for the CPU's kernels alone, as a list")

@@ -102,6 +102,9 @@ def read(path: Path) -> Any:
         path.suffix != ".hdf" and b"</VTKFile>" not in numpy.memmap(path, mode="r")[-32:].tobytes()
     ):
         fail(f"{path} is missing or damaged. Copy it anew, or run the case again")
+    if path.suffix == ".pvti":  # whose direction VTK passes over
+        for grid in ElementTree.parse(path).iterfind("PImageData[@Direction]"):
+            data.SetDirectionMatrix([float(number) for number in grid.attrib["Direction"].split()])
     return data
 
 
@@ -122,6 +125,9 @@ class Frame:
         if data.IsA("vtkImageData"):
             turn = data.GetDirectionMatrix()
             self.from_map.RotateZ(-math.degrees(math.atan2(turn.GetElement(1, 0), turn.GetElement(0, 0))))
+        elif data.IsA("vtkUnstructuredGrid"):
+            along = numpy.subtract(data.GetPoint(1), data.GetPoint(0))
+            self.from_map.RotateZ(-math.degrees(math.atan2(along[1], along[0])))
         self.corner = data.GetPoint(0)
         self.from_map.Translate([-x for x in self.corner])
 
@@ -134,6 +140,22 @@ class Frame:
             data = apply(vtk.vtkTransformFilter(), data, Transform=self.from_map)
         data.GetPointData().SetActiveScalars("solid")
         return data
+
+
+def flat_axes(grid: Any, results: Path) -> list[int]:
+    if grid.IsA("vtkUnstructuredGrid"):
+        cells = json.loads((results / "summary.json").read_bytes())["cells"]
+        return [axis for axis in range(3) if cells[axis] == 1]
+    return [axis for axis in range(3) if grid.GetExtent()[2 * axis + 1] - grid.GetExtent()[2 * axis] < 2]
+
+
+def cut_through(grid: Any, plane: Any) -> Any:
+    """A refined grid has its values in its cells."""
+    sheet = apply(
+        vtk.vtkCellDataToPointData(), apply(vtk.vtkCutter(), grid, CutFunction=plane, GenerateTriangles=False)
+    )
+    sheet.GetPointData().SetActiveScalars("solid")
+    return sheet
 
 
 def place_cuts(cuts: list[Cut], grid: Any, solids: list[Any], frame: Frame) -> list[Any]:
@@ -219,7 +241,9 @@ def show(view: Any, data: Any, array: str = "", **style: Any) -> Any:
 
 def colour_map(view: Any, field: str, case: str, limits: tuple[float, float]) -> Any:
     colours = pv.GetColorTransferFunction("colour", AutomaticRescaleRangeMode="Never")
-    colours.ApplyPreset("Cool to Warm" if field == "temperature" else "Viridis (matplotlib)")
+    presets = pv.servermanager.vtkSMTransferFunctionPresets.GetInstance()
+    viridis = "Viridis" if presets.HasPreset("Viridis") else "Viridis (matplotlib)"  # as in ParaView 5.11
+    colours.ApplyPreset("Cool to Warm" if field == "temperature" else viridis)
     colours.RescaleTransferFunction(*limits)
     colours.NanColor = [1, 0, 1]
     is_age = re.search(rf"^  {re.escape(field)}:\n(    .*\n)*    age_of_air: true", case, re.MULTILINE)
@@ -240,21 +264,23 @@ def render(args: argparse.Namespace) -> Path:
         fail("too few times were written. Give the snapshots an `every`, or draw a --plane that has one")
     frame = Frame(read(series[0][-1][1]))
     grid = frame.read(series[0][-1][1])
-    thin = [a for a in range(3) if grid.GetExtent()[2 * a + 1] - grid.GetExtent()[2 * a] < 2]
+    thin = flat_axes(grid, args.results)
+    is_refined = grid.IsA("vtkUnstructuredGrid")
     if thin and args.cut:
         fail("the snapshots are flat, so there is nothing to cut. Leave out --cut")
     parts = [frame.read(p) for s in args.results.glob("surfaces/*.pvd") for _, p in read_series(s)[-1:]]
     solids = [part for part in parts if part.GetNumberOfPoints()]
-    if not (solids or thin) and grid.GetScalarRange()[1]:
+    if not (solids or thin or is_refined) and grid.GetScalarRange()[1]:
         outline = vtk.vtkFlyingEdges3D()
         outline.SetValue(0, 0.5)
         solids = [apply(outline, grid, ComputeNormals=False)]
-    cuts = [] if thin else place_cuts(args.cut, grid, solids, frame)
+    wanted = args.cut or [(axis, None) for axis in thin[-1:]]
+    cuts = [] if thin and not is_refined else place_cuts(wanted, grid, solids, frame)
     del grid
 
     def sheets_at(time: float) -> tuple[list[Any], list[Any]]:
         data = [frame.read(min(files, key=lambda file: abs(file[0] - time))[1]) for files in series]
-        sheets = [apply(vtk.vtkCutter(), data[0], CutFunction=cut) for cut in cuts]
+        sheets = [cut_through(data[0], cut) for cut in cuts]
         sheets = sheets or [apply(vtk.vtkDataSetSurfaceFilter(), flat) for flat in data]
         return sheets, [add_colour(s, args.field, "mean_" * (args.mean and are_planes)) for s in sheets]
 

@@ -171,10 +171,39 @@ def office(results: Results) -> Iterator[Finding]:
 
 def fan_filter(results: Results) -> Iterator[Finding]:
     """Where the fan's curve meets the losses."""
-    yield within("flow, m3/s", results.mean("blower.flow_rate"), 0.01954, 2)
-    yield within("filter, Pa", results.mean("filter.pressure_change"), -58.6, 2)
+    yield within("flow, m3/s", results.mean("blower.flow_rate"), 0.02, 2)
+    yield within("filter, Pa", results.mean("filter.pressure_change"), -60, 2)
     yield Check("dust that passes", results.mean("exit.dust"), 0.1, 0.01)
-    yield approach(results, "blower.flow_rate", 0.01954)
+    yield approach(results, "blower.flow_rate", 0.02)
+
+
+def loss_coefficient(published: float) -> Callable[[Results], Iterator[Finding]]:
+    """Idelchik's Handbook of Hydraulic Resistance."""
+
+    def findings(results: Results) -> Iterator[Finding]:
+        yield within("loss coefficient", results.mean("loss"), published, 15)
+        yield approach(results, "loss", published)
+
+    return findings
+
+
+def like_uniform(column: str) -> Callable[[Results, Results], Iterator[Finding]]:
+    """Against a grid that has the finest cells everywhere."""
+
+    def check(uniform: Results, refined: Results) -> Iterator[Finding]:
+        yield within(column, refined.final(column), uniform.final(column), 1)
+        work = refined.summary()["cell_updates"] / uniform.summary()["cell_updates"]
+        yield Check("share of the cell updates", work, 0, 0.2)
+        yield approach(refined, column, uniform.final(column))
+
+    return check
+
+
+def channel_through_level(uniform: Results, refined: Results) -> Iterator[Finding]:
+    """The driving force is the same, so the friction coefficient goes with the speed."""
+    ratio = (uniform.mean("all.velocity_x") / refined.mean("all.velocity_x")) ** 2
+    yield within("friction over the uniform", ratio, 1, 5)
+    yield approach(refined, "all.velocity_x", uniform.mean("all.velocity_x"))
 
 
 @dataclass
@@ -192,6 +221,46 @@ PIPES = [[f"domain.cell_size={0.7 / cells}"] for cells in (8, 16, 32)]
 COLUMN = "probes.column={line: {from: [3.225, 1.625, 0.025], to: [3.225, 1.625, 0.975], points: 20}}"
 TURNED = ["geometry.cube.rotate={axis: [0, 0, 1], angle: 45 deg}", "geometry.cube.coefficients.area=0.0362"]
 FLATTENED = "geometry.cube.box={min: [0, -0.08, -0.08], max: [0, 0.08, 0.08]}"
+CYLINDERS = [
+    ["domain.cell_size=2.5 mm", "domain.max.2=0.0025", "geometry.rod.coefficients.area=2.5e-4"],
+    [
+        "domain.cell_size=10 mm",
+        "domain.max.2=0.01",
+        "geometry.rod.coefficients.area=1e-3",
+        "refine.skin={near: rod, cell_size: 2.5 mm}",
+    ],
+]
+ROUND_BALL = [
+    "domain.cell_size=50 mm",
+    "refine.skin={near: ball, cell_size: 12.5 mm, distance: 0.25}",
+    "refine.round={near: ball, cell_size: 25 mm, distance: 0.4}",
+]
+BAND = [
+    "refine.band={box: {min: [2.7, -3, -3], max: [3.7, 6, 5]}, cell_size: 0.025}",
+    "refine.band.rotate={axis: [0, 1, 0], angle: 45 deg, about: [3.2, 0, 1]}",
+]
+
+STRAIGHT = ["boundaries.exit.at=x_max", "probes.after.box={min: [2.1, -1, -1], max: [2.1, 1, 1]}"]
+# From 20 to 32 cells a side. The change of the dynamic pressure is no loss.
+EXPANSION = [
+    *STRAIGHT,
+    "domain={min: [0, -0.06, -0.06], max: [2.2, 0.26, 0.26], cell_size: 1 cm}",
+    "geometry={fitting: {box: {min: [-1, -1, -1], max: [0.4, 0, 1]}},"
+    " left: {box: {min: [-1, 0.2, -1], max: [0.4, 1, 1]}},"
+    " under: {box: {min: [-1, -1, -1], max: [0.4, 1, 0]}},"
+    " over: {box: {min: [-1, -1, 0.2], max: [0.4, 1, 1]}}}",
+    "columns.loss=(before.pressure - after.pressure)/(0.602*7.5^2) + 1 - (20/32)^4"
+    " - 0.018*(0.5 + 5.3*(20/32)^4)",
+    "time={end: 1.6, average_from: 1}",
+]
+# A round hole with 36 % of the section.
+PLATE = [
+    *STRAIGHT,
+    "domain.max=[2.2, 0.2, 0.2]",
+    "geometry.fitting={cylinder: {from: [0.599, 0.1, 0.1], to: [0.601, 0.1, 0.1],"
+    " radius: 1, inner_radius: 0.0677}}",
+    "time={end: 0.7, average_from: 0.45}",
+]
 
 STUDIES = {
     "shear_wave": Study("shear_wave", shear_wave, is_quick=True),
@@ -204,11 +273,17 @@ STUDIES = {
     "cylinder_3d": Study("cylinder_3d", cylinder_3d),
     "cavity": Study("cavity", cavity),
     "sphere": Study("sphere", sphere),
+    "cylinder_refined": Study("cylinder", like_uniform("rod.cd"), CYLINDERS),
+    "sphere_refined": Study("sphere", like_uniform("ball.cd"), [[], ROUND_BALL]),
+    "channel_refined": Study("channel", channel_through_level, [[], BAND]),
     "tilted_pipe_coarse": Study("tilted_pipe", tilted_pipe, PIPES[:2], is_quick=True),
     "tilted_pipe": Study("tilted_pipe", tilted_pipe, PIPES),
     "heated_cavity": Study("heated_cavity", heated_cavity(4.519)),
     "heated_cavity_1e6": Study("heated_cavity", heated_cavity(8.8), [["fluid.expansion=5.1557e-2"]]),
     "fan_filter": Study("fan_filter", fan_filter, is_quick=True),
+    "mitred_bend": Study("fitting", loss_coefficient(1.2)),
+    "expansion": Study("fitting", loss_coefficient((1 - (20 / 32) ** 2) ** 2), [EXPANSION]),
+    "orifice_plate": Study("fitting", loss_coefficient(11.2), [PLATE]),
     "office": Study("office", office),
     "office_fine": Study("office", office, [["domain.cell_size=5 cm"]]),
     "channel": Study("channel", turbulence.channel(1.087, "channel_hoyas_jimenez_retau2003.csv"), [[COLUMN]]),

@@ -1,84 +1,119 @@
 add_library(lbm_solver STATIC
+  base/cell_set.cpp
+  base/text.cpp
+  boundaries/ambient.cpp
+  boundaries/boundaries.cpp
   boundaries/boundary_list.cpp
-  boundaries/drive.cpp
-  boundaries/drives.cpp
-  boundaries/duct_inlet.cpp
-  boundaries/eddies.cpp
-  boundaries/gusts.cpp
+  boundaries/boundary_setup.cpp
+  boundaries/boundary_values.cpp
+  boundaries/inflow_turbulence.cpp
+  boundaries/inlet_pieces.cpp
   boundaries/link_list.cpp
   boundaries/patch_area.cpp
-  boundaries/timetable.cpp
+  boundaries/synthetic_eddies.cpp
+  boundaries/varying_boundaries.cpp
   boundaries/wall_cells.cpp
-  coarsening.cpp
-  comfort.cpp
   device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp
   device/cpu_device.cpp
   device/host_memory.cpp
-  expectations.cpp
-  flow.cpp
-  flow_means.cpp
-  flow_remarks.cpp
-  flow_transfer.cpp
   geometry/air.cpp
+  geometry/apertures.cpp
   geometry/cut_finder.cpp
   geometry/cuts.cpp
   geometry/edge_links.cpp
   geometry/face_cover.cpp
   geometry/facets.cpp
   geometry/geometry_report.cpp
-  geometry/holes.cpp
-  geometry/mesh.cpp
+  geometry/ground.cpp
   geometry/patches.cpp
   geometry/region_borders.cpp
   geometry/regions.cpp
+  geometry/sampling.cpp
   geometry/shape_cells.cpp
-  geometry/shapes.cpp
   geometry/sharp_edges.cpp
   geometry/sight.cpp
-  geometry/surface.cpp
-  geometry/topology.cpp
-  geometry/triangle_tree.cpp
   geometry/voxels.cpp
-  given_table.cpp
-  initial_fields.cpp
-  memory_budget.cpp
+  grid/block.cpp
+  grid/bricks.cpp
+  grid/cell_runs.cpp
+  grid/field_list.cpp
+  grid/fields.cpp
+  grid/ghost_exchange.cpp
+  grid/halo.cpp
+  grid/partition.cpp
+  grid/peer_access.cpp
+  grid/sweeps.cpp
+  grid/tiling.cpp
+  grid/time_table.cpp
   monitors/comfort_fields.cpp
+  monitors/field_reader.cpp
+  monitors/near_wall.cpp
   monitors/point_sampler.cpp
-  monitors/running_mean.cpp
-  monitors/scalar_books.cpp
+  monitors/scalar_budgets.cpp
   monitors/shape_sampler.cpp
   monitors/snapshot.cpp
   monitors/staircase.cpp
   monitors/wall_sampler.cpp
-  plan.cpp
-  ranks/block.cpp
+  planning/automatic_levels.cpp
+  planning/drives.cpp
+  planning/features.cpp
+  planning/flow_diagnostics.cpp
+  planning/flow_paths.cpp
+  planning/flow_scales.cpp
+  planning/level_placement.cpp
+  planning/load_balance.cpp
+  planning/memory_budget.cpp
+  planning/nesting.cpp
+  planning/passages.cpp
+  planning/plan.cpp
+  planning/processes.cpp
+  planning/storage_choice.cpp
+  planning/tagging.cpp
+  planning/time_step.cpp
+  planning/typical_length.cpp
   ranks/failure.cpp
-  ranks/ghost_exchange.cpp
-  ranks/halo.cpp
+  ranks/launcher.cpp
   ranks/messages.cpp
   ranks/mpi_library.cpp
-  ranks/partition.cpp
   ranks/ranks.cpp
-  sampling.cpp
-  scalars/actions.cpp
-  scalars/agents.cpp
-  scalars/air_column.cpp
-  scalars/heat_expectations.cpp
+  refinement/interface.cpp
+  refinement/interface_list.cpp
+  refinement/level_pair.cpp
+  refinement/ports.cpp
+  refinement/slot_transfer.cpp
+  scalars/conditions.cpp
+  scalars/hydrostatic_state.cpp
+  scalars/interface_faces.cpp
   scalars/open_faces.cpp
+  scalars/rules.cpp
   scalars/transport.cpp
   scalars/transport_plan.cpp
-  setup.cpp
-  simulation.cpp
-  state.cpp
-  step_timer.cpp
-  stepper.cpp
-  storage_choice.cpp
-  text.cpp
-  time_step.cpp
-  typical_length.cpp
+  setup/coarsening.cpp
+  setup/comfort.cpp
+  setup/schedule.cpp
+  setup/setup.cpp
+  setup/signal.cpp
+  setup/snapshot_request.cpp
+  statistics/running_mean.cpp
+  stepping/controls.cpp
+  stepping/initial_fields.cpp
+  stepping/level.cpp
+  stepping/level_readings.cpp
+  stepping/level_stepper.cpp
+  stepping/simulation.cpp
+  stepping/state.cpp
+  stepping/step_control.cpp
+  stepping/step_timer.cpp
+  stepping/stepper.cpp
+  surfaces/bvh.cpp
+  surfaces/holes.cpp
+  surfaces/mesh.cpp
+  surfaces/shapes.cpp
+  surfaces/surface.cpp
+  surfaces/surface_set.cpp
+  surfaces/topology.cpp
   zones/crossings.cpp
   zones/zone_cells.cpp
-  zones/zone_expectations.cpp
   zones/zone_forces.cpp
   zones/zone_list.cpp)
 target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=case.schema.json
 # Wind round buildings: speeds at pedestrian level, and loads. Bare numbers are SI; x is east, y north, z up.
-# The cells are coarse, so that a laptop takes about a minute. For figures, take 16 cells or more across a building.
+# The cells are coarse, so that a laptop takes about a minute. For figures, take 32 of the smallest across a building.
 name: building                    # the results go to results/building
 
 domain:
@@ -8,7 +8,10 @@ domain:
   wind_from: 270 deg              # the domain turns about the origin; try  --set "domain.wind_from=225 deg"
   min: [-90, -90, 0]              # from the origin, with x downwind. Leave three building heights ahead,
   max: [180, 90, 100]             #   beside and above, and six behind
-  cell_size: 2.5 m
+  cell_size: 5 m                  # of the largest cells
+
+refine:
+  auto: {cell_size: 1.25 m}       # of the smallest, which lbm lays round the buildings. Or a count, as in  cells: 20e6
 
 geometry:                         # these stay where they are as the wind turns
   tower: {box: {min: [-10, -10, 0], max: [10, 10, 30]}}

@@ -7,8 +7,11 @@ name: duct                        # the results go to results/duct
 domain:                           # its faces are the duct's walls
   min: [0, 0, 0]
   max: [1.2, 0.2, 0.2]
-  cell_size: 1 cm
+  cell_size: 2 cm                 # of the largest cells
   # air_at: [0.1, 0.1, 0.1]       # if your file is the housing, or the volume of its air: a point of that air
+
+refine:
+  auto: {cell_size: 1 cm}         # of the smallest, which lbm lays at edges, gaps and fans. Or a count, as in  cells: 5e6
 
 geometry:
   baffle: {box: {min: [0.7, 0, 0], max: [0.7, 0.2, 0.08]}}   # with no thickness, a sheet

@@ -1,14 +1,17 @@
 # yaml-language-server: $schema=case.schema.json
 # A ventilated room with heat, CO2 and comfort. Bare numbers are SI, and z is up.
-# The cells are coarse and the run is short, so that a laptop takes about a minute. For figures, take cells of
-# 5 cm or less, and run for three air changes (volume over flow rate) before averaging.
+# The cells are coarse and the run is short, so that a laptop takes about a minute. For figures, take a quarter of
+# both cell sizes, and run for three air changes (volume over flow rate) before averaging.
 name: room                        # the results go to results/room
 
 domain:                           # its faces are the walls, the floor and the ceiling
   min: [0, 0, 0]
   max: [4, 3, 2.6]
-  cell_size: 10 cm
+  cell_size: 20 cm                # of the largest cells
   # air_at: [2, 1.5, 2]           # if your file is the room itself: a point of its air
+
+refine:
+  auto: {cell_size: 10 cm}        # of the smallest, which lbm lays at vents, jets and edges. Or a count, as in  cells: 5e6
 
 geometry:
   desk: {box: {min: [2.2, 0.8, 0.7], max: [3, 2.2, 0.74]}}   # parts may be thinner than a cell

@@ -1,13 +1,16 @@
 # yaml-language-server: $schema=case.schema.json
 # A body in a wind tunnel, with its drag and lift. Bare numbers are SI, and z is up.
-# The cells are coarse, so that a laptop takes about a minute. Halve cell_size until the figures settle;
-# each halving takes 16 times as long.
+# The cells are coarse, so that a laptop takes about a minute. Halve the cell_size of `refine` until the figures
+# settle; each halving takes about 10 times as long.
 name: tunnel                      # the results go to results/tunnel
 
 domain:                           # leave two body lengths ahead and four behind, and block under 5 % of the section
   min: [-1.6, -1.2, 0]
   max: [3.6, 1.2, 1.6]
-  cell_size: 4 cm
+  cell_size: 10 cm                # of the largest cells
+
+refine:
+  auto: {cell_size: 2.5 cm}       # of the smallest, which lbm lays round the body. Or a count, as in  cells: 20e6
 
 geometry:
   body:

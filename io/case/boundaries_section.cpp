@@ -1,66 +1,32 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "io/case/places.hpp"
 #include "io/case/sections.hpp"
-#include "solver/geometry/patches.hpp"
 
 namespace lbm {
 namespace {
 
-void refuse_second_owner(const Entry& entry, const Setup& setup,
-                         const std::function<bool(const BoundaryCondition&)>& has_it) {
-  const BoundaryCondition& boundary = setup.boundaries.back();
-  for (const BoundaryCondition& other : setup.boundaries) {
-    const bool is_slip = other.type == BoundaryType::slip || boundary.type == BoundaryType::slip;
-    // Two sides of a sheet may differ.
-    const bool are_sided =
-        other.direction && boundary.direction && !boundary.parts.empty() && &other != &boundary;
-    if (!has_it(other) || ((other.within || boundary.within || are_sided) && !is_slip && &other != &boundary))
-      continue;
-    entry.fail(fmt::format(
-        "{} already belongs to boundary `{}`. {}", entry.text(), other.name,
-        is_slip ? "A slip face takes no other." : "Name it once, or give one of them a `within`."));
-  }
-}
+/// What an inlet that recirculates must know of the other boundaries, wherever they stand.
+struct Intakes {
+  Options names;
+  std::map<std::string, Entry> outlets;
+  /// By the name of an outlet, the number of inlets that blow its air.
+  std::map<std::string, int> sharing;
+  int of_set_pressure = 0;
+};
 
-void add_face(const Entry& entry, int face, Setup& setup) {
-  if (setup.domain.periodic[face_axis(face)]) {
-    entry.fail(
-        fmt::format("{} is periodic, so it takes no boundary. Remove it here, or {} from `domain.periodic`.",
-                    face_names[face], face_names[face].front()));
-  }
-  refuse_second_owner(entry, setup, [&](const BoundaryCondition& other) {
-    return std::count(other.faces.begin(), other.faces.end(), face) > 0;
-  });
-  setup.boundaries.back().faces.push_back(face);
-}
-
-void read_place(const Entry& entry, const Options& parts, Setup& setup) {
-  const std::string text = entry.text();
-  const std::string name = text.substr(0, text.find('/'));
-  Options surfaces(face_names.begin(), face_names.end());
-  surfaces.insert(surfaces.end(), parts.begin(), parts.end());
-  const int surface = static_cast<int>(std::find(surfaces.begin(), surfaces.end(), name) - surfaces.begin());
-  if (surface == std::ssize(surfaces) || (surface < face_count && name != text)) {
-    entry.fail(fmt::format("`{}` is no face of the domain and no part. {}", text, suggest(name, surfaces)));
-  }
-  if (surface < face_count) return add_face(entry, surface, setup);
-
-  if (setup.boundaries.back().type == BoundaryType::slip)
-    entry.fail("only whole faces of the domain can slip. Name one, such as y_min.");
-  const PartPlace place{surface - face_count, name == text ? "" : text.substr(name.size() + 1)};
-  try {
-    for (const Part& part : setup.parts) {
-      if (part.name == name && !place.solid.empty()) solids_named(part.mesh, place.solid, "");
+Intakes find_intakes(const Entry& section) {
+  Intakes intakes;
+  section.for_each_member([&](const Entry& boundary) {
+    const Entry type = boundary.at("type");
+    if (type.is("outlet")) {
+      intakes.names.emplace_back(boundary.key());
+      intakes.outlets.emplace(boundary.key(), boundary);
     }
-  } catch (const SetupError& error) {
-    entry.fail(error.what());
-  }
-  if (!setup.boundaries.back().direction) {
-    refuse_second_owner(entry, setup, [&](const BoundaryCondition& other) {
-      return std::count(other.parts.begin(), other.parts.end(), place) > 0;
-    });
-  }
-  setup.boundaries.back().parts.push_back(place);
+    if (type.is("opening") || (type.is("outlet") && !boundary.find("flow_rate"))) ++intakes.of_set_pressure;
+    if (const auto taken = boundary.find("recirculates")) ++intakes.sharing[taken->text()];
+  });
+  return intakes;
 }
 
 Rotation read_rotation(const Entry& entry) {
@@ -100,12 +66,13 @@ void read_wall(const Entry& entry, const Setup& setup, BoundaryCondition& bounda
 }
 
 void check_units_draw_enough(const Entry& section, const Setup& setup) {
+  std::map<std::string, double> blown_from;
+  for (const BoundaryCondition& unit : setup.boundaries) {
+    if (unit.recirculation)
+      blown_from[unit.recirculation->intake] += unit.flow_rate.value_or(Profile{}).constant;
+  }
   for (const BoundaryCondition& intake : setup.boundaries) {
-    double blown = 0;
-    for (const BoundaryCondition& unit : setup.boundaries) {
-      if (unit.recirculation && unit.recirculation->intake == intake.name)
-        blown += unit.flow_rate.value_or(Profile{}).constant;
-    }
+    const double blown = blown_from[intake.name];
     if (!intake.flow_rate || !intake.flow_rate->is_constant() ||
         blown <= 1.001 * std::abs(intake.flow_rate->constant))
       continue;
@@ -118,21 +85,14 @@ void check_units_draw_enough(const Entry& section, const Setup& setup) {
 }
 
 /// An inlet with no flow of its own takes that of its intake.
-void read_recirculation(const Entry& inlet, const Entry& section, const Setup& setup,
+void read_recirculation(const Entry& inlet, const Intakes& intakes, const Setup& setup,
                         BoundaryCondition& boundary) {
   const Entry source = inlet.at("recirculates");
-  Options outlets;
-  int sharing = 0;
-  int of_set_pressure = 0;
-  for (const Entry& other : section.members()) {
-    if (other.at("type").is("outlet")) outlets.emplace_back(other.key());
-    if (const auto taken = other.find("recirculates"); taken && taken->is(source.text())) ++sharing;
-    if (other.at("type").is("opening") || (other.at("type").is("outlet") && !other.find("flow_rate")))
-      ++of_set_pressure;
-  }
-  if (outlets.empty())
+  if (intakes.outlets.empty())
     source.fail("this must name an outlet, and there is none. Add the unit's intake as one.");
-  const Entry intake = section.at(outlets[source.choice(outlets)]);
+  if (!intakes.outlets.contains(source.text()))
+    source.fail(fmt::format("`{}` is unknown. {}", source.text(), suggest(source.text(), intakes.names)));
+  const Entry& intake = intakes.outlets.at(source.text());
   Recirculation& unit =
       boundary.recirculation.emplace(Recirculation{intake.key(), {}, read_removes(inlet, setup)});
   if (inlet.find("power")) {
@@ -144,17 +104,17 @@ void read_recirculation(const Entry& inlet, const Entry& section, const Setup& s
       inlet.at("removes").at(name).fail("`scalars` sets this one too. Remove either.");
   }
   const bool has_own_flow = inlet.find("velocity") || inlet.find("flow_rate") || inlet.find("profile");
-  if (!intake.find("flow_rate") && (!has_own_flow || of_set_pressure > 1))
+  if (!intake.find("flow_rate") && (!has_own_flow || intakes.of_set_pressure > 1))
     intake.fail(fmt::format("`{}` blows what this draws, so it needs a `flow_rate`. Add one.", inlet.key()));
   if (has_own_flow) return;
-  if (sharing > 1)
+  if (intakes.sharing.at(intake.key()) > 1)
     inlet.fail(fmt::format("several inlets share `{}`. Give each its own `flow_rate`.", intake.key()));
   read_flow_rate(intake.at("flow_rate"), boundary);
 }
 
-void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, BoundaryCondition& boundary) {
+void read_inlet(const Entry& entry, const Intakes& intakes, const Setup& setup, BoundaryCondition& boundary) {
   boundary.carried = read_carried(entry, setup);
-  if (entry.find("recirculates")) read_recirculation(entry, section, setup, boundary);
+  if (entry.find("recirculates")) read_recirculation(entry, intakes, setup, boundary);
   for (const char* key : {"power", "removes"}) {
     if (entry.find(key) && !boundary.recirculation)
       entry.at(key).fail(
@@ -176,18 +136,26 @@ void read_inlet(const Entry& entry, const Entry& section, const Setup& setup, Bo
 void read_outlet(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
   boundary.carried = read_carried(entry, setup);
   if (entry.find("flow_rate")) return read_flow_rate(entry.one_of({"pressure", "flow_rate"}), boundary);
+  if (const auto given = entry.find("discharge_coefficient"))
+    boundary.discharge_coefficient = given->number();
   boundary.pressure = entry.at("pressure").profile();
 }
 
-void read_values(const Entry& entry, const Entry& section, Setup& setup) {
+void read_values(const Entry& entry, const Intakes& intakes, Setup& setup) {
   BoundaryCondition& boundary = setup.boundaries.back();
   if (boundary.type == BoundaryType::slip) return;
   if (boundary.type == BoundaryType::wall) return read_wall(entry, setup, boundary);
-  if (boundary.type == BoundaryType::inlet) return read_inlet(entry, section, setup, boundary);
+  if (boundary.type == BoundaryType::inlet) return read_inlet(entry, intakes, setup, boundary);
   read_outlet(entry, setup, boundary);
 }
 
-void read_boundary(const Entry& entry, const Entry& section, const Options& parts, Case& result) {
+void read_direction(const Entry& entry, BoundaryCondition& boundary) {
+  boundary.direction = entry.direction();
+  if (std::ranges::any_of(entry.vector_profile(), &Profile::varies_in_time))
+    boundary.swing = entry.vector_profile();
+}
+
+void read_boundary(const Entry& entry, const Intakes& intakes, Places& places, Case& result) {
   BoundaryCondition& boundary = result.setup.boundaries.emplace_back();
   boundary.name = entry.key();
   boundary.type = static_cast<BoundaryType>(entry.at("type").choice());
@@ -195,25 +163,28 @@ void read_boundary(const Entry& entry, const Entry& section, const Options& part
     within->attempt(
         [&, &shape = boundary.within.emplace()] { shape = read_shape(*within, result.setup.domain).mesh; });
   const std::optional<Entry> direction = entry.find("direction");
-  if (direction) boundary.direction = direction->direction();
-  const std::vector<Entry> places = entry.at("at").items();
-  if (places.empty()) entry.at("at").fail("the list is empty. Name a face, such as x_min.");
+  if (direction) read_direction(*direction, boundary);
+  const std::vector<Entry> named = entry.at("at").items();
+  if (named.empty()) entry.at("at").fail("the list is empty. Name a face, such as x_min.");
   bool is_placed = true;
-  for (const Entry& place : places)
-    is_placed &= place.attempt([&] { read_place(place, parts, result.setup); });
-  const bool has_values = entry.attempt([&] { read_values(entry, section, result.setup); });
+  for (const Entry& place : named) is_placed &= place.attempt([&] { places.read(place); });
+  const bool has_values = entry.attempt([&] { read_values(entry, intakes, result.setup); });
   if (!is_placed) return;
   read_inflow(entry, result.setup.domain, boundary);
   if (!has_values) return;
+  if (direction && boundary.swing && !boundary.flow_rate)
+    direction->fail(
+        "only the direction of a `flow_rate` can vary in time. Give one, or put the formulas in a "
+        "`velocity`.");
   if (direction && !boundary.flow_rate && !entry.find("profile") && boundary.parts.empty()) {
     direction->fail(
         "this steers a `flow_rate`, or picks the side of a sheet, and there is neither. Remove it.");
   }
-  const auto namesake = std::find(parts.begin(), parts.end(), boundary.name);
-  const bool covers_namesake =
-      boundary.type == BoundaryType::wall && boundary.faces.empty() && !boundary.within &&
-      boundary.parts == std::vector{PartPlace{static_cast<int>(namesake - parts.begin()), ""}};
-  if (namesake != parts.end() && !covers_namesake) {
+  const std::optional<int> namesake = places.part_named(boundary.name);
+  if (!namesake) return;
+  const bool covers_namesake = boundary.type == BoundaryType::wall && boundary.faces.empty() &&
+                               !boundary.within && boundary.parts == std::vector{PartPlace{*namesake, ""}};
+  if (!covers_namesake) {
     entry.fail(
         "that name is taken, under `geometry`. Only a wall on all of that part may share it. Pick "
         "another.");
@@ -223,7 +194,9 @@ void read_boundary(const Entry& entry, const Entry& section, const Options& part
 }  // namespace
 
 void read_boundaries(const Entry& section, const Options& parts, Case& result) {
-  section.for_each_member([&](const Entry& entry) { read_boundary(entry, section, parts, result); });
+  const Intakes intakes = find_intakes(section);
+  Places places(parts, result.setup);
+  section.for_each_member([&](const Entry& entry) { read_boundary(entry, intakes, places, result); });
   check_units_draw_enough(section, result.setup);
 }
 

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "io/case/amendment.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/turning.hpp"
 
@@ -16,7 +17,7 @@ void check_names(const Entry& root) {
                    "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
   reserved.insert(reserved.end(), face_names.begin(), face_names.end());
   std::map<std::string, std::string_view> sections;
-  for (const std::string_view section : {"geometry", "boundaries", "zones", "scalars", "probes"}) {
+  for (const std::string_view section : {"geometry", "boundaries", "zones", "scalars", "probes", "columns"}) {
     root.at(section).for_each_member([&](const Entry& entry) {
       const std::string& name = entry.key();
       check_spelling(entry);
@@ -41,7 +42,9 @@ std::string read_name(const Entry& entry) {
 }
 
 Fluid read_fluid(const Entry& section) {
-  return {section.at("density").number(), section.at("kinematic_viscosity").number()};
+  Fluid fluid{section.at("density").number(), section.at("kinematic_viscosity").number()};
+  if (const auto sound = section.find("sound_speed")) fluid.sound_speed = sound->number();
+  return fluid;
 }
 
 /// Stands in for a domain that cannot be read. Nothing lies outside it.
@@ -60,9 +63,7 @@ void read_initial(const Entry& section, Case& result) {
   if (!from || section.find("velocity")) {
     result.setup.initial.velocity = section.at("velocity").vector_profile();
   }
-  if (!from || section.find("pressure")) {
-    result.setup.initial.pressure = section.at("pressure").profile();
-  }
+  if (const auto pressure = section.find("pressure")) result.setup.initial.pressure = pressure->profile();
 }
 
 void read_time(const Entry& section, Case& result) {
@@ -74,6 +75,8 @@ void read_time(const Entry& section, Case& result) {
     timing.steps = duration.integer();
   }
   if (const Entry step = section.at("step"); !step.is("auto")) timing.step = step.number();
+  if (timing.step && result.setup.fluid.sound_speed)
+    section.at("step").fail("`fluid.sound_speed` sets the step too. Remove one of the two.");
   if (const Entry ramp = section.at("ramp"); !ramp.is("auto")) timing.ramp = ramp.number();
   if (const auto from = section.find("average_from")) timing.average_from = from->number();
   if (const auto rule = section.find("stop_when")) {
@@ -103,8 +106,11 @@ void read_sections(const Entry& root, Case& result) {
   };
   read("name", [&](const Entry& name) { result.name = read_name(name); });
   read("fluid", [&](const Entry& section) { setup.fluid = read_fluid(section); });
-  if (!read("domain", [&](const Entry& section) { read_domain(section, result); }))
-    setup.domain = boundless_domain();
+  const bool has_domain = read("domain", [&](const Entry& section) { read_domain(section, result); });
+  if (!has_domain) setup.domain = boundless_domain();
+  const bool has_levels = has_domain && root.find("refine") && read("refine", [&](const Entry& section) {
+                            read_level_of_detail(section, setup.domain);
+                          });
   check_names(root);
   if (root.find("heat"))
     read("heat", [&](const Entry& section) { read_heat(section, root.at("fluid"), setup); });
@@ -118,10 +124,13 @@ void read_sections(const Entry& root, Case& result) {
   if (root.find("comfort"))
     read("comfort", [&](const Entry& section) { result.outputs.comfort = read_comfort(section, setup); });
   if (result.outputs.comfort && !setup.time.average_from)
-    result.remarks.warnings.emplace_back(
+    result.diagnostics.warnings.emplace_back(
         "Comfort is judged from means, and this run has none. Add `time.average_from`.");
   read_zones(root.at("zones"), result);
+  if (has_levels) read_refine(root.at("refine"), result);
   read_probes(root.at("probes"), result);
+  root.at("columns").for_each_member(
+      [&](const Entry& entry) { result.outputs.columns[entry.key()] = entry.text(); });
   read("output", [&](const Entry& section) { read_output(section, parts, result); });
   read("turbulence",
        [&](const Entry& section) { setup.models_walls = section.at("wall_model").choice() == 0; });
@@ -142,6 +151,11 @@ void check_spelling(const Entry& entry) {
 }
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return read_amended_case(file, overrides, [](Node& /*document*/) {});
+}
+
+Case read_amended_case(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                       const Amendment& amend) {
   CaseContext context{std::filesystem::absolute(file).parent_path()};
   Case result{.document = load_document(file, context.mistakes)};
   const Entry root(result.document, case_grammar(), context);
@@ -154,6 +168,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
     result.document.children.push_front(
         {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
   }
+  amend(result.document);
   root.inspect();
   read_sections(root, result);
   context.mistakes.raise();

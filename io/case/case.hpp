@@ -2,9 +2,9 @@
 #pragma once
 
 #include "io/case/document.hpp"
-#include "io/text_table.hpp"
-#include "solver/monitors/snapshot.hpp"
-#include "solver/setup.hpp"
+#include "io/text/text_table.hpp"
+#include "solver/setup/setup.hpp"
+#include "solver/setup/snapshot_request.hpp"
 
 namespace lbm {
 
@@ -37,6 +37,8 @@ struct Probe {
   std::vector<Vec3> points;
   /// In place of points.
   std::optional<Mesh> shape;
+  /// If that is a sheet or a cylinder.
+  std::optional<Section> section;
   /// A line or a set of points has a file of its own. The others are columns of the history.
   bool has_file = false;
   /// The other columns of the file that the points came from.
@@ -50,6 +52,8 @@ struct Plane {
   double position;
   Interval every;
   std::optional<std::vector<int>> ground;
+  /// The spacing of its points, if the case sets that.
+  std::optional<double> cell_size;
 };
 
 struct StopWhen {
@@ -78,6 +82,8 @@ struct Outputs {
   /// One for each part of the setup.
   std::vector<PartReport> parts;
   std::vector<Probe> probes;
+  /// Formulas in the history's other columns, by name.
+  std::map<std::string, std::string> columns;
   std::optional<Interval> history;
   std::optional<SnapshotOutput> snapshots;
   std::vector<Plane> planes;
@@ -102,7 +108,7 @@ struct Case {
   Outputs outputs;
   DeviceChoice device = DeviceChoice::automatic;
   /// On what reading it changed.
-  Remarks remarks;
+  Diagnostics diagnostics;
   /// With every default filled in, and absolute paths.
   Node document;
 };

@@ -3,76 +3,53 @@
 #include <algorithm>
 #include <fstream>
 #include <functional>
-#include <optional>
 #include <set>
 #include <sstream>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-#include <yaml-cpp/eventhandler.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
-#include "io/encoding.hpp"
-#include "io/input_file.hpp"
-#include "kernels/errors.hpp"
+#include "io/files/input_file.hpp"
+#include "io/text/encoding.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
 
-/// YAML::LoadAll would do, but after a stray comma it finds empty documents until the memory is full.
-class DocumentFinder final : public YAML::EventHandler {
- public:
-  std::optional<YAML::Mark> second_document(const std::string& text) {
-    std::istringstream stream(text);
-    YAML::Parser parser(stream);
-    return parser.HandleNextDocument(*this) && parser.HandleNextDocument(*this) ? std::optional(start_)
-                                                                                : std::nullopt;
-  }
+constexpr int most_levels = 32;
 
- private:
-  using Mark = const YAML::Mark&;
-  using Tag = const std::string&;
-
-  void OnDocumentStart(Mark mark) override { start_ = mark; }
-  void OnDocumentEnd() override {}
-  void OnNull(Mark, YAML::anchor_t) override {}
-  void OnAlias(Mark, YAML::anchor_t) override {}
-  void OnScalar(Mark, Tag, YAML::anchor_t, const std::string&) override {}
-  void OnSequenceStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
-  void OnSequenceEnd() override {}
-  void OnMapStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
-  void OnMapEnd() override {}
-
-  YAML::Mark start_;
-};
-
-/// Turns yaml-cpp's graph into a tree. The limits stop aliases that refer to themselves or multiply.
+/// Turns yaml-cpp's graph into a tree.
 class TreeBuilder {
  public:
   TreeBuilder(std::function<std::string(int)> source_of_line, Mistakes& mistakes)
       : source_of_line_(std::move(source_of_line)), mistakes_(mistakes) {}
 
-  Node parse(const std::string& text) {
+  /// `expansion` is what counts against the limits already.
+  Node parse(const std::string& text, Expansion expansion = {}) {
     try {
-      if (const std::optional<YAML::Mark> second = DocumentFinder().second_document(text)) {
-        fail(*second, "a second YAML document starts here. Remove the `---` line or the stray comma.");
-      }
+      add_expansion(text, expansion);
       const YAML::Node document = YAML::Load(text);
-      return build(document, document.Mark(), 0);
+      Node root = build(document, document.Mark(), 0);
+      root.expansion = expansion;
+      return root;
+    } catch (const Refusal& refusal) {
+      throw InputError(fmt::format("{}: {}", source_of_line_(refusal.line), refusal.message));
     } catch (const YAML::Exception& error) {
-      fail(
-          error.mark,
-          fmt::format("this is not valid YAML ({}). Check the brackets, quotes and indentation here "
-                      "and just above; indent with spaces, put formulas in quotes, and write paths with `/`.",
-                      error.msg == "bad file" ? "nested too deeply" : error.msg));
+      const bool has_no_break_space = text.find("\u00a0") != std::string::npos;
+      fail(error.mark,
+           fmt::format(
+               "this is not valid YAML ({}). Check the brackets, quotes and indentation here "
+               "and just above; indent with spaces, put formulas in quotes, and write paths with `/`.{}",
+               error.msg == "bad file" ? "nested too deeply" : error.msg,
+               has_no_break_space ? " The text has no-break spaces, as from a web page: type them anew."
+                                  : ""));
     }
   }
 
  private:
-  static constexpr int most_levels = 32;
-  static constexpr int most_nodes = 1'000'000;
-
   std::string source(const YAML::Mark& mark) const { return source_of_line_(std::max(mark.line, 0) + 1); }
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& message) const {
@@ -80,9 +57,9 @@ class TreeBuilder {
   }
 
   Node build(const YAML::Node& yaml, const YAML::Mark& mark, int level) {
-    if (level > most_levels || ++nodes_ > most_nodes) {
-      fail(mark, "the case is nested too deeply or too large. Check for an alias that refers to itself.");
-    }
+    if (level > most_levels)
+      fail(mark, fmt::format("the case is nested too deeply, past {} levels. Check its brackets and aliases.",
+                             most_levels));
     Node node{.source = source(mark)};
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
@@ -106,30 +83,36 @@ class TreeBuilder {
 
   void fill_map(const YAML::Node& yaml, int level, Node& map) {
     std::list<Node> merged;
+    std::unordered_map<std::string_view, const Node*> by_key;
+    const auto take = [&](Node& child) {
+      const Node& taken = map.children.emplace_back(std::move(child));
+      by_key[taken.key] = &taken;
+    };
     for (const auto& pair : yaml) {
       const YAML::Mark mark = pair.first.Mark();
       if (!pair.first.IsScalar()) fail(mark, "a key must be a plain name, as in `key: value`.");
       Node value = build(pair.second, mark, level + 1);
       value.key = pair.first.Scalar();
-      if (value.key == "<<") {
-        merged.splice(merged.end(),
-                      value.kind == Node::Kind::list ? std::move(value.children) : std::list{value});
-      } else if (const Node* earlier = map.child(value.key)) {
+      if (value.key == "<<" && value.kind == Node::Kind::list) {
+        merged.splice(merged.end(), value.children);
+      } else if (value.key == "<<") {
+        merged.push_back(std::move(value));
+      } else if (const auto earlier = by_key.find(value.key); earlier != by_key.end()) {
         mistakes_.add(fmt::format("{}: {}: this key already stands at {}. Keep one of the two.", source(mark),
-                                  value.key, earlier->source));
+                                  value.key, earlier->second->source));
       } else {
-        map.children.push_back(std::move(value));
+        take(value);
       }
     }
     std::set<std::string> dropped;
-    for (const Node& other : merged) {
+    for (Node& other : merged) {
       if (other.kind != Node::Kind::map) fail(yaml.Mark(), "`<<` merges maps only, as in `<<: *anchor`.");
-      for (const Node& inherited : other.children) {
-        const Node* own = map.child(inherited.key);
-        if (own == nullptr) {
-          map.children.push_back(inherited);
-        } else if (own->kind == Node::Kind::empty && inherited.kind != Node::Kind::empty) {
-          dropped.insert(own->key);
+      for (Node& inherited : other.children) {
+        const auto own = by_key.find(inherited.key);
+        if (own == by_key.end()) {
+          take(inherited);
+        } else if (own->second->kind == Node::Kind::empty && inherited.kind != Node::Kind::empty) {
+          dropped.insert(inherited.key);
         }
       }
     }
@@ -138,7 +121,6 @@ class TreeBuilder {
 
   std::function<std::string(int)> source_of_line_;
   Mistakes& mistakes_;
-  int nodes_ = 0;
 };
 
 std::vector<std::string> split_path(const std::string& path) {
@@ -146,6 +128,13 @@ std::vector<std::string> split_path(const std::string& path) {
   std::istringstream stream(path + ".");
   for (std::string name; std::getline(stream, name, '.');) names.push_back(name);
   return names;
+}
+
+Node parse_text(const std::string& yaml, const std::string& source, const Expansion& before) {
+  Mistakes mistakes;
+  Node value = TreeBuilder([&](int /*line*/) { return source; }, mistakes).parse(yaml, before);
+  mistakes.raise();
+  return value;
 }
 
 void mark_as_override(Node& node) {
@@ -176,7 +165,7 @@ void emit(const Node& node, YAML::Emitter& out) {
 const Node* Node::child(std::string_view name) const {
   int number = 0;
   for (const Node& candidate : children) {
-    if (name == (kind == Kind::list ? std::to_string(number++) : candidate.key)) return &candidate;
+    if (kind == Kind::list ? name == std::to_string(number++) : name == candidate.key) return &candidate;
   }
   return nullptr;
 }
@@ -189,15 +178,12 @@ Node load_document(const std::filesystem::path& file, Mistakes& mistakes) {
       .parse(text + "\n");
 }
 
-Node parse_value(const std::string& yaml, const std::string& source) {
-  Mistakes mistakes;
-  Node value = TreeBuilder([&](int /*line*/) { return source; }, mistakes).parse(yaml);
-  mistakes.raise();
-  return value;
-}
+Node parse_value(const std::string& yaml, const std::string& source) { return parse_text(yaml, source, {}); }
 
 void apply_override(Node& root, const std::string& assignment) {
-  const std::string source = "--set " + assignment;
+  // Every node of the value holds a copy, so a long one is cut.
+  const std::string_view start = first_letters(assignment, 500);
+  const std::string source = fmt::format("--set {}{}", start, start == assignment ? "" : "...");
   const auto fail = [&](const std::string& message) {
     throw InputError(fmt::format("{}: {}", source, message));
   };
@@ -207,7 +193,10 @@ void apply_override(Node& root, const std::string& assignment) {
       std::count(names.begin(), names.end(), "") > 0) {
     fail("write it as KEY.PATH=VALUE, as in time.end=10. The value `null` removes a key.");
   }
-  Node value = parse_value(assignment.substr(equals + 1), source);
+  if (names.size() > most_levels)
+    fail(fmt::format("its key is nested past {} levels. Shorten it.", most_levels));
+  Node value = parse_text(assignment.substr(equals + 1), source, root.expansion);
+  root.expansion = value.expansion;
   mark_as_override(value);
   const bool removes = value.kind == Node::Kind::empty;
 

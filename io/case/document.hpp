@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/case/expansion.hpp"
 #include "io/case/mistakes.hpp"
 
 namespace lbm {
@@ -26,6 +27,8 @@ struct Node {
   /// better.
   bool is_default = false;
   std::string meaning;
+  /// Of a root: all that its text and its overrides have brought in.
+  Expansion expansion;
 
   /// By key, or in a list by number. Null if there is none.
   const Node* child(std::string_view name) const;

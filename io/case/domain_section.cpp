@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "io/case/sections.hpp"
-#include "solver/text.hpp"
+#include "solver/base/text.hpp"
 
 namespace lbm {
 namespace {
@@ -103,7 +103,7 @@ void read_domain(const Entry& section, Case& result) {
   if (resolution.key() == "cells") {
     divide_by_count(resolution, size, domain);
   } else {
-    divide_by_size(resolution, size, domain, result.remarks.notes);
+    divide_by_size(resolution, size, domain, result.diagnostics.notes);
   }
   domain.frame = read_frame(section);
   domain.min = domain.min + domain.frame.pivot;

@@ -4,7 +4,32 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/text/encoding.hpp"
+
 namespace lbm {
+namespace {
+
+/// A sentence on what belongs in a map.
+std::string keys_of_map(const Rule& rule) {
+  if (rule.kind == Rule::Kind::names) {
+    const Rule& each = rule.members.front();
+    if (each.kind != Rule::Kind::map) return "Its keys are names, each with its value.";
+    return "Its keys are names of your choice, each with a map of its own. " + keys_of_map(each);
+  }
+  const Options alternatives = rule.alternatives();
+  Options others = rule.keys();
+  std::erase_if(others, [&](std::string_view key) { return is_among(key, alternatives); });
+  if (alternatives.empty()) return fmt::format("The map takes the keys `{}`.", fmt::join(others, "`, `"));
+  return fmt::format("The map needs one of the keys `{}`{}.", fmt::join(alternatives, "`, `"),
+                     others.empty() ? "" : fmt::format(", and also takes `{}`", fmt::join(others, "`, `")));
+}
+
+void set_source(Node& node, const std::string& source) {
+  node.source = source;
+  for (Node& child : node.children) set_source(child, source);
+}
+
+}  // namespace
 
 Entry::Entry(Node& node, const Rule& rule, CaseContext& context, std::string path)
     : node_(&node), rule_(&rule), context_(&context), path_(std::move(path)) {
@@ -18,18 +43,24 @@ void Entry::fail(const std::string& message) const {
 }
 
 Entry Entry::child(Node& node, std::string_view name, const Rule& rule) const {
+  // Every entry below holds a copy, and no valid name is longer.
+  constexpr std::size_t longest_name = 200;
+  name = first_letters(name, longest_name);
   return {node, rule, *context_, path_.empty() ? std::string(name) : fmt::format("{}.{}", path_, name)};
 }
 
 void Entry::require_map() const {
   if (node_->kind == Node::Kind::empty) node_->kind = Node::Kind::map;
   if (node_->kind == Node::Kind::map) return;
-  fail("this must be a map of `key: value` pairs, with a space after each colon.");
+  fail(fmt::format("this must be {}a map of `key: value` pairs, with a space after each colon. {}",
+                   rule_->words.empty() ? "" : fmt::format("`{}`, or ", fmt::join(rule_->words, "`, `")),
+                   keys_of_map(*rule_)));
 }
 
 void Entry::inspect_keys() const {
   require_map();
   const Options keys = rule_->keys();
+  const Options rivals = rule_->alternatives();
   node_->children.remove_if([&](Node& node) {
     if (is_among(node.key, keys)) return false;
     // In `{flow_rate: 1,5}`, YAML takes the 5 for a key.
@@ -38,7 +69,6 @@ void Entry::inspect_keys() const {
     attempt([&] { child(node, node.key, *rule_).fail("unknown key. " + remedy); });
     const std::optional<std::string_view> meant = likely_meaning(node.key, keys);
     const auto is_rival = [&](const Node& other) {
-      const Options rivals = rule_->alternatives();
       return other.key == *meant || (is_among(*meant, rivals) && is_among(other.key, rivals));
     };
     if (!meant || std::any_of(node_->children.begin(), node_->children.end(), is_rival)) return true;
@@ -48,12 +78,12 @@ void Entry::inspect_keys() const {
   for (const Rule& member : rule_->members) {
     if (member.is_required) attempt([&] { at(member.key); });
   }
-  if (!rule_->alternatives().empty()) attempt([&] { alternative(); });
+  if (!rivals.empty()) attempt([&] { alternative(); });
 }
 
 void Entry::inspect() const {
   using enum Rule::Kind;
-  if (node_->kind == Node::Kind::scalar && is_among(node_->text, rule_->words)) return;
+  if (names_file() || (node_->kind == Node::Kind::scalar && is_among(node_->text, rule_->words))) return;
   attempt([&] {
     const Rule::Kind kind = rule_->kind;
     // A misspelt word gives way, like a misspelt key, to the one that was meant.
@@ -90,7 +120,11 @@ Entry Entry::at(std::string_view key) const { return at(key, rule_->member(key)-
 Entry Entry::at(std::string_view key, const std::string& fallback) const {
   if (const std::optional<Entry> entry = find(key)) return *entry;
   if (fallback.empty()) fail(fmt::format("`{}` is missing. Add it.", key));
-  Node& added = node_->children.emplace_back(parse_value(fallback, node_->source));
+  auto known = context_->defaults.find(fallback);
+  if (known == context_->defaults.end())
+    known = context_->defaults.emplace(fallback, parse_value(fallback, node_->source)).first;
+  Node& added = node_->children.emplace_back(known->second);
+  set_source(added, node_->source);
   added.key = key;
   added.is_default = true;
   return child(added, key, *rule_->member(key));

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "io/case/document.hpp"
 #include "io/case/suggestion.hpp"
-#include "solver/setup.hpp"
+#include "solver/setup/setup.hpp"
 
 namespace lbm {
 
@@ -14,6 +15,8 @@ struct CaseContext {
   /// Its paths count from here.
   std::filesystem::path folder;
   Mistakes mistakes;
+  /// By their YAML, which is slow to parse for each of many parts.
+  std::map<std::string, Node> defaults;
 };
 
 /// A place in a case, to be read by its rule. Whatever does not fit throws an InputError with file, line, key
@@ -25,6 +28,8 @@ class Entry {
 
   const std::string& key() const { return node_->key; }
   bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
+  /// In place of a list.
+  bool names_file() const { return rule_->takes_file && node_->kind == Node::Kind::scalar; }
   [[noreturn]] void fail(const std::string& message) const;
 
   /// Holds this and all below it to the grammar, and notes every mistake. A misspelt key becomes the one that
@@ -58,6 +63,7 @@ class Entry {
   /// In SI units.
   double number() const { return profile().constant; }
   Profile profile() const;
+  /// At time 0.
   Vec3 vector() const;
   Triple<Profile> vector_profile() const;
   /// A vector that is not zero.

@@ -1,10 +1,10 @@
 // The values that an entry may hold.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/entry.hpp"
 #include "io/case/formula.hpp"
-#include "io/encoding.hpp"
-#include "io/scanner.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/scanner.hpp"
 
 namespace lbm {
 namespace {
@@ -16,11 +16,14 @@ Profile profile_of(const Formula& formula, const Unit& unit, bool time_runs) {
   };
   const bool varies_in_time = formula.varies_in_time() && time_runs;
   if (formula.varies_in_space() && varies_in_time)
-    return {.moving = [=](std::span<const Vec3> points, double t) { return in_si(formula.at(points, t)); }};
+    return {.of_space_and_time = [=](std::span<const Vec3> points,
+                                     double t) { return in_si(formula.at(points, t)); },
+            .marks = formula.numbers()};
   if (formula.varies_in_space())
-    return {.function = [=](std::span<const Vec3> points) { return in_si(formula.at(points, 0)); }};
+    return {.of_space = [=](std::span<const Vec3> points) { return in_si(formula.at(points, 0)); }};
   if (varies_in_time)
-    return {.course = [=](std::span<const double> times) { return in_si(formula.at_times(times)); }};
+    return {.of_time = [=](std::span<const double> times) { return in_si(formula.at_times(times)); },
+            .marks = formula.numbers()};
   return {.constant = in_si(formula.at(std::vector<Vec3>(1), 0)).front()};
 }
 
@@ -99,7 +102,8 @@ Triple<Profile> Entry::vector_profile() const {
 
 Vec3 Entry::vector() const {
   const auto [x, y, z] = vector_profile();
-  return {x.constant, y.constant, z.constant};
+  const auto first = [](const Profile& each) { return each.at_times(std::array{0.0}).front(); };
+  return {first(x), first(y), first(z)};
 }
 
 Vec3 Entry::direction() const {

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/sections.hpp"
-#include "io/checksum.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "solver/geometry/shapes.hpp"
+#include "io/text/checksum.hpp"
+#include "solver/surfaces/shapes.hpp"
 
 namespace lbm {
 namespace {
@@ -103,8 +103,8 @@ Part read_shape(const Entry& entry, const Domain& domain) {
   if (part.from_file) entry.attempt([&] { unit = read_unit(entry.at("unit")); });
   const Vec3 scale = unit * read_scale(entry.at("scale"));
   const double largest_scale = std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
-  // Curved shapes become triangles that are true to a thousandth of a cell.
-  const double tolerance = 1e-3 * domain.cell_size / largest_scale;
+  // Curved shapes become triangles that are true to a thousandth of the finest cell.
+  const double tolerance = 1e-3 * std::ldexp(domain.cell_size, -domain.level_of_detail) / largest_scale;
   if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
   if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
   if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
@@ -125,7 +125,7 @@ Part read_shape(const Entry& entry, const Domain& domain) {
   // Farther out, a double no longer places a surface within a cell.
   constexpr double most_cells = 1e10;
   for (const Vec3& vertex : part.mesh.vertices) {
-    if (length(domain.to_lattice(vertex)) < most_cells) continue;
+    if (length(domain.lattice().to_lattice(vertex)) < most_cells) continue;
     entry.fail("this part reaches more than 1e10 cells from the domain. Check its size, `unit` and `scale`.");
   }
   return part;

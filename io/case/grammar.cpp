@@ -1,6 +1,6 @@
 // Every key of a case, with its kind of value, its range and its default. What depends on other keys is left
 // to the readers of the sections. Words are in the order of the enums that they are read into.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/case.hpp"
 #include "io/case/rule.hpp"
@@ -71,6 +71,8 @@ Rule fluid() {
           .as("prandtl", "Viscosity over the diffusivity of heat")
           .by_default(number(air.prandtl)),
       value(D::expansion).as("expansion", "By default 1 over the reference temperature"),
+      positive(D::speed).as("sound_speed",
+                            "The true one, for acoustics. By default as slow as the flow allows"),
   });
 }
 
@@ -148,9 +150,10 @@ Rule boundary() {
   const Rule flow_rate =
       value(D::flow_rate, in_time).as("flow_rate", "The air that enters an inlet or leaves an outlet");
   const Rule direction =
-      vector(D::none).as("direction", "Of the air; by default the normal. It picks the side of a sheet");
+      vector(D::none, in_time)
+          .as("direction", "Of the air; by default the normal. It picks the side of a sheet");
   const Rule pressure =
-      value(D::pressure, in_space_and_time).as("pressure", "Relative to ambient").by_default("0");
+      value(D::pressure, in_space_and_time).as("pressure", "Only differences matter").by_default("0");
 
   const Rule wall = patch.with({
       velocity.as("velocity", "Of a wall that slides along itself").by_default("[0, 0, 0]"),
@@ -170,7 +173,7 @@ Rule boundary() {
   const Rule inlet = passage.with({
       velocity.as("velocity", "Of the air that enters"),
       flow_rate,
-      wind_profile().as("profile", "A wind that grows with the height above z_min"),
+      wind_profile().as("profile", "A wind that grows with the height above the local ground"),
       direction,
       Rule::map({share().as("intensity", "The rms of each component, over the local speed"),
                  positive(D::length).as("length", "The integral length").required(),
@@ -182,9 +185,13 @@ Rule boundary() {
   });
 
   Rule any = slip;
-  any.variants = {wall.as("wall", ""), inlet.as("inlet", ""),
-                  passage.with({pressure, flow_rate, direction}).as("outlet", ""), slip.as("slip", ""),
-                  passage.with({pressure}).as("opening", "")};
+  any.variants = {
+      wall.as("wall", ""), inlet.as("inlet", ""),
+      passage.with({pressure, flow_rate, direction}).as("outlet", ""), slip.as("slip", ""),
+      passage
+          .with({pressure, value(D::none).between(0.01, 1).as("discharge_coefficient",
+                                                              "Cd in Q = Cd A sqrt(2 dp / rho), either way")})
+          .as("opening", "")};
   for (const Rule& variant : any.variants) {
     for (const Rule& key : variant.members) {
       if (any.member(key.key) == nullptr) any.members.push_back(key);
@@ -201,19 +208,46 @@ Rule zone() {
       value(D::power, in_space_and_time).as("power", "Heat into the air"),
       scalar_values(in_space_and_time).as("sources", "For each scalar, its unit times m3/s"),
       removes(),
-      Rule::map({curve(D::flow_rate).as("curve", "Pairs of flow rate and static rise").alternative(),
-                 value(D::flow_rate, in_time).as("flow_rate", "In place of a curve").alternative(),
-                 value(D::angle).as("swirl", "Between the axis and the air that leaves").by_default("0 deg"),
-                 vector(D::none).as("direction", "By default along the cylinder")})
+      Rule::map(
+          {curve(D::flow_rate)
+               .or_file()
+               .as("curve",
+                   "Pairs of flow rate and pressure, or a CSV file with the columns flow_rate and pressure")
+               .alternative(),
+           Rule::word({"static", "total"})
+               .as("pressure",
+                   "static is a data sheet's fan static pressure, and total the jump across the disc")
+               .by_default("static"),
+           value(D::none).between(0.01, 10).as("speed", "Over that of the curve, as in 75 %").by_default("1"),
+           value(D::flow_rate, in_time).as("flow_rate", "In place of a curve").alternative(),
+           value(D::angle).as("swirl", "Between the axis and the air that leaves").by_default("0 deg"),
+           vector(D::none).as("direction", "By default along the cylinder")})
           .as("fan", "Blows the air through the zone"),
       Rule::map({vector(D::none).or_word({"radial"}).as("axis", "The one way in which air can pass"),
                  curve(D::speed).as("curve", "Pairs of face speed and pressure drop"),
+                 value(D::none).between(0.01, 1).as(
+                     "open_area", "The share of a thin grille or a perforated plate that is open"),
                  not_negative(D::per_area).as("viscous", "Each metre takes mu viscous u").by_default("0"),
                  not_negative(D::per_length)
                      .as("inertial", "Each metre takes rho inertial u^2 / 2")
                      .by_default("0")})
           .as("porous", "Resists the air, as a filter or a hedge does"),
   });
+}
+
+Rule refine() {
+  const Rule cell_size =
+      positive(D::length).as("cell_size", "It takes the coarsest level that is no coarser");
+  Rule all = named(shape().with({
+      texts().as("near", "Parts, named solids, boundaries, zones or faces").alternative(),
+      cell_size.required(),
+      not_negative(D::length).as("distance",
+                                 "How far round it; by default 8 cells near things, and none round a shape"),
+  }));
+  all.members.push_back(
+      Rule::map({cell_size, positive(D::none).as("cells", "At most so many cells of air, on all levels")})
+          .as("auto", "lbm places the levels. One of the two keys is enough"));
+  return all;
 }
 
 Rule heat() {
@@ -240,7 +274,8 @@ Rule comfort() {
 Rule initial() {
   return section({
       vector(D::speed, in_space_at_start).as("velocity", "Of the air").by_default("[0, 0, 0]"),
-      value(D::pressure, in_space_at_start).as("pressure", "Relative to ambient").by_default("0"),
+      value(D::pressure, in_space_at_start)
+          .as("pressure", "By default the lowest of the outlets and openings"),
       value(D::temperature, in_space_at_start).as("temperature", "By default the reference temperature"),
       scalar_values(in_space_at_start),
       text().as("from", "A results folder, checkpoint or snapshot, on any grid. Keys beside it win"),
@@ -283,20 +318,22 @@ Rule output() {
         .by_default(std::string(words.front()));
   };
   const auto optional = [](std::vector<Rule> keys) { return section(std::move(keys)).or_word({"none"}); };
+  const Rule resampled = positive(D::length).as("cell_size", "Resamples the flow on a uniform grid");
   const Rule to_the_end = every({"end", "none"});
   const auto cut = [](std::string_view axis) {
     return value(D::length).as(axis, "Where it cuts this axis").alternative();
   };
-  const Rule plane = Rule::map({cut("x"), cut("y"), cut("z"),
-                                texts().as("above", "z_min, or the parts whose top it follows").alternative(),
-                                not_negative(D::length).as("height", "Above that ground"), to_the_end});
+  const Rule plane =
+      Rule::map({cut("x"), cut("y"), cut("z"),
+                 texts().as("above", "z_min, or the parts whose top it follows").alternative(),
+                 not_negative(D::length).as("height", "Above that ground"), resampled, to_the_end});
   return section({
       optional({every({"auto", "none"})}).as("history", "history.csv; auto is about 1000 rows"),
       optional({to_the_end,
                 texts().as("fields", "By default velocity, pressure, temperature and all scalars"),
                 Rule::word({"hdf5", "vtk"}).as("format", "Of the files").by_default("hdf5"),
                 Rule::count(1, 1e6).as("stride", "Takes every n-th cell along each axis").by_default("1"),
-                box().as("box", "Takes only the cells in it"),
+                resampled, box().as("box", "Takes only the cells in it"),
                 flag().as("compress", "Lossless, and slower to write")})
           .as("snapshots", "The whole flow, for ParaView"),
       named(plane).or_word({"none"}).as("planes", "Cuts, by name"),
@@ -304,7 +341,7 @@ Rule output() {
       optional({every({"auto", "end", "none"}),
                 Rule::word({"simulated", "wall"}).as("clock", "The time in which `every` counts"),
                 Rule::count(1, 1e6).as("keep", "How many of the newest").by_default("2")})
-          .as("checkpoints", "For --resume; auto is every 30 real minutes"),
+          .as("checkpoints", "For --resume; auto is every 30 real minutes and at the end"),
   });
 }
 
@@ -329,6 +366,7 @@ Rule whole_case() {
       fluid().as("fluid", "By default air at 20 degC and 1 atm"),
       domain().as("domain", "The box, and its cells").required(),
       named(part()).as("geometry", "Solids and sheets, by name"),
+      refine().as("refine", "Where the cells are smaller, by name"),
       named(boundary())
           .as("boundaries", "By name. Whatever is not named is a smooth, resting, adiabatic wall"),
       section({Rule::word({"auto", "none"})
@@ -342,6 +380,7 @@ Rule whole_case() {
       initial().as("initial", "The air at time 0"),
       time().as("time", "The length of the run, and its step").required(),
       named(probe()).as("probes", "Points, lines and shapes at which the flow is read, by name"),
+      named(text()).as("columns", "More columns of the history, by name: formulas in its other columns"),
       output().as("output", "The files to write; none turns one off"),
       solver().as("solver", "Where and how it runs"),
   });

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/sections.hpp"
 
@@ -13,7 +13,7 @@ using OfHeight = std::function<double(double)>;
 
 Profile over_ground(const Domain& domain, double factor, const OfHeight& law) {
   if (factor == 0) return {};
-  return {.function = [=, ground = domain.min[2]](std::span<const Vec3> points) {
+  return {.of_space = [=, ground = domain.min[2]](std::span<const Vec3> points) {
     std::vector<double> values;
     for (const Vec3& point : points) values.push_back(factor * law(std::max(0.0, point[2] - ground)));
     return values;
@@ -21,17 +21,21 @@ Profile over_ground(const Domain& domain, double factor, const OfHeight& law) {
 }
 
 /// Linear between the rows, and beyond them level.
-OfHeight column_of(const TextTable& table, const char* name) {
+OfHeight column_of(const TextTable& table, std::string_view name) {
   std::vector<std::pair<double, double>> rows;
   const std::vector<double> heights = table.numbers("z", Dimension::length);
   for (const double value : table.numbers(name, Dimension::speed)) {
-    if (value < 0) throw InputError(fmt::format("its column {} has a negative value", name));
+    if (value < 0) {
+      throw InputError(
+          fmt::format("its column {} has a negative value, in line {}. Give speeds without a sign.", name,
+                      table.lines[rows.size()]));
+    }
     rows.emplace_back(heights[rows.size()], value);
   }
   std::sort(rows.begin(), rows.end());
   if (std::adjacent_find(rows.begin(), rows.end(),
                          [](const auto& a, const auto& b) { return a.first == b.first; }) != rows.end())
-    throw InputError("two of its rows have the same z");
+    throw InputError("two of its rows have the same z. Remove one.");
   return [rows](double height) {
     const auto above = std::lower_bound(rows.begin(), rows.end(), std::pair(height, 0.0));
     if (above == rows.begin() || above == rows.end())
@@ -45,8 +49,15 @@ OfHeight read_profile_table(const Entry& entry, const Domain& domain, std::optio
   OfHeight speed;
   read_table(entry, {"z", "U"}, [&](const TextTable& table) {
     speed = column_of(table, "U");
-    if (!table.has("u_rms") && !table.has("v_rms") && !table.has("w_rms")) return;
-    const auto profile = [&](const char* name) { return over_ground(domain, 1, column_of(table, name)); };
+    // The ratios of the atmosphere in IEC 61400-1.
+    const std::map<std::string_view, double> ratios{{"u_rms", 1}, {"v_rms", 0.8}, {"w_rms", 0.5}};
+    const auto given =
+        std::find_if(ratios.begin(), ratios.end(), [&](const auto& each) { return table.has(each.first); });
+    if (given == ratios.end()) return;
+    const auto profile = [&](std::string_view name) {
+      const std::string_view source = table.has(name) ? name : given->first;
+      return over_ground(domain, ratios.at(name) / ratios.at(source), column_of(table, source));
+    };
     rms = {profile("u_rms"), profile("v_rms"), profile("w_rms")};
   });
   return speed;

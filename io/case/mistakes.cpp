@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "io/scanner.hpp"
-#include "kernels/errors.hpp"
+#include "io/text/scanner.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
@@ -28,6 +28,7 @@ void Mistakes::add(const std::string& message) {
 }
 
 bool Mistakes::attempt(const std::function<void()>& work) {
+  if (messages_.size() == most_mistakes) raise();
   try {
     work();
     return true;

@@ -11,7 +11,8 @@ class Mistakes {
  public:
   /// A message begins with its source. One that is already there counts once.
   void add(const std::string& message);
-  /// Notes the InputError that `work` throws, and returns whether there was none.
+  /// Notes the InputError that `work` throws, and returns whether there was none. Once the list is full, it
+  /// raises that instead, as more work could add nothing to it.
   bool attempt(const std::function<void()>& work);
   /// Throws an InputError that lists them, the file's by line and then the command line's, if there are any.
   void raise() const;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/sections.hpp"
 
@@ -19,9 +19,9 @@ Box read_cells(const Entry& entry, const Domain& domain) {
   const Bounds bounds = domain.frame.bounds_from_map(read_bounds(entry));
   if (!bounds.overlaps(domain.bounds()))
     entry.fail("this lies outside the domain. Move it, or remove the key.");
-  const Vec3 low = domain.to_lattice(bounds.min);
-  const Vec3 high = domain.to_lattice(bounds.max);
-  const Cell middle = domain.nearest_cell(0.5 * (bounds.min + bounds.max));
+  const Vec3 low = domain.lattice().to_lattice(bounds.min);
+  const Vec3 high = domain.lattice().to_lattice(bounds.max);
+  const Cell middle = domain.lattice().nearest_cell(0.5 * (bounds.min + bounds.max));
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     constexpr double rounding = 1e-6;
@@ -34,6 +34,24 @@ Box read_cells(const Entry& entry, const Domain& domain) {
   return box;
 }
 
+/// Of an output that spans so many of the domain's axes.
+std::optional<double> read_spacing(const Entry& output, const Domain& domain, const Vec3& extent, int axes) {
+  const std::optional<Entry> entry = output.find("cell_size");
+  if (!entry) return std::nullopt;
+  Vec3 counts = (1 / entry->number()) * extent;
+  for (int axis = 0; axis < 3; ++axis)
+    counts[axis] = domain.ratio()[axis] == 1 ? 1 : std::max(1.0, counts[axis]);
+  std::ranges::sort(counts);
+  const double points = (axes == 3 ? counts[0] : 1) * counts[1] * counts[2];
+  const double most = axes == 3 ? 1e11 : 1e8;
+  if (points > most || counts[2] > most_cells_per_side)
+    entry->fail(
+        fmt::format("that gives {:.2g} points, and there can be up to {:.0e}. Check the unit: a bare number "
+                    "is in metres.",
+                    points, most));
+  return entry->number();
+}
+
 CheckpointOutput read_checkpoints(const Entry& entry) {
   if (entry.is("none")) return {};
   CheckpointOutput output{.keep = static_cast<int>(entry.at("keep").integer())};
@@ -43,6 +61,7 @@ CheckpointOutput read_checkpoints(const Entry& entry) {
   if (every.is("auto")) {
     if (!in_real_time) clock.fail("this clock needs an `every`, such as `2 min`. Add one.");
     output.every_seconds = 30 * 60;
+    output.at_end = true;
   } else if (const std::optional<Interval> interval = read_interval(entry)) {
     if (in_real_time && interval->steps)
       every.fail("with `clock: wall` this must be a time, such as `30 min`.");
@@ -83,6 +102,12 @@ std::optional<SnapshotOutput> read_snapshots(const Entry& entry, const Setup& se
   }
   request.stride = static_cast<int>(entry.at("stride").integer());
   if (const auto box = entry.find("box")) request.box = read_cells(*box, setup.domain);
+  request.cell_size = read_spacing(
+      entry, setup.domain,
+      setup.domain.cell_size * to_vec3(request.box.value_or(Box{{}, setup.domain.cells}).size()), 3);
+  if (request.distributions && (request.cell_size || (request.stride > 1 && setup.asks_for_levels())))
+    entry.at(request.cell_size ? "cell_size" : "stride")
+        .fail("`distributions` cannot be resampled. Remove this key, or that field.");
   // The pieces of a .pvti file must share their borders.
   request.overlaps = format == SnapshotFormat::vtk;
   const bool compress = entry.at("compress").flag();
@@ -109,7 +134,7 @@ Plane read_plane(const Entry& entry, const Domain& domain, const Options& parts)
           fmt::format("this lies above the domain, which is {:.9g} m high. Lower it.", domain.size()[2]));
     return {entry.key(), 2, height.number(), {}, read_ground(place, parts)};
   }
-  entry.allow_only({place.key(), "every"});
+  entry.allow_only({place.key(), "every", "cell_size"});
   const int axis = place.key().front() - 'x';
   const double position = place.number();
   const Bounds bounds = domain.frame.bounds_to_map(domain.bounds());
@@ -126,7 +151,10 @@ void read_planes(const Entry& section, const Domain& domain, const Options& part
   if (section.is("none")) return;
   section.for_each_member([&](const Entry& entry) {
     check_spelling(entry);
-    const Plane plane = read_plane(entry, domain, parts);
+    Plane plane = read_plane(entry, domain, parts);
+    Vec3 extent = domain.size();
+    extent[plane.axis] = 0;
+    plane.cell_size = read_spacing(entry, domain, extent, 2);
     if (const std::optional<Interval> every = read_interval(entry)) planes.emplace_back(plane).every = *every;
   });
 }

@@ -1,5 +1,6 @@
 #include "io/case/rule.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace lbm {
@@ -61,6 +62,10 @@ Rule Rule::or_single() const {
   return changed(*this, [](Rule& rule) { rule.takes_single = true; });
 }
 
+Rule Rule::or_file() const {
+  return changed(*this, [](Rule& rule) { rule.takes_file = true; });
+}
+
 Rule Rule::positive() const {
   return changed(between(0), [](Rule& rule) { rule.excludes_lowest = true; });
 }
@@ -78,11 +83,14 @@ Rule Rule::with(const std::vector<Rule>& keys) const {
 }
 
 const Rule* Rule::member(std::string_view name) const {
+  if (kind == Kind::names) {
+    const auto reserved = std::ranges::find(members, name, &Rule::key);
+    return reserved == members.end() ? &members.front() : &*reserved;
+  }
   if (kind != Kind::map && members.size() == 1) return &members.front();
   int number = 0;
   for (const Rule& candidate : members) {
-    if (name == (kind == Kind::map ? std::string(candidate.key) : std::to_string(number++)))
-      return &candidate;
+    if (kind == Kind::map ? name == candidate.key : name == std::to_string(number++)) return &candidate;
   }
   return nullptr;
 }
@@ -94,8 +102,10 @@ Options Rule::keys() const {
 }
 
 Options Rule::alternatives() const {
-  Options all = keys();
-  std::erase_if(all, [&](std::string_view name) { return !member(name)->is_alternative; });
+  Options all;
+  for (const Rule& each : members) {
+    if (each.is_alternative) all.push_back(each.key);
+  }
   return all;
 }
 

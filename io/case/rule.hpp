@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "io/case/quantity.hpp"
+#include "io/text/quantity.hpp"
 
 namespace lbm {
 
@@ -48,6 +48,8 @@ struct Rule {
   int length = 0;
   /// Whether a single item may stand for a list.
   bool takes_single = false;
+  /// Whether the name of a CSV file may.
+  bool takes_file = false;
 
   static Rule map(std::vector<Rule> keys);
   static Rule names(Rule each);
@@ -65,6 +67,7 @@ struct Rule {
   Rule by_default(std::string yaml) const;
   Rule or_word(Options options) const;
   Rule or_single() const;
+  Rule or_file() const;
   Rule positive() const;
   Rule between(double from, double to = unbounded) const;
   Rule with(const std::vector<Rule>& keys) const;

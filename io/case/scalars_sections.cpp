@@ -1,7 +1,8 @@
 // The sections `heat`, `scalars` and `comfort`, and the keys that give their values elsewhere.
 #include <algorithm>
+#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/sections.hpp"
 
@@ -33,9 +34,10 @@ std::vector<Entry> scalar_members(const Entry& entry, const Setup& setup) {
   Options names;
   for (int scalar = setup.heat ? 1 : 0; scalar < std::ssize(setup.scalars); ++scalar)
     names.emplace_back(setup.scalars[scalar].name);
+  const std::set<std::string_view> known(names.begin(), names.end());
   std::vector<Entry> members = entry.members();
   for (const Entry& member : members) {
-    if (is_among(member.key(), names)) continue;
+    if (known.contains(member.key())) continue;
     member.fail("there is no such scalar. " +
                 (names.empty() ? "Declare it under `scalars`." : suggest(member.key(), names)));
   }

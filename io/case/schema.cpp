@@ -1,9 +1,11 @@
 #include "io/case/schema.hpp"
 
-#include <fmt/core.h>
+#include <span>
+
+#include <fmt/format.h>
 
 #include "io/case/rule.hpp"
-#include "io/json.hpp"
+#include "io/text/json.hpp"
 
 namespace lbm {
 namespace {
@@ -50,7 +52,17 @@ Json schema_of_list(const Rule& rule) {
   if (rule.members.size() == 1) schema["items"] = Json(schema["items"][0]);
   if (rule.length > 0)
     schema.update({{"minItems", rule.takes_single ? 1 : rule.length}, {"maxItems", rule.length}});
+  if (rule.takes_file) schema["type"] = {"array", "string"};
   return rule.takes_single ? Json{{"anyOf", Json::array({schema["items"], schema})}} : schema;
+}
+
+Json schema_of_names(const Rule& rule) {
+  Json schema{{"type", {"object", "null"}},
+              {"propertyNames", {{"pattern", "^[^ -,./:-@\\[-^`{-~]+$"}}},
+              {"additionalProperties", schema_of(rule.members.front())}};
+  for (const Rule& reserved : std::span(rule.members).subspan(1))
+    schema["properties"][std::string(reserved.key)] = schema_of(reserved);
+  return schema;
 }
 
 Json schema_of_value(const Rule& rule) {
@@ -58,10 +70,7 @@ Json schema_of_value(const Rule& rule) {
   if (rule.kind == Rule::Kind::list) return schema_of_list(rule);
   if (rule.kind == Rule::Kind::word) return words_of(rule);
   if (rule.kind == Rule::Kind::text) return {{"type", {"string", "number"}}};
-  if (rule.kind != Rule::Kind::names) return schema_of_number(rule);
-  return {{"type", {"object", "null"}},
-          {"propertyNames", {{"pattern", "^[^ -,./:-@\\[-^`{-~]+$"}}},
-          {"additionalProperties", schema_of(rule.members.front())}};
+  return rule.kind == Rule::Kind::names ? schema_of_names(rule) : schema_of_number(rule);
 }
 
 std::string description_of(const Rule& rule) {

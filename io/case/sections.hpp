@@ -12,6 +12,10 @@ void read_boundaries(const Entry& section, const Options& parts, Case& result);
 void read_heat(const Entry& section, const Entry& fluid, Setup& setup);
 void read_scalars(const Entry& section, Setup& setup);
 void read_zones(const Entry& section, Case& result);
+/// The first sets the domain's level of detail, before any shape is read. The second needs all that may be
+/// named.
+void read_level_of_detail(const Entry& section, Domain& domain);
+void read_refine(const Entry& section, Case& result);
 Comfort read_comfort(const Entry& section, const Setup& setup);
 void read_probes(const Entry& section, Case& result);
 void read_output(const Entry& section, const Options& parts, Case& result);
@@ -27,7 +31,7 @@ Shares read_removes(const Entry& owner, const Setup& setup);
 /// An inlet's `profile` and `turbulence`, as far as it has them.
 void read_inflow(const Entry& entry, const Domain& domain, BoundaryCondition& inlet);
 /// Hands the table that an entry names to `take`, which may throw an InputError that completes "cannot read
-/// it: ".
+/// it: " and ends with its remedy.
 void read_table(const Entry& entry, const Options& columns,
                 const std::function<void(const TextTable&)>& take);
 

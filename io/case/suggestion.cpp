@@ -31,21 +31,30 @@ bool is_among(std::string_view word, const Options& options) {
 }
 
 std::optional<std::string_view> likely_meaning(std::string_view word, const Options& options) {
-  const auto distance = [&](std::string_view option) {
+  // No name is longer, and the work grows with the square of the length.
+  constexpr std::size_t longest = 200;
+  if (word.size() > longest) return std::nullopt;
+  std::optional<std::string_view> nearest;
+  std::size_t to_beat = (word.size() + 2) / 3 + 1;
+  for (const std::string_view option : options) {
     const bool is_part = word.size() > 3 && option.find(word) != std::string_view::npos;
+    if (!is_part && option.size() >= word.size() + to_beat) continue;
     const bool is_shuffled = std::is_permutation(word.begin(), word.end(), option.begin(), option.end());
-    return is_part || is_shuffled ? 1 : edit_distance(word, option);
-  };
-  const auto nearest = std::min_element(options.begin(), options.end(),
-                                        [&](auto a, auto b) { return distance(a) < distance(b); });
-  if (nearest == options.end() || distance(*nearest) > (word.size() + 2) / 3) return std::nullopt;
-  return *nearest;
+    const std::size_t distance = is_part || is_shuffled ? 1 : edit_distance(word, option);
+    if (distance >= to_beat) continue;
+    nearest = option;
+    to_beat = distance;
+  }
+  return nearest;
 }
 
 std::string suggest(std::string_view word, const Options& options) {
-  const std::optional<std::string_view> meant = likely_meaning(word, options);
-  return meant ? fmt::format("Did you mean `{}`?", *meant)
-               : fmt::format("Use one of: {}.", fmt::join(options, ", "));
+  if (const auto meant = likely_meaning(word, options)) return fmt::format("Did you mean `{}`?", *meant);
+  constexpr std::ptrdiff_t most_listed = 100;
+  const std::ptrdiff_t listed = std::min(most_listed, std::ssize(options));
+  const std::ptrdiff_t others = std::ssize(options) - listed;
+  return fmt::format("Use one of: {}{}.", fmt::join(options.begin(), options.begin() + listed, ", "),
+                     others > 0 ? fmt::format(", and {} more", others) : "");
 }
 
 }  // namespace lbm

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "io/case/sections.hpp"
-#include "io/checksum.hpp"
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
+#include "io/text/checksum.hpp"
 
 namespace lbm {
 
@@ -18,11 +17,9 @@ void read_table(const Entry& entry, const Options& columns,
   }
   entry.means(fmt::format("{:016x}", checksum_of_text(text)));
   try {
-    take(parse_table(std::move(text), columns));
+    take(parse_table(text, columns));
   } catch (const InputError& error) {
-    entry.fail(fmt::format("cannot read {}: {}. Give a CSV file with the columns {} and {}.", file.string(),
-                           error.what(), fmt::join(columns.begin(), columns.end() - 1, ", "),
-                           columns.back()));
+    entry.fail(fmt::format("cannot read {}: {}", file.string(), error.what()));
   }
 }
 

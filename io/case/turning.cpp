@@ -1,5 +1,7 @@
 #include "io/case/turning.hpp"
 
+#include "solver/base/parallel.hpp"
+
 namespace lbm {
 namespace {
 
@@ -11,8 +13,8 @@ void turn(const Frame& frame, Profile& profile) {
     return on_map.at(places, time);
   };
   profile.frame = frame;
-  if (profile.moving) profile.moving = at;
-  if (profile.function) profile.function = [at](std::span<const Vec3> points) { return at(points, 0); };
+  if (profile.of_space_and_time) profile.of_space_and_time = at;
+  if (profile.of_space) profile.of_space = [at](std::span<const Vec3> points) { return at(points, 0); };
 }
 
 /// It varies in the ways that its terms do.
@@ -26,12 +28,14 @@ Profile weighted_sum(double first_weight, const Profile& first, double second_we
   };
   const bool in_space = first.varies_in_space() || second.varies_in_space();
   const bool in_time = first.varies_in_time() || second.varies_in_time();
-  if (in_space && in_time) return {.moving = at};
-  if (in_space) return {.function = [at](std::span<const Vec3> points) { return at(points, 0); }};
+  const std::vector<double> marks = joined<double>({first.marks, second.marks});
+  if (in_space && in_time) return {.of_space_and_time = at, .marks = marks};
+  if (in_space) return {.of_space = [at](std::span<const Vec3> points) { return at(points, 0); }};
   if (!in_time) return {first_weight * first.constant + second_weight * second.constant};
-  return {.course = [=](std::span<const double> times) {
-    return join(first.at_times(times), second.at_times(times));
-  }};
+  return {
+      .of_time =
+          [=](std::span<const double> times) { return join(first.at_times(times), second.at_times(times)); },
+      .marks = marks};
 }
 
 void turn(const Frame& frame, Triple<Profile>& vector) {
@@ -55,6 +59,7 @@ void turn(const Frame& frame, BoundaryCondition& boundary) {
   turn(frame, boundary.carried);
   if (boundary.within) turn(frame, boundary.within->vertices);
   if (boundary.direction) boundary.direction = frame.vector_from_map(*boundary.direction);
+  if (boundary.swing) turn(frame, *boundary.swing);
   if (boundary.heat) turn(frame, boundary.heat->value);
   if (auto& rotation = boundary.rotation) {
     rotation->centre = frame.point_from_map(rotation->centre);
@@ -63,12 +68,12 @@ void turn(const Frame& frame, BoundaryCondition& boundary) {
 }
 
 /// In the grid's axes. A `velocity` and a `direction` stay on the map, and do not follow the wind.
-void warn_if_askew(const BoundaryCondition& inlet, Remarks& remarks) {
+void warn_if_askew(const BoundaryCondition& inlet, Diagnostics& diagnostics) {
   if (inlet.type != BoundaryType::inlet || inlet.faces != std::vector{face_of(0, -1)}) return;
   const auto& [u, v, w] = inlet.velocity;
   const Vec3 way = inlet.direction.value_or(Vec3{u.constant, v.constant, w.constant});
   if (std::abs(way[1]) <= 0.1 * way[0]) return;
-  remarks.warnings.push_back(
+  diagnostics.warnings.push_back(
       "Inlet " + inlet.name +
       " does not blow along the wind: its `velocity` or `direction` stays on the map while "
       "`wind_from` turns the domain. A `profile` or a `flow_rate` alone turns with it.");
@@ -79,7 +84,7 @@ void warn_if_askew(const BoundaryCondition& inlet, Remarks& remarks) {
 void turn_to_grid(const Frame& frame, InitialState& initial) {
   if (!frame.is_turned()) return;
   turn(frame, initial.velocity);
-  turn(frame, initial.pressure);
+  if (initial.pressure) turn(frame, *initial.pressure);
   turn(frame, initial.scalars);
 }
 
@@ -93,12 +98,16 @@ void turn_to_grid(Case& definition) {
   for (Part& part : setup.parts) turn(frame, part.mesh.vertices);
   for (BoundaryCondition& boundary : setup.boundaries) {
     turn(frame, boundary);
-    warn_if_askew(boundary, definition.remarks);
+    warn_if_askew(boundary, definition.diagnostics);
   }
   for (Zone& zone : setup.zones) {
     turn(frame, zone.shape.vertices);
     turn(frame, zone.sources);
     if (zone.axis) zone.axis = {frame.point_from_map(zone.axis->from), frame.point_from_map(zone.axis->to)};
+  }
+  for (Refinement& refinement : setup.refinements) {
+    if (refinement.shape) turn(frame, refinement.shape->vertices);
+    if (refinement.within) turn(frame, refinement.within->vertices);
   }
   turn_to_grid(frame, setup.initial);
   for (PartReport& report : definition.outputs.parts)
@@ -106,6 +115,10 @@ void turn_to_grid(Case& definition) {
   for (Probe& probe : definition.outputs.probes) {
     turn(frame, probe.points);
     if (probe.shape) turn(frame, probe.shape->vertices);
+    if (auto& section = probe.section) {
+      turn(frame, section->sheet.vertices);
+      section->forward = frame.vector_from_map(section->forward);
+    }
   }
 }
 

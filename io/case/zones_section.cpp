@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/case/sections.hpp"
 
@@ -12,7 +12,18 @@ using Curve = std::vector<std::array<double, 2>>;
 
 Curve read_curve(const Entry& entry) {
   Curve curve;
-  for (const Entry& point : entry.items()) {
+  if (entry.names_file()) {
+    read_table(entry, {"flow_rate", "pressure"}, [&](const TextTable& table) {
+      const std::vector<double> pressures = table.numbers("pressure", Dimension::pressure);
+      for (const double flow : table.numbers("flow_rate", Dimension::flow_rate)) {
+        if (flow < 0)
+          throw InputError(
+              fmt::format("line {} has a negative flow_rate. Remove it.", table.lines[curve.size()]));
+        curve.push_back({flow, pressures[curve.size()]});
+      }
+    });
+  }
+  for (const Entry& point : entry.names_file() ? std::vector<Entry>{} : entry.items()) {
     const std::vector<Entry> pair = point.items();
     curve.push_back({pair[0].number(), pair[1].number()});
   }
@@ -36,7 +47,15 @@ void read_fan(const Entry& entry, const Part& shape, Zone& zone) {
       duty.fail(
           "this needs two points or more, each a flow rate and then a rise in pressure, which falls from "
           "above zero.");
+    fan.is_static = entry.at("pressure").is("static");
+    // The fan laws.
+    const double speed = entry.at("speed").number();
+    for (auto& [flow, rise] : fan.curve) {
+      flow *= speed;
+      rise *= speed * speed;
+    }
   } else {
+    entry.allow_only({"flow_rate", "swirl", "direction"});
     fan.flow_rate = duty.profile();
     if (fan.flow_rate.constant < 0)
       duty.fail("this cannot be negative. To blow the other way, swap `from` and `to`.");
@@ -66,7 +85,7 @@ Porous fit_losses(const Curve& curve) {
   return quadratic < 1e-12 * linear ? Porous{moments[1] / powers[2], 0} : Porous{linear, quadratic};
 }
 
-Porous read_losses(const Entry& entry, const std::string& name, Remarks& remarks) {
+Porous read_losses(const Entry& entry, const std::string& name, Diagnostics& diagnostics) {
   const Curve curve = read_curve(entry);
   const auto is_gain = [](const auto& point) { return point[1] < 0; };
   if (curve.empty() || curve.back()[0] == 0 || std::any_of(curve.begin(), curve.end(), is_gain))
@@ -75,7 +94,7 @@ Porous read_losses(const Entry& entry, const std::string& name, Remarks& remarks
   double miss = 0;
   for (const auto& [speed, loss] : curve)
     miss = std::max(miss, std::abs(speed * (porous.linear + porous.quadratic * speed) - loss));
-  (miss > 0.1 * curve.back()[1] ? remarks.warnings : remarks.notes)
+  (miss > 0.1 * curve.back()[1] ? diagnostics.warnings : diagnostics.notes)
       .push_back(fmt::format(
           "Zone {}: at face speed u it takes {:.4g} u + {:.4g} u^2 Pa, within {:.3f} Pa of its curve", name,
           porous.linear, porous.quadratic, miss));
@@ -89,13 +108,21 @@ void read_porous(const Entry& entry, const Part& shape, Zone& zone, Case& result
     if (!zone.axis)
       axis->fail("only a `cylinder` has a radial direction. Change the shape, or give a vector.");
   }
-  if (entry.find("curve")) {
-    for (const char* coefficient : {"viscous", "inertial"}) entry.one_of({"curve", coefficient});
-    zone.porous = read_losses(entry.at("curve"), zone.name, result.remarks);
+  const Fluid& fluid = result.setup.fluid;
+  if (const auto open = entry.find("open_area")) {
+    entry.allow_only({"open_area", "axis"});
+    // Idelchik's diagram 8-1: a thin plate with sharp holes.
+    const double shut = 1 - open->number();
+    zone.porous = {0, fluid.density / 2 * std::pow((0.707 * std::sqrt(shut) + shut) / (1 - shut), 2)};
     return;
   }
-  if (!entry.find("viscous") && !entry.find("inertial")) entry.one_of({"curve", "viscous", "inertial"});
-  const Fluid& fluid = result.setup.fluid;
+  if (entry.find("curve")) {
+    for (const char* coefficient : {"viscous", "inertial"}) entry.one_of({"curve", coefficient});
+    zone.porous = read_losses(entry.at("curve"), zone.name, result.diagnostics);
+    return;
+  }
+  if (!entry.find("viscous") && !entry.find("inertial"))
+    entry.one_of({"curve", "open_area", "viscous", "inertial"});
   zone.porous = {fluid.density * fluid.kinematic_viscosity * entry.at("viscous").number(),
                  fluid.density / 2 * entry.at("inertial").number(), true};
 }

@@ -1,10 +1,10 @@
 #include "io/checkpoints/checkpoint_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "io/checksum.hpp"
+#include "io/files/input_file.hpp"
 #include "io/hdf5/grid_slabs.hpp"
-#include "io/input_file.hpp"
+#include "io/text/checksum.hpp"
 
 namespace lbm {
 namespace {
@@ -13,21 +13,26 @@ using CellWords = std::vector<std::uint32_t>;
 constexpr Index word_bytes = sizeof(CellWords::value_type);
 
 /// A sum over the cells, so that it does not depend on which rank has which.
-std::uint64_t checksum_of_cells(const Box& box, const Box& whole, const CellWords& words) {
-  if (box.is_empty()) return 0;
-  const Index length = box.size()[0];
-  const Index per_cell = std::ssize(words) / box.count();
+std::uint64_t checksum_of_cells(std::span<const RowRun> runs, const Box& whole, const std::uint32_t* words,
+                                Index per_cell) {
+  std::vector<Index> starts{0};
+  for (const RowRun& run : runs) starts.push_back(starts.back() + run.count());
   std::uint64_t sum = 0;
 #pragma omp parallel for reduction(+ : sum)
-  for (Index row = 0; row < box.rows().count(); ++row) {
-    const Index first = whole.number(box.cell(row * length));
-    for (Index x = 0; x < length; ++x) {
-      const std::uint64_t hash = checksum(std::span(&words[(row * length + x) * per_cell], per_cell),
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Index first = whole.number(runs[i].first());
+    for (Index x = 0; x < runs[i].count(); ++x) {
+      const std::uint64_t hash = checksum(std::span(words + (starts[i] + x) * per_cell, per_cell),
                                           checksum_basis * static_cast<std::uint64_t>(2 * (first + x) + 1));
       sum += hash ^ hash >> 29U;
     }
   }
   return sum;
+}
+
+std::string group_of_level(int level) { return fmt::format("level_{}", level); }
+std::string path_of(int level, const std::string& state) {
+  return level == 0 ? state : group_of_level(level) + "/" + state;
 }
 
 /// In halves, which a double holds exactly.
@@ -45,10 +50,54 @@ std::uint64_t write_cells(const Hdf5Node& group, const CellState& state, const B
   for (const Box& box : stretches(block.own_in_whole(), state.cell_bytes, block.ranks)) {
     words.resize(box.count() * per_cell);
     state.save(box, words.data());
-    sum += checksum_of_cells(box, block.whole.box(), words);
+    sum += checksum_of_cells(CellSet(box).runs(), block.whole.box(), words.data(), per_cell);
     dataset.write(slab_of(box, per_cell), Hdf5Node::Number::word, words.data());
   }
   return block.ranks.sum(sum);
+}
+
+std::uint64_t write_listed_cells(const Hdf5Node& group, const CellState& state, const Block& block,
+                                 const CellSet& cells) {
+  const Index per_cell = state.cell_bytes / word_bytes;
+  TableWriter table(group, state.name, {Hdf5Node::Number::word, word_bytes, per_cell}, cells.count(),
+                    block.ranks);
+  std::vector<std::span<const RowRun>> pieces = stretches(cells.runs(), state.cell_bytes);
+  pieces.resize(static_cast<std::size_t>(block.ranks.greatest(static_cast<double>(pieces.size()))));
+  std::uint64_t sum = 0;
+  CellWords words;
+  for (const std::span<const RowRun> runs : pieces) {
+    Index count = 0;
+    for (const RowRun& run : runs) count += run.count();
+    words.resize(count * per_cell);
+    state.save(runs, words.data());
+    sum += checksum_of_cells(runs, block.whole.box(), words.data(), per_cell);
+    table.append(words.data(), count);
+  }
+  return block.ranks.sum(sum);
+}
+
+void write_states(const Hdf5Node& cells, const Simulation& simulation, CheckpointRecord& record) {
+  const std::vector<CellState> states = cell_states(simulation, simulation.step());
+  for (const CellState& state : states) {
+    if (state.level == 0)
+      record.cells[state.name] = {state.form, write_cells(cells, state, simulation.block())};
+  }
+  for (int level = 1; level < simulation.setup().level_count(); ++level) {
+    const Voxels& voxels = simulation.voxel_levels()[level];
+    const Hdf5Node group = cells.group(group_of_level(level));
+    const CellSet own = voxels.own_active();
+    write_index(group, "runs", index_of({&own, 1}, level), simulation.ranks());
+    for (const CellState& state : states) {
+      if (state.level == level)
+        record.cells[path_of(level, state.name)] = {state.form,
+                                                    write_listed_cells(group, state, voxels.block, own)};
+    }
+  }
+  if (simulation.setup().level_count() == 1) return;
+  const std::vector<int> covered = index_of(simulation.setup().covered_cells);
+  record.covered_checksum = checksum_of_bytes<int>(covered);
+  write_index(cells, "covered", simulation.ranks().is_first() ? covered : std::vector<int>{},
+              simulation.ranks());
 }
 
 /// Runs `work`, and puts into words what it finds wrong with the file.
@@ -67,7 +116,11 @@ std::string damage_found_by(const std::function<void()>& work) {
 Index checkpoint_bytes(Simulation& simulation, Index step) {
   Index bytes = 0;
   for (const CellState& state : cell_states(simulation, step))
-    bytes += state.cell_bytes * simulation.block().whole.count();
+    bytes += state.cell_bytes * (state.level == 0 ? simulation.block().whole.count()
+                                                  : simulation.voxel_levels()[state.level].active_cells);
+  // The indices, at most.
+  for (const CellSet& covered : simulation.setup().covered_cells)
+    bytes += 8 * std::ssize(covered.runs()) * index_width * word_bytes;
   return bytes;
 }
 
@@ -78,16 +131,11 @@ void write_checkpoint(const std::filesystem::path& file, Simulation& simulation,
                           simulation.setup().domain,
                           simulation.units().density,
                           settings,
-                          state_values(simulation)};
+                          simulation.save()};
   const Index bytes = checkpoint_bytes(simulation, simulation.step()) + std::ssize(record_json(record)) +
                       std::ssize(case_text);
   Hdf5Node root = Hdf5Node::create_file(file, simulation.ranks(), {bytes, true});
-  {
-    const Hdf5Node cells = root.group("cells");
-    for (const CellState& state : cell_states(simulation, simulation.step())) {
-      record.cells[state.name] = {state.form, write_cells(cells, state, simulation.block())};
-    }
-  }
+  write_states(root.group("cells"), simulation, record);
   const std::string text = simulation.ranks().first_text(record_json(record));
   root.attribute("format_version", std::vector<std::int64_t>{checkpoint_format_version});
   root.attribute("record_checksum", checksum_attribute(text));
@@ -118,47 +166,105 @@ void CheckpointFile::read_record() {
     throw InputError(fmt::format("its {} does not match its checksum", name));
   };
   checked_text("case");
-  record_ = record_from_json(checked_text("record"));
+  record_ = record_from_json(checked_text("record"), version_);
+  if (record_.covered_checksum) read_covered_cells();
+}
+
+void CheckpointFile::read_covered_cells() {
+  std::vector<std::vector<RowRun>> by_level;
+  for (const ListedRun& each : file_ ? read_index(*file_, "cells/covered") : std::vector<ListedRun>{}) {
+    by_level.resize(std::max<std::size_t>(by_level.size(), each.level + 1));
+    by_level[each.level].push_back(each.run);
+  }
+  for (std::vector<RowRun>& runs : by_level) record_.covered_cells.emplace_back(std::move(runs));
+  if (checksum_of_bytes<int>(index_of(record_.covered_cells)) != record_.covered_checksum)
+    throw InputError("its levels do not match their checksum");
+}
+
+const CheckpointRecord::Cells& CheckpointFile::cells_at(const std::string& path) const {
+  const auto cells = record_.cells.find(path);
+  if (cells == record_.cells.end() || bytes_of_form(cells->second.form) == 0)
+    throw InputError(fmt::format("it lacks the state `{}`", path));
+  return cells->second;
 }
 
 std::uint64_t CheckpointFile::read(const std::string& state, const Box& box, const Take& take) const {
-  const auto cells = record_.cells.find(state);
-  const Index cell_bytes = cells == record_.cells.end() ? 0 : bytes_of_form(cells->second.form);
-  if (!file_ || cell_bytes == 0) throw InputError(fmt::format("it lacks the state `{}`", state));
-  const Hdf5Node dataset = file_->open("cells/" + state);
+  const std::string& form = cells_at(state).form;
+  const Index per_cell = bytes_of_form(form) / word_bytes;
+  const Hdf5Node dataset = file_.value().open("cells/" + state);
   std::uint64_t sum = 0;
   CellWords words;
-  for (const Box& stretch : stretches(box, cell_bytes, {})) {
-    words.resize(stretch.count() * cell_bytes / word_bytes);
-    dataset.read(slab_of(stretch, cell_bytes / word_bytes), Hdf5Node::Number::word, words.data());
-    sum += checksum_of_cells(stretch, {{}, record_.domain.cells}, words);
-    if (take) take(stretch, cells->second.form, words.data());
+  for (const Box& stretch : stretches(box, bytes_of_form(form), {})) {
+    words.resize(stretch.count() * per_cell);
+    dataset.read(slab_of(stretch, per_cell), Hdf5Node::Number::word, words.data());
+    sum += checksum_of_cells(CellSet(stretch).runs(), {{}, record_.domain.cells}, words.data(), per_cell);
+    if (take) take(stretch, form, words.data());
   }
   return sum;
 }
 
-bool CheckpointFile::read_checked(const std::string& state, const Box& box, const Take& take) {
+std::uint64_t CheckpointFile::read(int level, const std::string& state, const Choose& choose,
+                                   const TakeRuns& take) const {
+  const std::string& form = cells_at(path_of(level, state)).form;
+  const Index per_cell = bytes_of_form(form) / word_bytes;
+  const Hdf5Node group = file_.value().open("cells/" + group_of_level(level));
+  std::uint64_t sum = 0;
+  read_table_rows(group.open(state), {Hdf5Node::Number::word, word_bytes, per_cell},
+                  choose(read_index(group, "runs")),
+                  [&](std::span<const ListedRun> listed, const void* words) {
+                    std::vector<RowRun> runs;
+                    for (const ListedRun& each : listed) runs.push_back(each.run);
+                    sum += checksum_of_cells(runs, {{}, record_.domain.lattice(level).cells},
+                                             static_cast<const std::uint32_t*>(words), per_cell);
+                    if (take) take(runs, form, words);
+                  });
+  return sum;
+}
+
+bool CheckpointFile::read_checked(const std::string& path, const std::function<std::uint64_t()>& work) {
   if (!damage_.empty()) return false;
   std::uint64_t sum = 0;
-  damage_ = ranks_.first_text(damage_found_by([&] { sum = read(state, box, take); }));
-  if (damage_.empty() && ranks_.sum(sum) != record_.cells.at(state).checksum) {
-    damage_ = fmt::format("is damaged (the cells of its {} do not match their checksum)", state);
+  damage_ = ranks_.first_text(damage_found_by([&] { sum = work(); }));
+  if (damage_.empty() && ranks_.sum(sum) != record_.cells.at(path).checksum) {
+    damage_ = fmt::format("is damaged (the cells of its {} do not match their checksum)", path);
   }
   return damage_.empty();
 }
 
 bool CheckpointFile::verify() {
-  // Shares of planes, which may be empty.
+  // Shares of planes and of runs, which may be empty.
   const Partition shares(record_.domain.cells, {1, 1, ranks_.count()});
-  for (const auto& [state, cells] : record_.cells) read_checked(state, shares.box(ranks_.rank()), {});
+  const Choose own_share = [&](const std::vector<ListedRun>& runs) {
+    const auto start_of = [&](int rank) { return runs.begin() + std::ssize(runs) * rank / ranks_.count(); };
+    return std::vector(start_of(ranks_.rank()), start_of(ranks_.rank() + 1));
+  };
+  for (const auto& entry : record_.cells) {
+    const std::string& path = entry.first;
+    const std::string state = path.substr(path.rfind('/') + 1);
+    for (int level = 0; level <= std::ssize(record_.covered_cells); ++level) {
+      if (path_of(level, state) != path) continue;
+      read_checked(path, [&] {
+        return level == 0 ? read(state, shares.box(ranks_.rank()), {}) : read(level, state, own_share, {});
+      });
+    }
+  }
   return damage_.empty();
 }
 
 bool CheckpointFile::restore(Simulation& simulation) {
+  simulation.restore_schedule(record_.values);
   for (const CellState& state : cell_states(simulation, record_.step)) {
-    if (!read_checked(state.name, simulation.block().own_in_whole(), state.load)) return false;
+    const Box own = simulation.voxel_levels()[state.level].block.own_in_whole();
+    const Choose own_runs = [&](const std::vector<ListedRun>& runs) {
+      return runs_within(runs, [&](int /*level*/) { return own; });
+    };
+    const auto load = [&] {
+      return state.level == 0 ? read(state.name, own, state.load)
+                              : read(state.level, state.name, own_runs, state.load);
+    };
+    if (!read_checked(path_of(state.level, state.name), load)) return false;
   }
-  restore_values(simulation, record_.step, record_.values);
+  simulation.restore(record_.step, record_.values);
   return true;
 }
 

@@ -1,12 +1,14 @@
-// A checkpoint is an HDF5 file: a record in JSON, and each state's cells in the whole grid's order.
+// A checkpoint is an HDF5 file: a record in JSON, and each state's cells in the whole grid's order. A finer
+// level has a group of its own, with tables of its active cells.
 #pragma once
 
 #include "io/checkpoints/checkpoint_record.hpp"
+#include "io/hdf5/cell_tables.hpp"
 #include "io/hdf5/hdf5_node.hpp"
 
 namespace lbm {
 
-inline constexpr int checkpoint_format_version = 1;
+inline constexpr int checkpoint_format_version = 2;
 
 /// Collective. Both the settings and the text must be the same on all ranks.
 void write_checkpoint(const std::filesystem::path& file, Simulation& simulation, const Settings& settings,
@@ -35,9 +37,17 @@ class CheckpointFile {
   /// Hands over a box of one state's cells, in stretches, and returns their share of its checksum.
   std::uint64_t read(const std::string& state, const Box& box, const Take& take) const;
 
+  /// The same for a finer level, and for the runs that `choose` picks from those that are stored.
+  using Choose = std::function<std::vector<ListedRun>(const std::vector<ListedRun>&)>;
+  using TakeRuns = std::function<void(std::span<const RowRun>, const std::string& form, const void* bytes)>;
+  std::uint64_t read(int level, const std::string& state, const Choose& choose, const TakeRuns& take) const;
+
  private:
   void read_record();
-  bool read_checked(const std::string& state, const Box& box, const Take& take);
+  void read_covered_cells();
+  /// `work` returns this rank's share of the checksum of the dataset at a path.
+  bool read_checked(const std::string& path, const std::function<std::uint64_t()>& work);
+  const CheckpointRecord::Cells& cells_at(const std::string& path) const;
 
   std::filesystem::path path_;
   Ranks ranks_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/hdf5/hdf5_node.hpp"
-#include "kernels/box.hpp"
+#include "kernels/grid/box.hpp"
 
 namespace lbm {
 

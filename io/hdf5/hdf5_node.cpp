@@ -4,8 +4,8 @@
 
 #include <hdf5.h>
 
-#include "io/disk.hpp"
-#include "kernels/errors.hpp"
+#include "io/files/disk.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
@@ -15,6 +15,8 @@ using Number = Hdf5Node::Number;
 hid_t type_of(Number number) {
   if (number == Number::byte) return H5T_NATIVE_UINT8;
   if (number == Number::word) return H5T_NATIVE_UINT32;
+  if (number == Number::integer) return H5T_NATIVE_INT32;
+  if (number == Number::long_integer) return H5T_NATIVE_INT64;
   return number == Number::single_real ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
@@ -167,6 +169,8 @@ void Hdf5Node::write(const Slab& slab, Number number, const void* values) const 
 
 bool Hdf5Node::has(const std::string& name) const { return H5Lexists(id_, name.c_str(), H5P_DEFAULT) > 0; }
 
+bool Hdf5Node::has_attribute(const std::string& name) const { return H5Aexists(id_, name.c_str()) > 0; }
+
 Hdf5Node Hdf5Node::open(const std::string& name) const {
   return own(H5Oopen(id_, name.c_str(), H5P_DEFAULT));
 }
@@ -185,6 +189,13 @@ std::string Hdf5Node::text() const {
   std::string text(H5Tget_size(type.id_), '\0');
   check(H5Dread(id_, type.id_, H5S_ALL, H5S_ALL, H5P_DEFAULT, text.data()));
   return text;
+}
+
+Hdf5Node::Extents Hdf5Node::shape() const {
+  const Hdf5Node whole = own(H5Dget_space(id_));
+  std::vector<hsize_t> extents(std::max(0, H5Sget_simple_extent_ndims(whole.id_)));
+  check(H5Sget_simple_extent_dims(whole.id_, extents.data(), nullptr));
+  return {extents.begin(), extents.end()};
 }
 
 void Hdf5Node::read(const Slab& slab, Number number, void* values) const {

@@ -17,7 +17,7 @@ void start_hdf5();
 /// time.
 class Hdf5Node {
  public:
-  enum class Number : std::uint8_t { byte, word, single_real, double_real };
+  enum class Number : std::uint8_t { byte, word, integer, long_integer, single_real, double_real };
   using Extents = std::vector<Index>;
 
   /// A box of a dataset. It is empty if there are no sizes.
@@ -57,10 +57,13 @@ class Hdf5Node {
   void close();
 
   bool has(const std::string& name) const;
+  bool has_attribute(const std::string& name) const;
   Hdf5Node open(const std::string& name) const;
   /// Of an attribute that must have so many.
   std::vector<double> numbers(const std::string& name, Index count) const;
   std::string text() const;
+  /// Of a dataset.
+  Extents shape() const;
   void read(const Slab& slab, Number number, void* values) const;
 
  private:

@@ -1,10 +1,10 @@
 #include "io/meshes/mesh_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "io/encoding.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "kernels/errors.hpp"
+#include "io/text/encoding.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "solver/geometry/mesh.hpp"
+#include "solver/surfaces/mesh.hpp"
 
 namespace lbm {
 

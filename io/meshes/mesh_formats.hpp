@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "solver/geometry/mesh.hpp"
+#include "solver/surfaces/mesh.hpp"
 
 namespace lbm {
 
@@ -15,7 +15,7 @@ Mesh parse_stl(std::string_view bytes);
 Mesh parse_obj(std::string_view bytes);
 Mesh parse_ply(std::string_view bytes);
 
-/// By the file's ending. Its errors also name the file and the remedy.
+/// By the file's ending, which `.gz` may follow. Its errors also name the file and the remedy.
 Mesh read_mesh(const std::filesystem::path& file);
 
 }  // namespace lbm

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/meshes/mesh_builder.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/scanner.hpp"
-#include "kernels/errors.hpp"
+#include "io/text/scanner.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
@@ -73,6 +73,8 @@ class PlyParser {
     if (word == "element") {
       const std::string_view name = scanner_.word_in_line();
       elements_.push_back({name, whole(scanner_.number(scanner_.word_in_line())), {}});
+      if (name == "tristrips" && elements_.back().count > 0)
+        scanner_.fail("it has strips of triangles, and only single faces are read");
     }
     if (word != "property") return;
     if (elements_.empty()) scanner_.fail("a property comes before any element");

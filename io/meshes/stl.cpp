@@ -1,11 +1,11 @@
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/meshes/mesh_builder.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/scanner.hpp"
-#include "kernels/errors.hpp"
+#include "io/text/scanner.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {

@@ -1,9 +1,9 @@
 #include "io/pictures/html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkBase64Utilities.h>
 
-#include "io/encoding.hpp"
+#include "io/text/encoding.hpp"
 
 namespace lbm {
 namespace {

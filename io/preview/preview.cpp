@@ -1,6 +1,6 @@
 #include "io/preview/preview.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/pictures/chart.hpp"
 #include "io/preview/views.hpp"
@@ -13,14 +13,15 @@ namespace {
 /// All other files of a preview begin with this.
 constexpr const char* preview_prefix = "preview_";
 /// In the order of Staircase::Kind.
-constexpr std::array kind_names{"face", "part", "wall", "inlet", "outlet", "opening", "zone"};
-constexpr std::array<Colour, 7> kind_colours{{{236, 238, 241},
+constexpr std::array kind_names{"face", "part", "wall", "inlet", "outlet", "opening", "zone", "level"};
+constexpr std::array<Colour, 8> kind_colours{{{236, 238, 241},
                                               {150, 157, 166},
                                               {222, 184, 120},
                                               {0, 114, 220},
                                               {213, 50, 30},
                                               {0, 158, 115},
-                                              {170, 90, 200}}};
+                                              {170, 90, 200},
+                                              white}};
 
 Scene scene_of(const Plan& plan) {
   Scene scene{plan, find_staircases(plan)};
@@ -39,11 +40,15 @@ std::string legend_of(const Scene& scene) {
   std::string html;
   for (std::size_t i = 0; i < scene.staircases.size(); ++i) {
     const Staircase& staircase = scene.staircases[i];
-    if (staircase.kind == Staircase::Kind::face) continue;
+    if (staircase.kind == Staircase::Kind::face || staircase.kind == Staircase::Kind::level) continue;
     html +=
         swatch(scene.colours[i],
                fmt::format("{} {}", kind_names[static_cast<std::size_t>(staircase.kind)], staircase.name));
   }
+  const int levels = scene.plan.setup().level_count();
+  for (int level = 0; level < levels && levels > 1; ++level)
+    html += swatch(level_colour(level, levels),
+                   fmt::format("cells of {:.6g} m", scene.plan.setup().domain.lattice(level).cell_size));
   return element("p", html + swatch(kind_colours[0], "other walls of the domain") +
                           swatch(solid_colour, "solid cells") + swatch(pocket_colour, "sealed pockets"));
 }
@@ -62,26 +67,29 @@ std::string publish_views(ResultsFolder& folder, const Scene& scene) {
   return html;
 }
 
-std::string publish_layers(ResultsFolder& folder, const Scene& scene) {
+std::string publish_layers(ResultsFolder& folder, const Scene& scene, const Box& window,
+                           const std::string& stem) {
   const Domain& domain = scene.plan.setup().domain;
-  const Cell focus = domain.nearest_cell(scene.plan.setup().focus());
+  const Lattice finest = scene.plan.voxel_levels().back().block.lattice;
+  const Vec3 focus = finest.centre(finest.nearest_cell(scene.plan.setup().focus()));
   // Turned axes are not the map's, so they count from the origin, as `min` and `max` do.
   const Vec3 zero = domain.frame.is_turned() ? domain.frame.pivot : Vec3{};
   const auto axis_along = [&](int axis) {
     constexpr std::array turned{"downwind of the origin (m)", "to the wind's left (m)",
                                 "above the origin (m)"};
     return Axis{domain.frame.is_turned() ? turned[axis] : fmt::format("{} (m)", "xyz"[axis]),
-                (domain.min - zero)[axis], (domain.bounds().max - zero)[axis]};
+                (domain.min - zero)[axis] + window.begin[axis] * domain.cell_size,
+                (domain.min - zero)[axis] + window.end[axis] * domain.cell_size};
   };
   std::string html;
   for (const int axis : {1, 2, 0}) {
     const auto [right, up] = axes_in_plane(axis);
-    const Image image = draw_layer(scene, axis, focus[axis]);
-    folder.publish(fmt::format("{}cut_{}.png", preview_prefix, "xyz"[axis]), image.png());
+    const Image image = draw_layer(scene, axis, focus, window);
+    folder.publish(fmt::format("{}{}_{}.png", preview_prefix, stem, "xyz"[axis]), image.png());
     Chart chart(axis_along(right), axis_along(up), true);
     chart.add_image(image);
-    html += html_figure(chart.svg(), fmt::format("The cells at {} = {:.9g} m", "xyz"[axis],
-                                                 (domain.centre(focus) - zero)[axis]));
+    html += html_figure(chart.svg(),
+                        fmt::format("The cells at {} = {:.9g} m", "xyz"[axis], (focus - zero)[axis]));
   }
   return html;
 }
@@ -89,8 +97,8 @@ std::string publish_layers(ResultsFolder& folder, const Scene& scene) {
 void write_staircase(const std::filesystem::path& file, const Domain& domain, const Staircase& staircase) {
   std::vector<Triangle> triangles;
   for (const CellSide& side : staircase.sides) {
-    std::array<Vec3, 4> corners = corners_of(side);
-    for (Vec3& corner : corners) corner = domain.frame.point_to_map(domain.to_world(corner));
+    std::array<Vec3, 4> corners = corners_of(domain, side);
+    for (Vec3& corner : corners) corner = domain.frame.point_to_map(domain.lattice().to_world(corner));
     triangles.insert(triangles.end(),
                      {{corners[0], corners[1], corners[2]}, {corners[0], corners[2], corners[3]}});
   }
@@ -107,7 +115,8 @@ void write_cells(const std::filesystem::path& file, const Plan& plan) {
   arrays.push_back(byte_array("solid", box.count(), [&](std::size_t i) {
     return plan.voxels().is_air(box.cell(static_cast<Index>(i))) ? 0 : 1;
   }));
-  write_vti(file, {0, box, domain.frame.point_to_map(domain.centre({})), domain.cell_size, domain.frame},
+  write_vti(file,
+            {0, box, domain.frame.point_to_map(domain.lattice().centre({})), domain.cell_size, domain.frame},
             arrays, true);
 }
 
@@ -143,13 +152,16 @@ void write_preview(const std::filesystem::path& path, const Plan& plan, const st
   const std::string views = publish_views(folder, scene);
   const Triple<int>& cells = plan.setup().domain.cells;
   const std::string introduction = fmt::format(
-      "What {} x {} x {} cells of {:.6g} m make of the case. The solver puts walls at their true places "
+      "What {} x {} x {} cells of {:.6g} m{} make of the case. The solver puts walls at their true places "
       "between the cells, so it has no such steps. "
       "Near walls are left out of the views, and so are slip and periodic faces.",
-      cells[0], cells[1], cells[2], plan.setup().domain.cell_size);
-  folder.publish(preview_page,
-                 html_page(name, element("p class=\"aside\"", introduction) + legend_of(scene) + views +
-                                     element("h2", "Cuts") + publish_layers(folder, scene)));
+      cells[0], cells[1], cells[2], plan.setup().domain.cell_size,
+      plan.setup().level_count() > 1 ? ", and their finer levels," : "");
+  std::string cuts = element("h2", "Cuts") + publish_layers(folder, scene, {{}, cells}, "cut");
+  if (const Box window = plan.setup().finest_window(); window != Box{{}, cells})
+    cuts += element("h2", "The finest cells") + publish_layers(folder, scene, window, "detail");
+  folder.publish(preview_page, html_page(name, element("p class=\"aside\"", introduction) + legend_of(scene) +
+                                                   views + cuts));
 }
 
 }  // namespace lbm

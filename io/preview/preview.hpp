@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "solver/plan.hpp"
+#include "solver/planning/plan.hpp"
 
 namespace lbm {
 

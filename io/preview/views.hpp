@@ -20,7 +20,10 @@ inline constexpr Colour pocket_colour{240, 228, 66};
 /// room.
 Image draw_view(const Scene& scene, const Vec3& towards_eye);
 
-/// The layer of cells across an axis. The lower of the other two axes runs to the right.
-Image draw_layer(const Scene& scene, int axis, int layer);
+/// The cells that a plane across an axis cuts, within some of the coarsest level's. The lower of the other
+/// two axes runs to the right.
+Image draw_layer(const Scene& scene, int axis, const Vec3& through, const Box& window);
+/// That of a level's air.
+Colour level_colour(int level, int level_count);
 
 }  // namespace lbm

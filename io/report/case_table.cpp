@@ -8,13 +8,16 @@
 namespace lbm {
 namespace {
 
+constexpr std::size_t most_of_a_kind = 200;
+
 /// Without the keys that have their defaults. The rule is null for a key that this release does not know.
-std::string one_line(const Node& node, const Rule* rule, bool is_outermost = false) {
-  if (node.kind == Node::Kind::scalar) return node.text;
+std::string one_line(const Node& node, const Rule* rule, const PrivateNames& private_names,
+                     bool is_outermost = false) {
+  if (node.kind == Node::Kind::scalar) return private_names.removed_from(node.text);
   std::vector<std::string> items;
   for (const Node& child : node.children) {
     const Rule* own = rule == nullptr || node.kind == Node::Kind::list ? nullptr : rule->member(child.key);
-    const std::string text = one_line(child, own);
+    const std::string text = one_line(child, own, private_names);
     if (own != nullptr && text == own->fallback) continue;
     items.push_back(node.kind == Node::Kind::list ? text : fmt::format("{}: {}", child.key, text));
   }
@@ -24,20 +27,23 @@ std::string one_line(const Node& node, const Rule* rule, bool is_outermost = fal
 
 }  // namespace
 
-std::string case_table(const std::filesystem::path& file) {
-  Mistakes mistakes;
-  Node root;
-  // Its user may have edited it since, or removed it.
-  mistakes.attempt([&] { root = load_document(file, mistakes); });
+std::string case_table(const Node& root, const PrivateNames& private_names) {
   std::vector<std::vector<std::string>> rows{{}};
   if (const Node* domain = root.child("domain"); domain != nullptr && domain->child("wind_from") != nullptr)
     rows.push_back({"Wind", "from", escaped(domain->child("wind_from")->text)});
   for (const auto& [section, noun] :
        {std::pair{"geometry", "Part"}, {"boundaries", "Boundary"}, {"zones", "Zone"}}) {
     if (root.child(section) == nullptr) continue;
-    for (const Node& entry : root.child(section)->children)
-      rows.push_back({noun, escaped(entry.key),
-                      escaped(one_line(entry, case_grammar().member(section)->member(entry.key), true))});
+    const std::list<Node>& entries = root.child(section)->children;
+    std::size_t count = 0;
+    for (const Node& entry : entries) {
+      if (count++ == most_of_a_kind) {
+        rows.push_back({noun, "…", fmt::format("and {} more", entries.size() - most_of_a_kind)});
+        break;
+      }
+      const Rule* rule = case_grammar().member(section)->member(entry.key);
+      rows.push_back({noun, escaped(entry.key), escaped(one_line(entry, rule, private_names, true))});
+    }
   }
   return rows.size() > 1 ? html_table(rows) : "";
 }

@@ -25,7 +25,7 @@ std::string ColumnName::unit() const {
       {"pressure", "Pa"},    {"pressure_change", "Pa"},   {"force", "N"},
       {"moment", "N m"},     {"flow_rate", "m³/s"},       {"heat_flow", "W"},
       {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"},
-      {"age", "s"}};
+      {"age", "s"},          {"total_pressure", "Pa"}};
   const auto found = units.find(quantity);
   return found == units.end() ? "" : found->second;
 }

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "io/input_file.hpp"
-#include "io/json.hpp"
+#include "io/files/input_file.hpp"
+#include "io/text/json.hpp"
 
 namespace lbm {
 namespace {

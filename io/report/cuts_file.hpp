@@ -4,10 +4,9 @@
 #include <filesystem>
 
 #include "io/pictures/chart.hpp"
+#include "io/results/file_list.hpp"
 
 namespace lbm {
-
-inline constexpr const char* cuts_file = "cuts.cbor";
 
 struct CutPicture {
   std::string title;

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 #include "io/report/figures.hpp"
 #include "io/results/table.hpp"
-#include "io/scanner.hpp"
+#include "io/text/scanner.hpp"
 
 namespace lbm {
 namespace {
@@ -30,7 +28,9 @@ std::vector<Series> read_history(const std::filesystem::path& file) {
   std::string line;
   std::getline(stream, line);
   std::vector<Series> all;
-  for (const Column& column : columns_of_header(std::string(trimmed(line)))) all.push_back({column.name});
+  for (const Column& column : columns_of_header(std::string(trimmed(line)))) {
+    if (all.size() < most_reported_columns) all.push_back({column.name});
+  }
   for (std::size_t row = 0; std::getline(stream, line); ++row) {
     if (row % stride != 0) continue;
     std::string_view rest = trimmed(line);
@@ -106,11 +106,12 @@ std::string history_figures(const std::filesystem::path& file, const Json& summa
     if (!is_of_interest || std::none_of(series.values.begin(), series.values.end(),
                                         [](double value) { return std::isfinite(value); }))
       continue;
+    const std::string key = chart_key(name);
     const auto has_room = [&](const auto& chart) {
-      return chart.first == chart_key(name) && chart.second.size() < line_colours.size();
+      return chart.first == key && chart.second.size() < line_colours.size();
     };
     auto chart = std::find_if(charts.begin(), charts.end(), has_room);
-    if (chart == charts.end()) chart = charts.insert(chart, {chart_key(name), {}});
+    if (chart == charts.end()) chart = charts.insert(chart, {key, {}});
     chart->second.push_back(&series);
   }
   std::string html;
@@ -119,9 +120,7 @@ std::string history_figures(const std::filesystem::path& file, const Json& summa
   for (std::size_t i = 0; i < std::min(charts.size(), most_charts); ++i)
     html += figure_of_lines(all.front(), charts[i].second, summary);
   if (charts.size() > most_charts)
-    html += element("p class=\"aside\"",
-                    fmt::format("{} more charts are left out; history.csv has their columns.",
-                                charts.size() - most_charts));
+    html += element("p class=\"aside\"", "More charts are left out; history.csv has their columns.");
   return html;
 }
 

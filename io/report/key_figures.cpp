@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/report/figures.hpp"
 
@@ -57,11 +57,18 @@ std::string key_figures(const Json& summary) {
     }
   }
   const char* note =
-      means.empty()
+      means.empty() && summary.contains("average_from")
+          ? "This run ended before its means began, and so has no error bars. Go on with "
+            "<code>--resume</code>, past <code>time.average_from</code>."
+      : means.empty()
           ? "This run has no means, and so no error bars. Set <code>time.average_from</code> for them."
           : "± is the 95 % confidence interval of the mean. It covers the scatter in time, and not the error "
             "of the grid: for that, compare with a run on finer cells.";
-  return element("p class=\"aside\"", note) + html_table(key) +
+  const std::string on_limit =
+      summary.at("final").size() < most_reported_columns
+          ? ""
+          : fmt::format(" Only the first {} columns are shown; summary.json has all.", most_reported_columns);
+  return element("p class=\"aside\"", note + on_limit) + html_table(key) +
          element("details", element("summary", "All other columns") + html_table(others));
 }
 

@@ -1,29 +1,22 @@
 #include "io/results/file_list.hpp"
 
 #include <algorithm>
-#include <fstream>
+#include <set>
+#include <sstream>
+#include <utility>
 
-#include <fmt/core.h>
-#include <sys/file.h>
+#include <fmt/format.h>
 
-#include "io/checksum.hpp"
-#include "kernels/errors.hpp"
+#include "io/files/disk.hpp"
+#include "io/results/own_form.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::set<std::string> lines_of(const fs::path& file) {
-  std::set<std::string> lines;
-  std::ifstream stream(file);
-  for (std::string line; std::getline(stream, line);) lines.insert(line);
-  return lines;
-}
-
-std::string seal_of(const std::string& name, const std::string& text) {
-  return fmt::format("{}\t{:016x}", name, checksum_of_text(text));
-}
+constexpr const char* list_heading = "# Files written by lbm, list version 2\n";
 
 [[noreturn]] void refuse_to_replace(const fs::path& file, const std::string& option) {
   throw InputError(
@@ -32,20 +25,19 @@ std::string seal_of(const std::string& name, const std::string& text) {
                   file.string(), option));
 }
 
-void check_way_is_clear(const fs::path& folder, const fs::path& planned, const std::string& option) {
-  const fs::path parent = folder / planned.parent_path();
-  if (!fs::exists(parent)) return;
-  if (!fs::is_directory(parent)) refuse_to_replace(parent, option);
-  // A run that is writing lists each file before it appears, so the folder is read before the list.
-  const std::vector<fs::directory_entry> entries(fs::directory_iterator(parent), {});
-  const std::set<std::string> own = lines_of(folder / FileList::name);
-  for (const fs::directory_entry& entry : entries) {
-    const std::string name = (planned.parent_path() / entry.path().filename()).string();
-    const bool clashes = planned.has_extension()
-                             ? name == planned
-                             : name.starts_with(planned.string()) && !entry.is_directory();
-    if (clashes && !own.contains(name)) refuse_to_replace(entry.path(), option);
+bool lies_inside(const fs::path& path) {
+  return path.is_relative() && std::count(path.begin(), path.end(), "..") == 0;
+}
+
+/// `planned` are names in the entry's own folder.
+bool clashes(const fs::directory_entry& entry, const std::set<std::string>& planned) {
+  const std::string name = entry.path().filename();
+  for (std::size_t length = 1; length <= name.size(); ++length) {
+    const std::string start = name.substr(0, length);
+    if (!planned.contains(start)) continue;
+    if (fs::path(start).has_extension() ? start == name : !entry.is_directory()) return true;
   }
+  return false;
 }
 
 }  // namespace
@@ -53,58 +45,113 @@ void check_way_is_clear(const fs::path& folder, const fs::path& planned, const s
 FileList::FileList(fs::path folder, const std::vector<std::string>& planned, std::string option)
     : folder_(std::move(folder)), option_(std::move(option)) {
   // Before the list is created, so that a refusal leaves nothing behind.
-  for (const std::string& start : planned) check_way_is_clear(folder_, start, option_);
-  list_ = GrowingFile(folder_ / name);
-  // The system drops the lock with the process, however that ends. Some cluster file systems have no locks.
-  if (flock(list_.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (!fs::exists(folder_ / name)) check_way_is_clear(planned);
+  if (!list_.emplace(folder_ / name, folder_ / draft_prefix).is_held()) {
     throw InputError(fmt::format("Another run is writing to {}. Wait for it, or name another folder with {}.",
                                  folder_.string(), option_));
   }
-  added_ = files();
+  const std::string all = text();
+  std::istringstream lines(all);
+  // A full disk may have left half a line. It does not count, and the mark keeps it so.
+  for (std::string line; std::getline(lines, line) && !lines.eof();) take_in(line);
+  lead_ = all.empty() ? list_heading : all.ends_with('\n') ? "" : "#\n";
+  check_way_is_clear(planned);
+  find_end_of_writing();
 }
 
-std::set<std::string> FileList::files() const {
-  std::set<std::string> names = lines_of(folder_ / name);
-  std::erase_if(names, [&](const fs::path& path) {
-    return !path.is_relative() || std::count(path.begin(), path.end(), "..") > 0 ||
-           !fs::is_regular_file(folder_ / path);
-  });
+void FileList::check_way_is_clear(const std::vector<std::string>& planned) const {
+  std::map<fs::path, std::set<std::string>> by_folder;
+  for (const fs::path path : planned) by_folder[path.parent_path()].insert(path.filename());
+  for (const auto& [inner, names] : by_folder) {
+    const fs::path parent = folder_ / inner;
+    if (!fs::exists(parent)) continue;
+    if (!fs::is_directory(parent)) refuse_to_replace(parent, option_);
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
+      if (clashes(entry, names) && !contents_.contains(inner / entry.path().filename()))
+        refuse_to_replace(entry.path(), option_);
+    }
+  }
+}
+
+/// A copy has new times, but all of them close to those of the list and of the large files.
+void FileList::find_end_of_writing() {
+  if (!has(cuts_file) || is_sealed(cuts_file)) return;
+  fs::file_time_type end = fs::last_write_time(folder_ / name);
+  for (const std::string& file : files()) {
+    if (!is_text_result(file)) end = std::max(end, fs::last_write_time(folder_ / file));
+  }
+  end_of_writing_ = end + std::chrono::minutes(1);
+}
+
+void FileList::take_in(const std::string& line) {
+  const std::size_t tab = line.find('\t');
+  const std::string file = line.substr(0, tab);
+  if (line.empty() || line.starts_with('#') || line.ends_with('#') || !lies_inside(file)) return;
+  Content& content = contents_[file];
+  if (tab == std::string::npos) {
+    // Version 1 has the seal first.
+    std::erase_if(content.seals, [](const Seal& each) { return each.bytes.has_value(); });
+    content.is_growing = false;
+  } else if (const std::optional<Seal> parsed = Seal::parse(line.substr(tab + 1))) {
+    content.seals.push_back(*parsed);
+    content.is_growing = false;
+  } else {
+    content.is_growing = true;
+  }
+}
+
+std::vector<std::string> FileList::files(const std::string& prefix) const {
+  std::vector<std::string> names;
+  for (auto entry = contents_.lower_bound(prefix);
+       entry != contents_.end() && entry->first.starts_with(prefix); ++entry) {
+    if (fs::is_regular_file(folder_ / entry->first)) names.push_back(entry->first);
+  }
   return names;
 }
 
-std::set<std::string> FileList::edited_files() const {
-  const std::set<std::string> lines = lines_of(folder_ / name);
-  std::set<std::string> edited;
-  for (const std::string& line : lines) {
-    const std::string sealed = line.substr(0, line.find('\t'));
-    if (sealed == line) continue;
-    std::ifstream file(folder_ / sealed, std::ios::binary);
-    if (file && !lines.contains(seal_of(sealed, {std::istreambuf_iterator(file), {}}))) edited.insert(sealed);
+bool FileList::has(const std::string& file) const {
+  return contents_.contains(file) && fs::is_regular_file(folder_ / file);
+}
+
+bool FileList::is_edited(const std::string& file) const {
+  if (!has(file)) return false;
+  const fs::path path = folder_ / file;
+  const Content& content = contents_.at(file);
+  const std::vector<Seal>& seals = content.seals;
+  if (seals.empty()) {
+    return !has_own_form(folder_, file) || (end_of_writing_ && fs::last_write_time(path) > *end_of_writing_);
   }
-  return edited;
+  if (std::any_of(seals.rbegin(), seals.rend(), [&](const Seal& each) { return each.fits(path); }))
+    return false;
+  return !(content.is_growing && seals.back().fits_start_of(path) && has_own_form(folder_, file));
+}
+
+bool FileList::is_sealed(const std::string& file) const {
+  const Content& content = contents_.at(file);
+  return !content.seals.empty() && !content.is_growing;
 }
 
 void FileList::add(const std::string& file) {
-  if (added_.contains(file)) return;
+  if (has(file)) return;
   if (fs::exists(folder_ / file)) refuse_to_replace(folder_ / file, option_);
   append(file);
-  added_.insert(file);
 }
 
-void FileList::seal(const std::string& file, const std::string& text) { append(seal_of(file, text)); }
+void FileList::seal(const std::string& file, const Seal& seal) { append(file + "\t" + seal.text()); }
+
+void FileList::let_grow(const std::string& file) { append(file + "\t+"); }
 
 void FileList::append(const std::string& line) {
-  // A full disk may have left half a line, and the break ends it.
-  if (!has_appended_)
-    list_.append(fs::is_empty(folder_ / name) ? "# Files written by lbm, list version 1\n" : "\n");
-  has_appended_ = true;
-  list_.append(line + "\n");
+  list_->append(std::exchange(lead_, "#\n") + line + "\n");
+  lead_.clear();
+  take_in(line);
 }
 
 void FileList::clear() {
-  fs::resize_file(folder_ / name, 0);
-  added_.clear();
-  has_appended_ = false;
+  list_->clear();
+  contents_.clear();
+  end_of_writing_.reset();
+  lead_ = list_heading;
 }
 
 }  // namespace lbm

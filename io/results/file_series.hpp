@@ -2,6 +2,7 @@
 
 #include "io/results/results_folder.hpp"
 #include "io/results/step_files.hpp"
+#include "solver/setup/schedule.hpp"
 
 namespace lbm {
 
@@ -9,7 +10,7 @@ namespace lbm {
 /// HDF5 files, or else STEM.pvd. Only the first rank knows the files from before a resume.
 class FileSeries {
  public:
-  FileSeries(ResultsFolder& folder, std::string stem, bool is_hdf, double time_step);
+  FileSeries(ResultsFolder& folder, std::string stem, bool is_hdf, const Schedule& schedule);
 
   static std::string index_name(const std::string& stem, bool is_hdf) {
     return stem + (is_hdf ? ".hdf.series" : ".pvd");
@@ -22,10 +23,10 @@ class FileSeries {
   /// Negative if it is empty.
   Index last_step() const { return files_.empty() ? -1 : files_.back().step; }
   /// Of a file that has been published.
-  void add(Index step, const std::string& ending);
+  void add(Index step, double time, const std::string& ending);
 
   /// Takes all that comes after a step out of each series in a folder.
-  static void rewind_all(ResultsFolder& folder, Index step, double time_step);
+  static void rewind_all(ResultsFolder& folder, Index step, const Schedule& schedule);
 
  private:
   void publish_index();
@@ -33,8 +34,8 @@ class FileSeries {
   ResultsFolder& folder_;
   std::string stem_;
   bool is_hdf_;
-  double time_step_;
   std::vector<StepFile> files_;
+  std::map<Index, double> times_;
 };
 
 }  // namespace lbm

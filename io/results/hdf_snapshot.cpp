@@ -1,4 +1,5 @@
 #include "io/hdf5/grid_slabs.hpp"
+#include "io/results/hdf_cells.hpp"
 #include "io/results/snapshot_files.hpp"
 
 namespace lbm {
@@ -6,21 +7,26 @@ namespace {
 
 using Integers = std::vector<std::int64_t>;
 using Reals = std::vector<double>;
-using Number = Hdf5Node::Number;
 
-Number number_of(const PointArray& array) {
-  return array.number_bytes == 1   ? Number::byte
-         : array.number_bytes == 4 ? Number::single_real
-                                   : Number::double_real;
+void describe_run(const Hdf5Node& record, const Snapshot& snapshot, const std::string& case_text) {
+  record.attribute("format_version", Integers{snapshot_format_version});
+  record.attribute("time", Reals{snapshot.time});
+  record.attribute("step", Integers{snapshot.step});
+  record.attribute("cell_size", Reals{snapshot.units.length});
+  record.attribute("time_step", Reals{snapshot.units.time});
+  record.attribute("density", Reals{snapshot.units.density});
+  record.attribute("ambient_pressure", Reals{snapshot.units.ambient_pressure});
+  record.attribute("units", "SI: m, s, m/s, Pa, degrees Celsius; distributions in lattice units");
+  record.text_dataset("case", case_text);
 }
 
 class HdfWriter {
  public:
   HdfWriter(const Snapshot& snapshot, const Ranks& ranks, bool compress)
       : snapshot_(snapshot), ranks_(ranks), compress_(compress), stored_(snapshot.points()) {
-    // VTK 9.1 and ParaView 5.11 cannot read an image that is one point thick in y or z. Such a layer is
-    // stored twice, half a spacing to either side.
-    for (const int axis : {1, 2}) stored_[axis] = std::max(stored_[axis], 2);
+    // VTK cannot read an image that is one point thick: 9.1 in y or z, and 9.7 in x. Such a layer is stored
+    // twice, half a spacing to either side.
+    for (int& count : stored_) count = std::max(count, 2);
   }
 
   Index bytes() const {
@@ -55,17 +61,9 @@ class HdfWriter {
     }
   }
 
-  void write_record(const Hdf5Node& record, const std::string& case_text) const {
+  void write_record(const Hdf5Node& record) const {
     const Triple<int> points = snapshot_.points();
-    record.attribute("format_version", Integers{snapshot_format_version});
-    record.attribute("time", Reals{snapshot_.time});
-    record.attribute("step", Integers{snapshot_.step});
     record.attribute("points", Integers(points.begin(), points.end()));
-    record.attribute("cell_size", Reals{snapshot_.units.length});
-    record.attribute("time_step", Reals{snapshot_.units.time});
-    record.attribute("density", Reals{snapshot_.units.density});
-    record.attribute("units", "SI: m, s, m/s, Pa, degrees Celsius; distributions in lattice units");
-    record.text_dataset("case", case_text);
     if (!snapshot_.distributions) return;
 
     const PointArray& array = *snapshot_.distributions;
@@ -111,9 +109,17 @@ class HdfWriter {
 void write_hdf_snapshot(const std::filesystem::path& file, const Snapshot& snapshot, const Ranks& ranks,
                         bool compress, const std::string& case_text) {
   const HdfWriter writer(snapshot, ranks, compress);
-  Hdf5Node root = Hdf5Node::create_file(file, ranks, {.bytes = writer.bytes() + std::ssize(case_text)});
-  writer.write_image(root.group("VTKHDF"));
-  writer.write_record(root.group("lbm"), case_text);
+  const bool is_image = snapshot.cells().empty();
+  Hdf5Node root = Hdf5Node::create_file(
+      file, ranks,
+      {.bytes = (is_image ? writer.bytes() : hdf_cells_bytes(snapshot, ranks)) + std::ssize(case_text)});
+  {
+    const Hdf5Node grid = root.group("VTKHDF");
+    const Hdf5Node record = root.group("lbm");
+    is_image ? writer.write_image(grid) : write_hdf_cells(grid, record, snapshot, ranks, compress);
+    describe_run(record, snapshot, case_text);
+    if (is_image) writer.write_record(record);
+  }
   root.close();
 }
 

@@ -24,7 +24,7 @@ void HistoryFile::rewind(ResultsFolder& folder, Index step) {
   for (std::string line; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
     if (kept > 0 && step_of(line) >= static_cast<double>(step)) break;
   }
-  std::filesystem::resize_file(folder.path() / name, kept);
+  folder.shorten(name, kept);
 }
 
 HistoryFile::HistoryFile(ResultsFolder& folder) : folder_(folder), file_(folder.grow(name)) {
@@ -48,7 +48,10 @@ void HistoryFile::take_in_columns(const Row& row) {
     if (is_new) columns_.push_back(column);
     places_.push_back(place->second);
   }
-  if (earlier_count == 0) return file_.append(csv_header(columns_));
+  if (earlier_count == 0) {
+    file_.append(csv_header(columns_));
+    return file_.sync();
+  }
   if (columns_.size() == earlier_count) return;
 
   std::ifstream earlier(folder_.path() / name, std::ios::binary);

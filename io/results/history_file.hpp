@@ -17,13 +17,13 @@ class HistoryFile {
 
   /// Columns that only earlier or only later rows have stay empty in the others.
   void add(const Row& row);
-  void sync() const { file_.sync(); }
+  void sync() { file_.sync(); }
 
  private:
   void take_in_columns(const Row& row);
 
   ResultsFolder& folder_;
-  GrowingFile file_;
+  GrowingResult file_;
   Row columns_;
   /// For each column of the rows that are added, its place in the file.
   std::vector<std::size_t> places_;

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "kernels/errors.hpp"
+#include "io/results/moves.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* draft_prefix = ".lbm-draft";
 
 fs::path make_folder(const fs::path& path, const std::string& option = "--output") {
   std::error_code error;
@@ -33,13 +32,14 @@ dev_t disk_of(const fs::path& folder) {
   return status.st_dev;
 }
 
-/// Removes a file, and the folders up to `top` that this leaves empty.
-void remove_upwards(fs::path path, const fs::path& top) {
-  std::error_code still_in_use;
-  fs::remove(path);
-  do {
-    path = path.parent_path();
-  } while (path != top && !fs::is_symlink(path) && fs::remove(path, still_in_use));
+void copy_writable(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  if (!fs::copy_file(from, to, error)) {
+    errno = error.value();
+    fail_to_write(from);
+  }
+  // Some shares have no permissions.
+  fs::permissions(to, fs::perms::owner_write, fs::perm_options::add, error);
 }
 
 }  // namespace
@@ -55,50 +55,94 @@ ResultsFolder::ResultsFolder(const fs::path& path, const std::vector<std::string
   }
 }
 
-std::vector<std::string> ResultsFolder::files() const {
-  const std::set<std::string> names = list_ ? list_->files() : std::set<std::string>{};
-  return {names.begin(), names.end()};
+std::vector<std::string> ResultsFolder::files(const std::string& prefix) const {
+  const std::lock_guard lock(list_mutex_);
+  return list_ ? list_->files(prefix) : std::vector<std::string>{};
 }
 
-void ResultsFolder::check_unedited(const std::string& option, const fs::path& spared) const {
-  if (!list_) return;
-  for (const std::string& name : list_->edited_files()) {
-    if (!spared.empty() && fs::equivalent(path_ / name, spared)) continue;
+bool ResultsFolder::has(const std::string& name) const {
+  const std::lock_guard lock(list_mutex_);
+  return list_ && list_->has(name);
+}
+
+bool ResultsFolder::is_edited(const std::string& name) const {
+  const std::lock_guard lock(list_mutex_);
+  return list_ && list_->is_edited(name);
+}
+
+void ResultsFolder::check_replaceable(const std::vector<std::string>& names,
+                                      const std::string& option) const {
+  for (const std::string& name : names) {
+    if (!is_edited(name)) continue;
     throw InputError(
         fmt::format("{0} has been edited, and {1} would lose that. Move it elsewhere, or leave out {1}.",
                     (path_ / name).string(), option));
   }
+  check_writable(names);
+}
+
+void ResultsFolder::check_writable(const std::vector<std::string>& names) const {
+  if (!list_) return;
+  for (const std::string& name : names) {
+    fs::path folder = (path_ / name).parent_path();
+    while (!fs::exists(folder)) folder = folder.parent_path();
+    if (access(folder.c_str(), W_OK | X_OK) == 0) continue;
+    const std::string reason = std::generic_category().message(errno);
+    throw InputError(
+        fmt::format("Cannot write results to {}: {}. Make it writable, or name another folder with --output.",
+                    folder.string(), reason));
+  }
 }
 
 void ResultsFolder::remove_earlier() {
-  for (const std::string& name : files()) remove(name);
-  if (list_) list_->clear();
+  if (!list_) return;
+  // Renaming can be undone, and fails wherever removing would.
+  std::vector<Move> moves;
+  for (const std::string& name : files()) moves.push_back({path_ / name, draft_of(name)});
+  move_all(moves, path_);
+  for (const Move& move : moves) fs::remove(move.to);
+  list_->clear();
 }
 
 fs::path ResultsFolder::move_earlier_aside() {
   const std::vector<std::string> earlier = files();
-  fs::path aside;
-  if (!earlier.empty()) {
-    int number = 1;
-    while (fs::exists(fs::symlink_status(fmt::format("{}.{}", path_.string(), number)))) ++number;
-    aside = make_folder(fmt::format("{}.{}", path_.string(), number));
-    fs::copy_file(path_ / FileList::name, aside / FileList::name);
+  if (earlier.empty()) {
+    remove_earlier();
+    return {};
   }
-  for (const std::string& name : earlier) {
-    fs::create_directories((aside / name).parent_path());
-    std::error_code error;
-    fs::rename(path_ / name, aside / name, error);
-    // The folder may be a mount of its own.
-    if (error) fs::copy_file(path_ / name, aside / name);
-    remove(name);
+  check_writable(earlier);
+  int number = 1;
+  while (fs::exists(fs::symlink_status(fmt::format("{}.{}", path_.string(), number)))) ++number;
+  fs::path aside = make_folder(fmt::format("{}.{}", path_.string(), number));
+  std::vector<Move> moves;
+  for (const std::string& name : earlier) moves.push_back({path_ / name, aside / name});
+  try {
+    GrowingFile(aside / FileList::name).append(list_->text());
+    fs::last_write_time(aside / FileList::name, fs::last_write_time(path_ / FileList::name));
+    move_all(moves, path_);
+  } catch (const std::exception&) {
+    fs::remove(aside / FileList::name);
+    for (const Move& move : moves) remove_empty_folders(move.to, aside.parent_path());
+    throw;
   }
-  remove_earlier();
+  list_->clear();
   return aside;
 }
 
 void ResultsFolder::remove(const std::string& name) {
   const std::lock_guard lock(list_mutex_);
-  if (list_ && list_->lists(name)) remove_upwards(path_ / name, path_);
+  if (!list_ || !list_->has(name)) return;
+  if (list_->is_edited(name)) return set_aside(name);
+  fs::remove(path_ / name);
+  remove_empty_folders(path_ / name, path_);
+}
+
+void ResultsFolder::set_aside(const std::string& name) const {
+  const fs::path file = path_ / name;
+  fs::path kept = file.parent_path() / ("kept_" + file.filename().string());
+  for (int number = 2; fs::exists(fs::symlink_status(kept)); ++number)
+    kept.replace_filename(fmt::format("kept_{}_{}", number, file.filename().string()));
+  fs::rename(file, kept);
 }
 
 void ResultsFolder::remove_drafts() const {
@@ -115,12 +159,15 @@ void ResultsFolder::remove_drafts() const {
   }
 }
 
-fs::path ResultsFolder::claim(const std::string& name) {
-  if (!list_) return {};
+void ResultsFolder::claim(const std::string& name) {
+  if (!list_) return;
   const std::lock_guard lock(list_mutex_);
+  if (list_->is_edited(name)) set_aside(name);
   list_->add(name);
+  // The old content must still count as lbm's if a kill comes between the new seal and the new content.
+  if (list_->has(name) && !list_->is_sealed(name)) list_->seal(name, Seal::of_whole(path_ / name));
   fs::create_directories((path_ / name).parent_path());
-  return path_ / name;
+  fs::remove(draft_of(name));
 }
 
 fs::path ResultsFolder::draft_of(const std::string& name) const {
@@ -133,11 +180,12 @@ fs::path ResultsFolder::draft_of(const std::string& name) const {
 }
 
 /// `write` may also be at work on the same draft on other ranks.
-void ResultsFolder::write_aside(const std::string& name, const Writer& write) const {
+void ResultsFolder::write_aside(const std::string& name, const Writer& write, const Writer& on_whole) const {
   const fs::path draft = draft_of(name);
   try {
     write(draft);
     sync_to_disk(draft);
+    on_whole(draft);
     fs::rename(draft, path_ / name);
   } catch (...) {
     std::error_code ignored;
@@ -147,30 +195,57 @@ void ResultsFolder::write_aside(const std::string& name, const Writer& write) co
   sync_to_disk((path_ / name).parent_path());
 }
 
-GrowingFile ResultsFolder::grow(const std::string& name) {
-  return list_ ? GrowingFile(claim(name)) : GrowingFile();
+void ResultsFolder::write_sealed(const std::string& name, const Writer& write) {
+  write_aside(name, write, [&](const fs::path& draft) {
+    const Seal seal = Seal::of_whole(draft);
+    const std::lock_guard lock(list_mutex_);
+    list_->seal(name, seal);
+    // After a loss of power, an older seal alone would make the file look edited.
+    if (list_->has(name)) list_->sync();
+  });
+}
+
+GrowingResult ResultsFolder::grow(const std::string& name) {
+  if (!list_) return {};
+  const fs::path file = path_ / name;
+  // Appending loses nothing of an edited file, but a new seal would hide the edit.
+  const bool stays_edited = is_edited(name);
+  if (!stays_edited) claim(name);
+  if (fs::exists(file) && !may_change_in_place(file))
+    write_aside(
+        name, [&](const fs::path& draft) { copy_writable(file, draft); }, [](const fs::path&) {});
+  return {file, [this, name, stays_edited](const std::optional<Seal>& seal) {
+            const std::lock_guard lock(list_mutex_);
+            // No content fits the seal of an empty file, once there is some.
+            if (stays_edited) return list_->is_sealed(name) ? void() : list_->seal(name, {});
+            if (seal) return list_->seal(name, *seal);
+            list_->let_grow(name);
+            list_->sync();
+          }};
+}
+
+void ResultsFolder::shorten(const std::string& name, std::uintmax_t bytes) {
+  publish(name, Writer([&](const fs::path& draft) {
+            copy_writable(path_ / name, draft);
+            fs::resize_file(draft, bytes);
+          }));
 }
 
 void ResultsFolder::publish(const std::string& name, const Writer& write) {
   if (!list_) return;
   claim(name);
-  write_aside(name, write);
+  write_sealed(name, write);
 }
 
 void ResultsFolder::publish(const std::string& name, const std::string& text) {
   publish(name, Writer([&](const fs::path& draft) { GrowingFile(draft).append(text); }));
 }
 
-void ResultsFolder::publish_editable(const std::string& name, const std::string& text) {
-  if (const std::lock_guard lock(list_mutex_); list_) list_->seal(name, text);
-  publish(name, text);
-}
-
 void ResultsFolder::publish_together(const Ranks& ranks, const std::string& name, const Writer& write) {
   claim(name);
   if (list_) list_->sync();
   const fs::path draft = ranks.first_text(list_ ? draft_of(name) : "");
-  list_ ? write_aside(name, write) : write(draft);
+  list_ ? write_sealed(name, write) : write(draft);
   ranks.agree();
 }
 
@@ -180,8 +255,14 @@ void ResultsFolder::publish_each(const Ranks& ranks, const std::vector<std::stri
     if (!name.empty()) claim(name);
   }
   ranks.agree();
-  if (const std::string& mine = names[ranks.rank()]; !mine.empty()) write_aside(mine, write);
-  ranks.agree();
+  Seal own;
+  if (const std::string& mine = names[ranks.rank()]; !mine.empty())
+    write_aside(mine, write, [&](const fs::path& draft) { own = Seal::of_whole(draft); });
+  const std::vector<Seal> seals = ranks.each(own);
+  const std::lock_guard lock(list_mutex_);
+  for (std::size_t rank = 0; list_ && rank < names.size(); ++rank) {
+    if (!names[rank].empty()) list_->seal(names[rank], seals[rank]);
+  }
 }
 
 }  // namespace lbm

@@ -4,6 +4,7 @@
 
 #include "io/case/case.hpp"
 #include "io/results/file_series.hpp"
+#include "solver/monitors/snapshot.hpp"
 
 namespace lbm {
 
@@ -25,6 +26,7 @@ class SnapshotSeries {
   double seconds_to_write() const { return seconds_to_write_; }
 
  private:
+  std::string piece_format() const { return snapshot_.cells().empty() ? "vti" : "vtu"; }
   void write();
   void write_piece(const std::filesystem::path& file) const;
   std::string write_pieces();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/number.hpp"
+#include "kernels/base/number.hpp"
 
 namespace lbm {
 

@@ -6,6 +6,19 @@
 
 namespace lbm {
 
+namespace {
+
+Json legs_json(const Schedule& schedule) {
+  Json legs = Json::array();
+  for (const Leg& leg : schedule.legs)
+    legs.push_back({{"step", leg.step},
+                    {"time", schedule.time_at(leg.step)},
+                    {"time_step", leg.stretch * schedule.time_step}});
+  return legs;
+}
+
+}  // namespace
+
 Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
                       const Partition& partition) {
   return {
@@ -24,11 +37,24 @@ Json summary_of_setup(const std::string& name, const Setup& setup, const Device&
   };
 }
 
+Json levels_json(const Plan& plan) {
+  Json levels = Json::array();
+  for (const Voxels& voxels : plan.voxel_levels())
+    levels.push_back({{"cell_size", voxels.block.lattice.cell_size}, {"cells", voxels.active_cells}});
+  return levels;
+}
+
 std::string summary_json(const Simulation& simulation, const RunRecord& record) {
   const auto by_name = [](const Row& row) {
-    Json object = Json::object();
-    for (const Column& column : row) object[column.name] = column.value ? Json(*column.value) : Json();
-    return object;
+    // Adding a key by its name would search all those before it.
+    Json::object_t object;
+    object.reserve(row.size());
+    std::set<std::string_view> names;
+    for (const Column& column : row) {
+      if (names.insert(column.name).second)
+        object.emplace_back(column.name, column.value ? Json(*column.value) : Json());
+    }
+    return Json(std::move(object));
   };
   Json balances = Json::object();
   for (const Balance& balance : record.balances) {
@@ -43,12 +69,19 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
   const Setup& setup = simulation.setup();
   Json summary = summary_of_setup(record.name, setup, simulation.device(), simulation.storage(),
                                   simulation.block().partition);
+  double updates = 0;
+  for (const Voxels& voxels : simulation.voxel_levels())
+    updates += std::ldexp(static_cast<double>(voxels.active_cells), voxels.level());
   if (setup.time.average_from) summary["average_from"] = *setup.time.average_from;
   summary.update(Json{
       {"status", record.status},
+      {"levels", levels_json(simulation)},
+      {"cell_updates", updates * static_cast<double>(simulation.step())},
       {"air_volume", simulation.air_volume()},
-      {"reynolds_number", simulation.expected().reynolds_number(setup.fluid)},
-      {"time_step", simulation.schedule().time_step},
+      {"ambient_pressure", simulation.units().ambient_pressure},
+      {"reynolds_number", simulation.scales().reynolds_number(setup.fluid)},
+      {"time_step", simulation.schedule().mean_step_by(simulation.step())},
+      {"time_steps", legs_json(simulation.schedule())},
       {"steps", simulation.step()},
       {"time", simulation.time()},
       {"bytes_per_cell", simulation.bytes_per_cell()},
@@ -59,6 +92,8 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"boundary_seconds", record.step_seconds[1]},
       {"exchange_seconds", record.step_seconds[2]},
       {"scalar_seconds", record.step_seconds[3]},
+      {"interface_seconds", record.step_seconds[4]},
+      {"level_seconds", record.level_seconds},
       {"output_seconds", record.output_seconds},
       {"first_step", record.first_step},
       {"warnings", record.warnings},
@@ -75,9 +110,9 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
 
 std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder) {
   try {
-    const auto summary = Json::parse(std::ifstream(folder / summary_file));
+    const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file));
     return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step"),
-                          summary.value("steady", false)};
+                          summary.at("steady")};
   } catch (const Json::exception&) {
     return std::nullopt;
   }

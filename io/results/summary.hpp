@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "io/json.hpp"
 #include "io/results/balance.hpp"
-#include "solver/simulation.hpp"
+#include "io/text/json.hpp"
+#include "solver/stepping/simulation.hpp"
 
 namespace lbm {
 
@@ -21,6 +21,8 @@ struct RunRecord {
   double loop_seconds = 0;
   /// Of those, as means over the ranks.
   PhaseTimes step_seconds{};
+  /// The steps of each level.
+  std::vector<double> level_seconds;
   double output_seconds = 0;
   Index first_step = 0;
   std::vector<std::string> warnings;
@@ -39,6 +41,9 @@ struct RunRecord {
 /// The keys of a summary that need no grid.
 Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
                       const Partition& partition);
+
+/// Coarsest first: the size of the cells, and how many of air there are.
+Json levels_json(const Plan& plan);
 
 /// The text of summary.json.
 std::string summary_json(const Simulation& simulation, const RunRecord& record);

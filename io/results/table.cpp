@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "io/encoding.hpp"
-#include "io/scanner.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/scanner.hpp"
 
 namespace lbm {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <vtkAOSDataArrayTemplate.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkFieldData.h>
@@ -15,52 +14,79 @@
 #include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLStructuredGridWriter.h>
 
-#include "io/disk.hpp"
+#include "io/files/vtk_errors.hpp"
 #include "io/results/snapshot_files.hpp"
-#include "io/vtk_errors.hpp"
+#include "io/results/vtk_writing.hpp"
 
 namespace lbm {
 namespace {
 
-/// The array borrows the values.
-template <class T>
-void add_array(vtkFieldData* data, const std::string& name, int components, void* values, Index points) {
-  const vtkNew<vtkAOSDataArrayTemplate<T>> array;
-  array->SetName(name.c_str());
-  array->SetNumberOfComponents(components);
-  array->SetArray(static_cast<T*>(values), components * points, 1);
-  data->AddArray(array);
+void add_field(vtkDataSet* data, const char* name, int type, double value) {
+  const auto array = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(type));
+  array->SetName(name);
+  array->InsertNextTuple1(value);
+  data->GetFieldData()->AddArray(array);
 }
+
+}  // namespace
 
 std::array<int, 6> extent_of(const Box& box) {
   return {box.begin[0], box.end[0] - 1, box.begin[1], box.end[1] - 1, box.begin[2], box.end[2] - 1};
 }
 
-void add_arrays(vtkFieldData* data, const std::vector<PointArray>& arrays, Index count) {
-  for (const PointArray& array : arrays) {
-    const auto add = array.number_bytes == 1   ? add_array<std::uint8_t>
-                     : array.number_bytes == 4 ? add_array<float>
-                                               : add_array<double>;
-    add(data, array.name, array.components, array.values.get(), count);
-  }
+void describe_image(vtkImageData* data, const VtkImage& image) {
+  data->SetExtent(extent_of(image.points).data());
+  data->SetOrigin(image.origin.data());
+  data->SetSpacing(image.spacing, image.spacing, image.spacing);
+  data->SetDirectionMatrix(image.frame.matrix().data());
+  if (image.ambient_pressure) add_field(data, "ambient_pressure", VTK_DOUBLE, *image.ambient_pressure);
 }
 
-void write(vtkXMLWriter* writer, const std::filesystem::path& file, vtkDataSet* data, double time,
-           bool compress) {
-  int version = snapshot_format_version;
-  add_array<double>(data->GetFieldData(), "TimeValue", 1, &time, 1);
-  add_array<int>(data->GetFieldData(), "lbm_format_version", 1, &version, 1);
+void add_time_and_version(vtkDataSet* data, double time) {
+  add_field(data, "TimeValue", VTK_DOUBLE, time);
+  add_field(data, "lbm_format_version", VTK_INT, snapshot_format_version);
+}
+
+vtkSmartPointer<vtkDataArray> empty_array_like(const PointArray& array) {
+  const int type = array.number_bytes == 1   ? VTK_UNSIGNED_CHAR
+                   : array.number_bytes == 4 ? VTK_FLOAT
+                                             : VTK_DOUBLE;
+  auto values = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(type));
+  values->SetName(array.name.c_str());
+  values->SetNumberOfComponents(array.components);
+  return values;
+}
+
+bool write_xml(vtkXMLWriter* writer, const std::filesystem::path& file, bool compress) {
   const VtkErrors errors(writer);
   writer->SetFileName(file.c_str());
-  writer->SetInputData(data);
   writer->SetHeaderTypeToUInt64();
   compress ? writer->SetCompressorTypeToZLib() : writer->SetCompressorTypeToNone();
   writer->SetCompressionLevel(1);
   writer->EncodeAppendedDataOff();
-  if (writer->Write() != 1 || writer->GetErrorCode() != 0 || !errors.first().empty()) fail_to_write(file);
+  return writer->Write() == 1 && writer->GetErrorCode() == 0 && errors.first().empty();
 }
 
-}  // namespace
+void add_arrays(vtkFieldData* data, const std::vector<PointArray>& arrays, Index count) {
+  for (const PointArray& array : arrays) {
+    const vtkSmartPointer<vtkDataArray> values = empty_array_like(array);
+    values->SetVoidArray(array.values.get(), array.components * count, 1);
+    data->AddArray(values);
+  }
+}
+
+void write_data_set(vtkXMLWriter* writer, const std::filesystem::path& file, vtkDataSet* data, double time,
+                    bool compress) {
+  add_time_and_version(data, time);
+  writer->SetInputData(data);
+  if (!write_xml(writer, file, compress)) fail_to_write(file);
+}
+
+std::string declaration_of(const PointArray& array) {
+  return fmt::format("      <PDataArray type=\"{}{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                     array.number_bytes == 1 ? "UInt" : "Float", 8 * array.number_bytes, array.name,
+                     array.components);
+}
 
 PointArray byte_array(const std::string& name, std::size_t count,
                       const std::function<int(std::size_t)>& value) {
@@ -73,12 +99,9 @@ PointArray byte_array(const std::string& name, std::size_t count,
 void write_vti(const std::filesystem::path& file, const VtkImage& image,
                const std::vector<PointArray>& arrays, bool compress) {
   const vtkNew<vtkImageData> data;
-  data->SetExtent(extent_of(image.points).data());
-  data->SetOrigin(image.origin.data());
-  data->SetSpacing(image.spacing, image.spacing, image.spacing);
-  data->SetDirectionMatrix(image.frame.matrix().data());
+  describe_image(data, image);
   add_arrays(data->GetPointData(), arrays, image.points.count());
-  write(vtkNew<vtkXMLImageDataWriter>(), file, data, image.time, compress);
+  write_data_set(vtkNew<vtkXMLImageDataWriter>(), file, data, image.time, compress);
 }
 
 void write_vts(const std::filesystem::path& file, const VtkImage& image, const std::vector<double>& heights,
@@ -92,7 +115,7 @@ void write_vts(const std::filesystem::path& file, const VtkImage& image, const s
   data->SetExtent(extent_of(image.points).data());
   data->SetPoints(points);
   add_arrays(data->GetPointData(), arrays, image.points.count());
-  write(vtkNew<vtkXMLStructuredGridWriter>(), file, data, image.time, false);
+  write_data_set(vtkNew<vtkXMLStructuredGridWriter>(), file, data, image.time, false);
 }
 
 void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,
@@ -114,22 +137,16 @@ void write_vtp(const std::filesystem::path& file, double time, const std::vector
   data->SetPoints(points);
   data->SetPolys(polygons);
   add_arrays(data->GetCellData(), arrays, std::ssize(triangles));
-  write(vtkNew<vtkXMLPolyDataWriter>(), file, data, time, false);
+  write_data_set(vtkNew<vtkXMLPolyDataWriter>(), file, data, time, false);
 }
 
 std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names) {
   std::string text = fmt::format(
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"PImageData\" version=\"1.0\">\n"
-      "  <PImageData WholeExtent=\"{0}\" GhostLevel=\"0\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\" "
-      "Direction=\"{3}\">\n    "
-      "<PPointData>\n",
-      fmt::join(extent_of({{}, snapshot.points()}), " "), fmt::join(snapshot.origin, " "), snapshot.spacing,
-      fmt::join(snapshot.frame.matrix(), " "));
-  for (const PointArray& array : snapshot.arrays) {
-    text += fmt::format("      <PDataArray type=\"{}{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
-                        array.number_bytes == 1 ? "UInt" : "Float", 8 * array.number_bytes, array.name,
-                        array.components);
-  }
+      "  <PImageData WholeExtent=\"{0}\" GhostLevel=\"0\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\">\n"
+      "    <PPointData>\n",
+      fmt::join(extent_of({{}, snapshot.points()}), " "), fmt::join(snapshot.origin, " "), snapshot.spacing);
+  for (const PointArray& array : snapshot.arrays) text += declaration_of(array);
   text += "    </PPointData>\n";
   for (int rank = 0; rank < std::ssize(names); ++rank) {
     if (snapshot.piece(rank).is_empty()) continue;

@@ -13,6 +13,8 @@ struct VtkImage {
   Vec3 origin;
   double spacing;
   Frame frame;
+  /// Of a snapshot.
+  std::optional<double> ambient_pressure;
 };
 
 PointArray byte_array(const std::string& name, std::size_t count,
@@ -29,8 +31,8 @@ void write_vts(const std::filesystem::path& file, const VtkImage& image, const s
 void write_vtp(const std::filesystem::path& file, double time, const std::vector<Triangle>& triangles,
                const std::vector<PointArray>& arrays);
 
-/// The text of a .pvti file that joins a snapshot's pieces. `names` has one for each rank, relative to that
-/// file.
+/// The text of a .pvti file that joins the pieces of a snapshot that is not turned. `names` has one for each
+/// rank, relative to that file.
 std::string pvti_text(const Snapshot& snapshot, const std::vector<std::string>& names);
 
 }  // namespace lbm

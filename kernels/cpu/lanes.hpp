@@ -6,7 +6,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "kernels/number.hpp"
+#include "kernels/base/number.hpp"
 
 namespace lbm::LBM_ISA {
 

@@ -17,7 +17,10 @@ struct Machine {
   static constexpr int threads_per_row = 1;
   static constexpr Index least_items = 64;
 
-  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
+  static Index field_bytes(const CellMap& cells) { return View::bytes(cells); }
+  static TileShape tile_shape(const CellMap& cells, int rows, const Queue& queue) {
+    return Sweeper<View>::tile_shape(cells, rows, queue);
+  }
   static Index scratch_bytes(const Grid& grid) { return Sweeper<View>::scratch_bytes(grid); }
 
   template <class Task>

@@ -1,7 +1,7 @@
 // The CPU's kernels, for each instruction set. Only x86-64 builds define those past the baseline.
 #pragma once
 
-#include "kernels/machine_table.hpp"
+#include "kernels/dispatch/machine_table.hpp"
 
 namespace lbm::baseline {
 extern const KernelsByStorage kernels;

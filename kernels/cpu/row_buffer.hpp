@@ -3,7 +3,7 @@
 
 #include "kernels/cpu/lanes.hpp"
 #include "kernels/cpu/threads.hpp"
-#include "kernels/kernels.hpp"
+#include "kernels/dispatch/kernels.hpp"
 
 namespace lbm::LBM_ISA {
 
@@ -22,22 +22,27 @@ class RowBuffer {
   RowBuffer(const Grid& grid, char* memory)
       : data_(reinterpret_cast<Real*>(memory) + margin), pitch_(pitch_for(grid)) {}
 
-  /// Collides the row that starts at an offset.
+  /// Collides the cells of a row that are at or beside air. What the rest sends reaches only solid cells.
   template <class View, bool General>
-  [[gnu::noinline]] void collide(const Sweep& sweep, Index row) const {
+  [[gnu::noinline]] void collide(const Sweep& sweep, int y, int z) const {
     using Pack = Lanes<Real>;
     // Copies, which the stores below cannot be taken to change.
     const RowBuffer self = *this;
     const Field from = sweep.from;
     const Medium medium = sweep.medium;
     const View view(from);
-    for (int x = 0; x < from.grid.cells[0]; x += lane_count<Pack>) {
-      view.look_ahead(row + x);
-      const Cumulants<Pack> state = view.template load<Pack>(row + x);
-      sweep.clock->report_faults(row + x, has_blown_up(state));
-      self.put(x, emit(state, medium.local_if<General, Pack>(row + x), from.mask.solid(row + x)));
+    const CellMap::Row row = from.cells.row(y, z);
+    for (const CellRun run : sweep.near_air.in_row(y, z)) {
+      const int end = lesser(run.end, from.cells.grid.cells[0]);
+      for (int x = run.begin; x < end; x += lane_count<Pack>) {
+        const Index at = row.offset(x);
+        view.look_ahead(at);
+        const Cumulants<Pack> state = view.template load<Pack>(at);
+        sweep.clock->report_faults(at, has_blown_up(state));
+        self.put(x, emit(state, medium.local_if<General, Pack>(at), from.mask.solid(at)));
+      }
     }
-    close_ends(from.grid);
+    close_ends(from.cells.grid);
   }
 
   /// For a row beyond a closed side.

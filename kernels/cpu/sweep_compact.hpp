@@ -13,7 +13,7 @@ namespace lbm::LBM_ISA {
 /// Each word lies beside the same one of the other cells of its group, ready for vectors. A row is still one
 /// stream of memory, where a prefetcher would lose track of 14.
 struct PlanarPacking {
-  struct alignas(64) Group : Words<std::array<float, CellGroup::size>> {};
+  struct alignas(64) Group : Words<std::array<float, group_size>> {};
 
   template <class T>
   LBM_INLINE static void get(const Group& group, int place, Words<T>& words) {
@@ -39,22 +39,23 @@ struct Sweeper<Compact<PlanarPacking>> {
            most_band_rows(grid) * underway_per_row(grid) * Index{sizeof(Underway)};
   }
 
+  /// Single planes of a band, which a thread joins into a march of any length.
+  static TileShape tile_shape(const CellMap& cells, int /*rows*/, const Queue& /*queue*/) {
+    return {.width = 0, .height = most_band_rows(cells.grid), .is_listed_along_z = true};
+  }
+
   template <bool General>
   static void launch(const Sweep& sweep, const Queue& queue) {
     if (sweep.clock->has_stopped) return;
-    const Rows& rows = sweep.rows;
-    const Index bands = ceil_div(rows.height(), most_band_rows(sweep.from.grid));
-    const int depth = rows.z_end - rows.z_begin;
     // Each march repeats two planes.
     constexpr Index least_planes = 16;
-    share_out(bands * depth, least_planes, queue.threads, [&](int thread, Index begin, Index end) {
-      for (Index band = begin / depth; band * depth < end; ++band) {
-        const auto y_of = [&](Index b) { return rows.y_begin + static_cast<int>(rows.height() * b / bands); };
-        const auto z_of = [&](Index item) {
-          return rows.z_begin + static_cast<int>(std::clamp<Index>(item - band * depth, 0, depth));
-        };
-        march<General>(sweep, {y_of(band), y_of(band + 1), z_of(begin), z_of(end)},
-                       queue.scratch + thread * queue.scratch_bytes_per_thread);
+    share_out(sweep.tiles.count, least_planes, queue.threads, [&](int thread, Index begin, Index end) {
+      const Box* const last = sweep.tiles.boxes + end;
+      for (const Box* tile = sweep.tiles.boxes + begin; tile != last;) {
+        Rows band = (tile++)->rows();
+        for (; tile != last && tile->begin[1] == band.y_begin && tile->begin[2] == band.z_end; ++tile)
+          band.z_end = tile->end[2];
+        march<General>(sweep, band, queue.scratch + thread * queue.scratch_bytes_per_thread);
       }
       hwy::FlushStream();
     });
@@ -85,24 +86,27 @@ struct Sweeper<Compact<PlanarPacking>> {
 
   template <bool General>
   static void march(const Sweep& sweep, const Rows& band, char* scratch) {
-    const Grid& grid = sweep.from.grid;
+    const Grid& grid = sweep.from.cells.grid;
     const Index buffer_bytes = RowBuffer<float>::bytes(grid);
     const auto buffer_of = [&](int y) {
       return RowBuffer<float>(grid, scratch + (y + 1) % 3 * buffer_bytes);
     };
     const auto row_at = [&](int y, int z) {
-      return grid.offset({0, grid.image(1, y).position, grid.image(2, z).position});
+      return sweep.from.cells.row(grid.image(1, y).position, grid.image(2, z).position);
     };
     auto* const underway = reinterpret_cast<Underway*>(scratch + 3 * buffer_bytes);
     for (int z = band.z_begin - 1; z <= band.z_end; ++z) {
       const Hop plane = grid.image(2, z);
       for (int y = band.y_begin - 1; y <= band.y_end; ++y) {
         if (plane.survives && grid.image(1, y).survives) {
-          buffer_of(y).template collide<Compact<PlanarPacking>, General>(sweep, row_at(y, z));
+          buffer_of(y).template collide<Compact<PlanarPacking>, General>(sweep, grid.image(1, y).position,
+                                                                         plane.position);
         } else {
           buffer_of(y).clear();
         }
         if (y <= band.y_begin) continue;
+        const RunTable::Row runs = sweep.near_air.in_row(y - 1, plane.position);
+        if (runs.empty()) continue;
 
         Arrivals arrivals;
         for (int cy = -1; cy <= 1; ++cy) {
@@ -116,9 +120,9 @@ struct Sweeper<Compact<PlanarPacking>> {
                 source.arriving(direction_of({cx, sent_y, cz * plane.velocity}));
           }
         }
-        const Index next_row = y < band.y_end ? row_at(y + 1, z) : row_at(band.y_begin - 1, z + 1);
+        const CellMap::Row next_row = y < band.y_end ? row_at(y + 1, z) : row_at(band.y_begin - 1, z + 1);
         stream_row(sweep, arrivals, underway + (y - 1 - band.y_begin) * underway_per_row(grid),
-                   {y - 1, z, z > band.z_begin, next_row});
+                   {y - 1, z, z > band.z_begin, runs, next_row});
       }
     }
   }
@@ -127,32 +131,37 @@ struct Sweeper<Compact<PlanarPacking>> {
     int y, z;
     /// Whether the row below has now received from three planes.
     bool completes_below;
-    /// The offset of the row that is collided next.
-    Index next_row;
+    /// They hold the air of this row, and of those below and above it.
+    RunTable::Row runs;
+    /// The row that is collided next.
+    CellMap::Row next_row;
   };
 
   /// Works layer by layer, so that no more values are live than a processor has registers.
   [[gnu::noinline]] static void stream_row(const Sweep& sweep, const Arrivals& arrivals, Underway* underway,
                                            const Place place) {
     const Field to = sweep.to;
-    const bool through = Compact<PlanarPacking>::bytes(to.grid) > largest_cached_field;
-    const Index row = to.grid.offset({0, place.y, place.z - 1});
-    const char* next = static_cast<const char*>(sweep.from.data) + place.next_row * compact_cell_bytes;
+    const bool through = Compact<PlanarPacking>::bytes(to.cells) > largest_cached_field;
+    const CellMap::Row below = to.cells.row(place.y, place.completes_below ? place.z - 1 : 0);
+    const char* const from = static_cast<const char*>(sweep.from.data);
     Group staged;
-    for (int x = 0; x < to.grid.pitch(); x += width, ++underway) {
-      LBM_UNROLL
-      for (int byte = 0; byte < width * compact_cell_bytes; byte += 64) {
-        __builtin_prefetch(next + Index{x} * compact_cell_bytes + byte, 0, 2);
+    for (const CellRun run : place.runs) {
+      for (int x = run.begin; x < run.end; x += width) {
+        const char* const next = from + place.next_row.offset(x) * compact_cell_bytes;
+        LBM_UNROLL
+        for (int byte = 0; byte < width * compact_cell_bytes; byte += 64)
+          __builtin_prefetch(next + byte, 0, 2);
+        Underway& column = underway[static_cast<unsigned>(x) / width];
+        Layer& rising = column.rising[place.z & 1];
+        if (const Index at = below.offset(x); place.completes_below && !to.cells.is_void(at)) {
+          const Moments<Pack> m = merge_layers(gather(arrivals, -1, x), column.resting, rising);
+          Group& group = static_cast<Group*>(to.data)[group_of(at)];
+          PlanarPacking::put(pack(complete(to, at, m)), through ? staged : group, place_in_group(x));
+          if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
+        }
+        keep(gather(arrivals, 0, x), column.resting);
+        keep(gather(arrivals, 1, x), rising);
       }
-      Layer& rising = underway->rising[place.z & 1];
-      if (place.completes_below) {
-        const Moments<Pack> m = merge_layers(gather(arrivals, -1, x), underway->resting, rising);
-        Group& group = static_cast<Group*>(to.data)[group_of(row + x)];
-        PlanarPacking::put(pack(complete(to, row + x, m)), through ? staged : group, place_in_group(x));
-        if (through && place_in_group(x + width) == 0) write_past_cache(staged, group);
-      }
-      keep(gather(arrivals, 0, x), underway->resting);
-      keep(gather(arrivals, 1, x), rising);
     }
   }
 

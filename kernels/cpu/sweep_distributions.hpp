@@ -14,31 +14,43 @@ struct Sweeper<Distributions<Real>> {
 
   static Index scratch_bytes(const Grid& grid) { return RowBuffer<Real>::bytes(grid); }
 
+  static TileShape tile_shape(const CellMap& /*cells*/, int /*rows*/, const Queue& /*queue*/) {
+    return {.width = 0, .height = 1, .sweeps_solid_rim = true};
+  }
+
   template <bool General>
   static void launch(const Sweep& sweep, const Queue& queue) {
     if (sweep.clock->has_stopped) return;
     constexpr Index least_rows = 32;
-    share_out(sweep.rows.count(), least_rows, queue.threads, [&](int thread, Index begin, Index end) {
-      const RowBuffer<Real> buffer(sweep.from.grid, queue.scratch + thread * queue.scratch_bytes_per_thread);
-      for (Index row = begin; row < end; ++row) {
-        const Cell start = sweep.rows.start(row);
-        buffer.template collide<Distributions<Real>, General>(sweep, sweep.from.grid.offset(start));
-        stream_row(sweep, start, buffer);
+    share_out(sweep.tiles.count, least_rows, queue.threads, [&](int thread, Index begin, Index end) {
+      const RowBuffer<Real> buffer(sweep.from.cells.grid,
+                                   queue.scratch + thread * queue.scratch_bytes_per_thread);
+      for (Index tile = begin; tile < end; ++tile) {
+        const Cell start = sweep.tiles.boxes[tile].begin;
+        buffer.template collide<Distributions<Real>, General>(sweep, start[1], start[2]);
+        sweep.to.cells.is_dense() ? stream_row<true>(sweep, start, buffer)
+                                  : stream_row<false>(sweep, start, buffer);
       }
       hwy::FlushStream();
     });
   }
 
  private:
+  template <bool Dense>
   static void stream_row(const Sweep& sweep, const Cell& start, const RowBuffer<Real>& buffer) {
-    const Grid& grid = sweep.to.grid;
-    const Index stride = Distributions<Real>::stride(grid);
-    const bool through = Distributions<Real>::bytes(grid) > largest_cached_field;
+    const CellMap& cells = sweep.to.cells;
+    const Index stride = Distributions<Real>::stride(cells);
+    const bool through = Distributions<Real>::bytes(cells) > largest_cached_field;
     for (int line = 0; line < 9; ++line) {
-      const RowTarget<Real> target = row_target<Real>(sweep.to, start, line);
-      for (const int c : {-1, 0, 1}) {
-        copy_row(buffer.arriving(3 * line + 1 + c), target.row + c * stride, grid.pitch(), target.survives,
-                 through);
+      const RowTarget<Real> target = row_target<Real, Dense>(sweep.to, start, line);
+      for (const CellRun run : sweep.near_air.in_row(start[1], start[2])) {
+        const int length = Dense ? run.end - run.begin : group_size;
+        for (int x = run.begin; x < run.end; x += length) {
+          const Index at = target.row.offset(x);
+          for (int c = -1; c <= 1 && !cells.is_void(at); ++c)
+            copy_row(buffer.arriving(3 * line + 1 + c) + x, target.array + c * stride + at, length,
+                     target.survives, through);
+        }
       }
     }
   }

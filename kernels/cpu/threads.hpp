@@ -7,7 +7,7 @@
 #include <xmmintrin.h>
 #endif
 
-#include "kernels/exact_sum.hpp"
+#include "kernels/base/exact_sum.hpp"
 
 namespace lbm::LBM_ISA {
 

@@ -5,7 +5,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/errors.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm::cuda {
 

@@ -46,8 +46,8 @@ constexpr int task_block = 128;
 
 template <class Machine, class Task>
 __global__ void __launch_bounds__(task_block)
-    run_task(const Triple<Index> first_block, const __grid_constant__ Task task) {
-  const Index item = (first_block[0] + blockIdx.x) * blockDim.x + threadIdx.x;
+    run_task(const Index first_block, const __grid_constant__ Task task) {
+  const Index item = (first_block + blockIdx.x) * blockDim.x + threadIdx.x;
   WarpTally tally;
   if (item < task.template items<Machine>()) task.template run<Machine>(item, tally);
 }
@@ -60,18 +60,26 @@ struct Machine {
   using Tally = WarpTally;
   static constexpr int threads_per_row = warp_size;
 
-  static Index field_bytes(const Grid& grid) { return View::bytes(grid); }
+  static Index field_bytes(const CellMap& cells) { return View::bytes(cells); }
+  static TileShape tile_shape(const CellMap& cells, int rows, const Queue& queue) {
+    return Sweeper<View>::tile_shape(cells, rows, queue);
+  }
   static Index scratch_bytes(const Grid& /*grid*/) { return 0; }
+
+  template <bool Dense>
+  static void launch_sweep(const Sweep& sweep, const Queue& queue) {
+    sweep.medium.varies() ? Sweeper<View>::template launch<true, Dense>(sweep, queue)
+                          : Sweeper<View>::template launch<false, Dense>(sweep, queue);
+  }
 
   template <class Task>
   static void launch(const Task& task, const Queue& queue) {
     if constexpr (std::same_as<Task, Sweep>) {
-      task.medium.varies() ? Sweeper<View>::template launch<true>(task, queue)
-                           : Sweeper<View>::template launch<false>(task, queue);
+      task.from.cells.is_dense() ? launch_sweep<true>(task, queue) : launch_sweep<false>(task, queue);
     } else {
       const int threads = std::min(task_block, queue.most_threads_per_block);
       const Index blocks = ceil_div<Index>(task.template items<Machine>(), threads);
-      launch_blocks(run_task<Machine, Task>, {blocks, 1, 1}, dim3(threads), 0, queue, task);
+      launch_blocks(run_task<Machine, Task>, blocks, dim3(threads), 0, queue, task);
     }
   }
 };
@@ -85,7 +93,8 @@ const KernelsByStorage& kernels() {
 
 void check_kernels_fit() {
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, sweep_distributions<float, false>), "load lbm's kernels");
+  check(cudaFuncGetAttributes(&attributes, sweep_distributions<float, false, true, false>),
+        "load lbm's kernels");
 }
 
 }  // namespace lbm::cuda

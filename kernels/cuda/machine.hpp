@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/machine_table.hpp"
+#include "kernels/dispatch/machine_table.hpp"
 
 namespace lbm::cuda {
 

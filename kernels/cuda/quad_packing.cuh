@@ -9,8 +9,8 @@ namespace lbm::cuda {
 /// not 14.
 struct QuadPacking {
   struct Group {
-    float4 a[CellGroup::size], b[CellGroup::size], c[CellGroup::size];
-    float2 d[CellGroup::size];
+    float4 a[group_size], b[group_size], c[group_size];
+    float2 d[group_size];
   };
 
   LBM_INLINE static void get(const Group& group, int place, Words<float>& words) {

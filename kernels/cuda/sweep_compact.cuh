@@ -74,7 +74,7 @@ struct Column {
 };
 
 /// One thread's way along z, from the plane before `z_begin` to the plane at `z_end`.
-template <bool General>
+template <bool General, bool Dense>
 class March {
  public:
   __device__ __forceinline__ March(const Sweep& sweep, int x, int y, int z_begin, int z_end, RowMail* mail)
@@ -82,12 +82,12 @@ class March {
         mail_(mail),
         z_begin_(z_begin),
         z_end_(z_end),
-        x_(sweep.from.grid.image(0, x)),
-        y_(sweep.from.grid.image(1, y)),
-        bottom_(sweep.from.grid.image(2, z_begin - 1)),
-        top_(sweep.from.grid.image(2, z_end)),
-        first_group_(group_of(sweep.from.grid.offset({x_.position, y_.position, 0}))),
-        groups_per_plane_(group_of(sweep.from.grid.plane())),
+        x_(sweep.from.cells.grid.image(0, x)),
+        y_(sweep.from.cells.grid.image(1, y)),
+        bottom_(sweep.from.cells.grid.image(2, z_begin - 1)),
+        top_(sweep.from.cells.grid.image(2, z_end)),
+        first_(number_of({x_.position, y_.position, 0})),
+        per_layer_(number_of({0, 0, Dense ? 1 : Brick::side})),
         place_(place_in_group(x_.position)) {
     fetch(z_begin - 1);
   }
@@ -114,12 +114,18 @@ class March {
     return z < z_begin_ ? bottom_ : z < z_end_ ? Hop{z, 1, true} : top_;
   }
 
-  /// 2^32 groups are 3.8 TB.
+  /// Of a cell's group, or in a sparse map of its brick.
+  __device__ __forceinline__ std::uint32_t number_of(const Cell& cell) const {
+    const CellMap& cells = sweep_.from.cells;
+    return Dense ? group_of(cells.grid.offset(cell)) : cells.brick_box().number(CellMap::brick_of(cell));
+  }
   __device__ __forceinline__ std::uint32_t group_at(int plane) const {
-    return first_group_ + plane * groups_per_plane_;
+    if constexpr (Dense) return first_ + plane * per_layer_;
+    const Brick* const brick = sweep_.from.cells.bricks + (first_ + plane / Brick::side * per_layer_);
+    return same_bits<Brick>(__ldg(reinterpret_cast<const uint4*>(brick))).group(y_.position, plane);
   }
   __device__ __forceinline__ Index offset_at(int plane) const {
-    return Index{group_at(plane)} * CellGroup::size + place_;
+    return Index{group_at(plane)} * group_size + place_;
   }
   __device__ __forceinline__ bool is_marked(std::uint16_t bits) const { return (bits & 1U << place_) != 0; }
 
@@ -179,7 +185,7 @@ class March {
   RowMail* mail_;
   int z_begin_, z_end_;
   Hop x_, y_, bottom_, top_;
-  std::uint32_t first_group_, groups_per_plane_;
+  std::uint32_t first_, per_layer_;
   int place_;
 
   Words<float> next_words_;
@@ -191,66 +197,64 @@ class March {
   int fault_plane_ = -1;
 };
 
-template <bool General>
+template <bool General, bool Dense>
 __global__ void __launch_bounds__(warp_size* most_tile_rows, 2)
-    sweep_compact(const Triple<Index> first_block, const __grid_constant__ Sweep sweep, const int planes) {
+    sweep_compact(const Index first_block, const __grid_constant__ Sweep sweep) {
   extern __shared__ RowMail mail[];
+  const Box tile = sweep.tiles.boxes[first_block + blockIdx.x];
   // The shuffle tells the compiler that a warp has one row, and so never splits over it.
   const int row = __shfl_sync(whole_warp, threadIdx.y, 0);
   const int column = threadIdx.x;
-  const int x = static_cast<int>(first_block[0] + blockIdx.x) * tile_width + column - 1;
-  const int y =
-      sweep.rows.y_begin + static_cast<int>(first_block[1] + blockIdx.y) * (blockDim.y - 2) + row - 1;
-  const int z_begin = sweep.rows.z_begin + static_cast<int>(first_block[2] + blockIdx.z) * planes;
+  const int x = tile.begin[0] + column - 1;
+  const int y = tile.begin[1] + row - 1;
   if (sweep.clock->has_stopped) return;
-
   // Rows past the end repeat the rim, as every warp has to reach the barriers.
-  March<General> march(sweep, x, min(y, sweep.rows.y_end), z_begin, min(z_begin + planes, sweep.rows.z_end),
-                       mail + row);
-  if (row > 0 && row + 1 < blockDim.y && y < sweep.rows.y_end) {
-    march.complete(column > 0 && column <= tile_width && x < sweep.from.grid.cells[0]);
+  March<General, Dense> march(sweep, x, min(y, tile.end[1]), tile.begin[2], tile.end[2], mail + row);
+  if (row > 0 && y < tile.end[1]) {
+    march.complete(column > 0 && x < tile.end[0]);
   } else {
     march.feed();
   }
 }
 
-/// Long marches repeat fewer planes at their ends, and short ones fill the last wave of blocks better.
-inline int best_march(int depth, Index tiles, Index resident_blocks) {
-  // Neighbouring tiles share their rims through the cache only while they stay in step.
-  constexpr int longest = 96;
-  constexpr int planes_lost = 3;
-  const auto cost = [&](int march) {
-    return ceil_div(tiles * ceil_div(depth, march), resident_blocks) * (march + planes_lost);
-  };
-  int best = 1;
-  for (int march = 2; march <= std::min(depth, longest); ++march)
-    best = cost(march) < cost(best) ? march : best;
-  return best;
-}
-
 template <>
 struct Sweeper<Compact<QuadPacking>> {
-  template <bool General>
-  static void launch(const Sweep& sweep, const Queue& queue) {
-    const int most_rows = std::min({most_tile_rows, queue.most_threads_per_block / warp_size,
-                                    queue.most_shared_bytes / static_cast<int>(sizeof(RowMail))});
-    const int across = ceil_div(sweep.from.grid.cells[0], tile_width);
-    const int down = ceil_div(sweep.rows.height(), most_rows - 2);
-    const int rows = ceil_div(sweep.rows.height(), down) + 2;
-    const int shared_bytes = rows * static_cast<int>(sizeof(RowMail));
-
-    const auto kernel = sweep_compact<General>;
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               most_rows * sizeof(RowMail)),
-          "reserve shared memory");
+  static TileShape tile_shape(const CellMap& /*cells*/, int rows, const Queue& queue) {
+    // Neighbouring tiles share their rims through the cache only while they stay in step.
+    constexpr int longest_march = 96;
+    const int height = ceil_div(rows, ceil_div(rows, most_rows(queue) - 2));
     int resident = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, rows * warp_size, shared_bytes),
-          "fit the sweep on a multiprocessor");
-    const int depth = sweep.rows.z_end - sweep.rows.z_begin;
-    const int march =
-        best_march(depth, Index{across} * down, Index{std::max(resident, 1)} * queue.multiprocessors);
-    launch_blocks(kernel, {across, down, ceil_div(depth, march)}, dim3(warp_size, rows), shared_bytes, queue,
-                  sweep, march);
+    check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+            &resident, kernel<false, true>(queue), (height + 2) * warp_size, (height + 2) * sizeof(RowMail)),
+        "fit the sweep on a multiprocessor");
+    return {.width = tile_width,
+            .height = height,
+            .depth = longest_march,
+            .resident = Index{std::max(resident, 1)} * queue.multiprocessors};
+  }
+
+  template <bool General, bool Dense>
+  static void launch(const Sweep& sweep, const Queue& queue) {
+    const int rows = sweep.tiles.shape.height + 2;
+    launch_blocks(kernel<General, Dense>(queue), sweep.tiles.count, dim3(warp_size, rows),
+                  rows * sizeof(RowMail), queue, sweep);
+  }
+
+ private:
+  using Kernel = void (*)(Index, Sweep);
+
+  static int most_rows(const Queue& queue) {
+    return std::min({most_tile_rows, queue.most_threads_per_block / warp_size,
+                     queue.most_shared_bytes / static_cast<int>(sizeof(RowMail))});
+  }
+
+  template <bool General, bool Dense>
+  static Kernel kernel(const Queue& queue) {
+    check(cudaFuncSetAttribute(sweep_compact<General, Dense>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               most_rows(queue) * sizeof(RowMail)),
+          "reserve shared memory");
+    return sweep_compact<General, Dense>;
   }
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "kernels/field.hpp"
+#include "kernels/grid/field.hpp"
 #include "kernels/layouts/words.hpp"
 
 namespace lbm {
 
 inline constexpr int compact_cell_bytes = sizeof(Words<float>);
-inline constexpr int compact_group_bytes = CellGroup::size * compact_cell_bytes;
+inline constexpr int compact_group_bytes = group_size * compact_cell_bytes;
 
 /// Moments to add to what streams into a boundary cell, by kept entry. The sweep adds them before it rounds
 /// the third order: a cell that still lacks its cut links is far from equilibrium, and would round badly.
@@ -25,10 +25,12 @@ class Compact {
   static constexpr Index cell_bytes = compact_cell_bytes;
   static constexpr Index correction_bytes = sizeof(Correction);
 
-  LBM_INLINE static Index bytes(const Grid& grid) { return group_count(grid) * compact_group_bytes; }
+  LBM_INLINE static Index bytes(const CellMap& cells) { return cells.group_count() * compact_group_bytes; }
 
   LBM_INLINE explicit Compact(const Field& field)
-      : groups_(static_cast<Group*>(field.data)), corrections_(static_cast<Correction*>(field.corrections)) {}
+      : groups_(static_cast<Group*>(field.data)),
+        corrections_(static_cast<Correction*>(field.corrections)),
+        mask_(field.mask) {}
 
   /// A row is one stream of memory, which needs no help.
   LBM_INLINE void look_ahead(Index /*offset*/) const {}
@@ -67,14 +69,15 @@ class Compact {
   LBM_INLINE Populations<Real> populations(Index offset) const { return to_populations(load(offset)); }
 
   template <class T>
-  LBM_INLINE void correct(Index first, const Scattered<T>& /*where*/, int count,
-                          const Populations<T>& change) const {
+  LBM_INLINE void correct(const Scattered<T>& where, int count, const Populations<T>& change,
+                          std::uint32_t repeated) const {
     const Moments<T> moments = to_moments(change);
     for (int l = 0; l < count; ++l) {
-      Correction correction{};
+      Correction& stored = corrections_[mask_.boundary_number(where[l])];
+      Correction correction = (repeated >> l & 1U) != 0 ? stored : Correction{};
       LBM_UNROLL
-      for (int n = 0; n < kept_count; ++n) correction.moments[n] = lane(moments[kept_entry(n)], l);
-      corrections_[first + l] = correction;
+      for (int n = 0; n < kept_count; ++n) correction.moments[n] += lane(moments[kept_entry(n)], l);
+      stored = correction;
     }
   }
 
@@ -84,6 +87,7 @@ class Compact {
 
   Group* groups_;
   Correction* corrections_;
+  CellMask mask_;
 };
 
 /// The correction of the first boundary cell at or after a place in a group.

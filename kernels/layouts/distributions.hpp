@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/field.hpp"
-#include "kernels/moments.hpp"
+#include "kernels/flow/moments.hpp"
+#include "kernels/grid/field.hpp"
 
 namespace lbm {
 
@@ -16,17 +16,17 @@ class Distributions {
 
   /// The distance between two directions' arrays. An odd number of 256-byte blocks keeps the 27 values of a
   /// cell out of each other's cache sets when the grid's sides are powers of two.
-  LBM_INLINE static Index stride(const Grid& grid) {
+  LBM_INLINE static Index stride(const CellMap& cells) {
     constexpr Index block = 256 / sizeof(Real);
-    return (ceil_div(grid.padded_count(), block) | 1) * block;
+    return (ceil_div(cells.size(), block) | 1) * block;
   }
 
-  LBM_INLINE static Index bytes(const Grid& grid) {
-    return direction_count * stride(grid) * Index{sizeof(Real)};
+  LBM_INLINE static Index bytes(const CellMap& cells) {
+    return direction_count * stride(cells) * Index{sizeof(Real)};
   }
 
   LBM_INLINE explicit Distributions(const Field& field)
-      : data_(static_cast<Real*>(field.data)), stride_(stride(field.grid)), mask_(field.mask) {}
+      : data_(static_cast<Real*>(field.data)), stride_(stride(field.cells)), mask_(field.mask) {}
 
   LBM_INLINE Real* array(int direction) const { return data_ + direction * stride_; }
 
@@ -67,8 +67,8 @@ class Distributions {
   }
 
   template <class T>
-  LBM_INLINE void correct(Index /*first*/, const Scattered<T>& where, int count,
-                          const Populations<T>& change) const {
+  LBM_INLINE void correct(const Scattered<T>& where, int count, const Populations<T>& change,
+                          std::uint32_t /*repeated*/) const {
     for (int l = 0; l < count; ++l) {
       // All loads come before the first store, so that they wait for memory together.
       Populations<Real> old{};
@@ -93,14 +93,16 @@ class Distributions {
 /// lines along x. Those that move in x lie one array before and after it.
 template <class Real>
 struct RowTarget {
-  Real* row;
+  Real* array;
+  CellMap::Row row;
   bool survives;
 };
 
-template <class Real>
+template <class Real, bool Dense>
 LBM_INLINE RowTarget<Real> row_target(const Field& to, const Cell& start, int line) {
-  const Arrival arrival = to.grid.follow(start, 3 * line + 1);
-  return {Distributions<Real>(to).array(arrival.direction) + to.grid.offset(arrival.cell), arrival.survives};
+  const Arrival arrival = to.cells.grid.follow(start, 3 * line + 1);
+  return {Distributions<Real>(to).array(arrival.direction),
+          to.cells.row_if<Dense>(arrival.cell[1], arrival.cell[2]), arrival.survives};
 }
 
 }  // namespace lbm

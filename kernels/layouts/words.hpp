@@ -4,7 +4,7 @@
 // are 16 times coarser, which shows in thin shear layers.
 #pragma once
 
-#include "kernels/moments.hpp"
+#include "kernels/flow/moments.hpp"
 
 namespace lbm {
 

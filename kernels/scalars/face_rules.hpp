@@ -1,7 +1,7 @@
 // What crosses the face between two cells in one step of the transport, in lattice units.
 #pragma once
 
-#include "kernels/number.hpp"
+#include "kernels/base/number.hpp"
 
 namespace lbm {
 

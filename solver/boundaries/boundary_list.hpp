@@ -1,45 +1,43 @@
 #pragma once
 
-#include "solver/boundaries/drives.hpp"
+#include "solver/boundaries/boundary_setup.hpp"
+#include "solver/boundaries/varying_boundaries.hpp"
 #include "solver/boundaries/wall_cells.hpp"
-#include "solver/units.hpp"
 
 namespace lbm {
 
-/// Links whose drives change in time, in lattice units. They are a steady term plus up to three others, whose
-/// factors are known for each step; or else they are interpolated between knots.
-struct VaryingDrive {
-  struct Term {
-    std::vector<float> links;
-    /// The mass that enters in a step, or an outlet's density less one.
-    double total = 0;
-  };
-
-  std::vector<Index> links;
-  /// Negative unless it is an outlet.
-  int outlet = -1;
-  /// The steady one first. Empty if it needs knots.
-  std::vector<Term> terms;
-  std::function<std::vector<Vec3>(Index first_step, Index count)> factors;
-  /// Collective.
-  std::function<Term(Index step)> knot;
-};
-
-/// The host's copy of a Boundary, in lattice units.
+/// The host's copy of a level's Boundary, in lattice units.
 struct BoundaryList {
   std::vector<BoundaryCell> cells;
   std::vector<CutLink> links;
-  std::vector<Outlet> outlets;
-  /// They tell the outlets apart, whatever their order.
-  std::vector<std::string> outlet_names;
-  /// The mass that the steady inlets bring in a step at full speed.
-  double inflow = 0;
-  std::vector<VaryingDrive> varying;
+  std::vector<OpenShare> open_shares;
   WallList walls;
 };
 
-/// Collective. Gives the links their drives, for a run that ends at `horizon`.
-BoundaryList list_boundary(const Setup& setup, const Voxels& voxels, LinkList links,
-                           std::vector<Drive> drives, const Units& units, double horizon);
+/// What the boundaries of all levels have in common, in the lattice units of the coarsest.
+struct BoundaryControls {
+  std::vector<Outlet> outlets;
+  /// They tell the outlets apart, whatever their order.
+  std::vector<std::string> outlet_names;
+  /// For each level, whether it has a link to an outlet on any rank.
+  std::vector<bool> has_outlets;
+  /// The mass that the steady inlets bring in a step at full speed.
+  double inflow = 0;
+  std::vector<VaryingBoundary> varying;
+  std::vector<TimeTableEntry> varying_inflows;
+
+  /// The finest that has an outlet.
+  int control_level() const {
+    return std::max(0, static_cast<int>(std::find(has_outlets.rbegin(), has_outlets.rend(), true).base() -
+                                        has_outlets.begin()) -
+                           1);
+  }
+};
+
+/// Collective. Gives the links of all levels their wall terms.
+BoundaryControls impose_boundary_values(const Setup& setup, const VoxelLevels& levels,
+                                        std::vector<LinkList>& lists,
+                                        std::vector<BoundaryValues> boundary_values, const Units& units,
+                                        TimeTable& time_table);
 
 }  // namespace lbm

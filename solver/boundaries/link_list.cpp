@@ -2,7 +2,8 @@
 
 #include <limits>
 
-#include "solver/parallel.hpp"
+#include "solver/base/parallel.hpp"
+#include "solver/boundaries/patch_area.hpp"
 
 namespace lbm {
 namespace {
@@ -15,7 +16,7 @@ std::uint16_t stored_fraction(double fraction) {
 struct Piece {
   std::vector<BoundaryCell> cells;
   std::vector<CutLink> links;
-  std::vector<std::pair<int, Site>> sites;
+  std::vector<std::pair<int, BoundaryPoint>> sites;
 };
 
 class RowLister {
@@ -26,14 +27,17 @@ class RowLister {
   void list(Index row, Piece& piece) const {
     Cell cell = block_.own.rows().start(row);
     std::span<const Cut> cuts = voxels_.cuts.in_row(grid_.offset(cell) / grid_.pitch());
-    for (; cell[0] < block_.own.end[0]; ++cell[0]) {
-      const Index offset = grid_.offset(cell);
-      std::size_t own = 0;
-      while (own < cuts.size() && cuts[own].offset == offset) ++own;
-      if (cell[0] >= block_.own.begin[0] && (own > 0 || (is_at_closed_side(cell) && voxels_.is_air(cell)))) {
-        list_cell(cell, cuts.first(own), piece);
+    for (const CellRun& run : voxels_.active.in_row(cell)) {
+      for (cell[0] = run.begin; cell[0] < std::min(run.end, block_.own.end[0]); ++cell[0]) {
+        const Index offset = grid_.offset(cell);
+        while (!cuts.empty() && cuts.front().offset < offset) cuts = cuts.subspan(1);
+        std::size_t own = 0;
+        while (own < cuts.size() && cuts[own].offset == offset) ++own;
+        if (cell[0] >= block_.own.begin[0] && (own > 0 || is_at_closed_side(cell))) {
+          list_cell(cell, cuts.first(own), piece);
+        }
+        cuts = cuts.subspan(own);
       }
-      cuts = cuts.subspan(own);
     }
   }
 
@@ -46,7 +50,7 @@ class RowLister {
     /// The part of its direction along which a moving surface pushes.
     Vec3 pushing{};
     Index number = -1;
-    double share = 1;
+    double share = 1, cover = 1;
   };
   using Links = std::array<Link, direction_count>;
 
@@ -60,17 +64,20 @@ class RowLister {
     for (const Cut& cut : cuts) {
       links[cut.direction] = part_link(cut);
       const Arrival other = grid_.follow(cell, cut.direction);
-      if (other.survives && voxels_.is_air(other.cell)) entry.leaking |= bit(cut.direction);
+      if (other.survives && voxels_.is_active(other.cell)) entry.leaking |= bit(cut.direction);
     }
     for (int i = 0; i < direction_count; ++i) {
       if (links[i].patch < 0) links[i] = face_link(cell, i);
     }
     for (int i = 0; i < rest_direction; ++i) keep_apart(links[i], links[opposite(i)]);
+    std::array<int, face_count> owners{};
+    for (int face = 0; face < face_count; ++face) owners[face] = links[outward(face)].patch;
+    for (int face = 0; face < face_count; ++face) cover_by_inlets(links[outward(face)], owners);
     for (int i = 0; i < direction_count; ++i) {
       Link& link = links[i];
       if (link.patch < 0) continue;
       follow_straight_link(link, links);
-      share_inlet_rim(cell, i, links);
+      if (moving_axes(i) > 1) share_inlet_rim(link, i, links);
       const Role role = patches_[link.patch].role;
       link.number = std::ssize(piece.links);
       entry.cut |= bit(i);
@@ -81,7 +88,8 @@ class RowLister {
       }
     }
     for (int face = 0; face < face_count; ++face) list_inlet_side(cell, face, links, piece);
-    if (entry.outlet != 0) find_ways_out(links, entry, piece);
+    list_side_walls(cell, links, piece);
+    if (entry.outlet != 0) find_outward_normals(links, entry, piece);
     piece.cells.push_back(entry);
   }
 
@@ -96,7 +104,7 @@ class RowLister {
 
   /// A cell has room for one normal that is askew to the grid: that of its most nearly straight link to such
   /// an outlet. Links round a corner from that one take the nearest axis.
-  static void find_ways_out(const Links& links, BoundaryCell& entry, Piece& piece) {
+  static void find_outward_normals(const Links& links, BoundaryCell& entry, Piece& piece) {
     constexpr double longest = std::numeric_limits<std::int8_t>::max();
     const auto is_askew = [](const Hit& hit) {
       return hit.triangle >= 0 && !lies_along(dominant_axis(hit.normal), hit.normal);
@@ -111,7 +119,7 @@ class RowLister {
       way = -1 * links[i].hit.normal;
     }
     for (int axis = 0; axis < 3; ++axis)
-      entry.askew_way[axis] = static_cast<std::int8_t>(std::lround(longest * way[axis]));
+      entry.oblique_normal[axis] = static_cast<std::int8_t>(std::lround(longest * way[axis]));
     for (int i = 0; i < direction_count; ++i) {
       if (!contains(entry.outlet, i)) continue;
       const Vec3 own = -1 * links[i].hit.normal;
@@ -123,14 +131,15 @@ class RowLister {
     }
   }
 
-  Site site_of(const Link& link, const Cell& cell, int direction) const {
+  BoundaryPoint site_of(const Link& link, const Cell& cell, int direction) const {
     const bool slides = patches_[link.patch].role == Role::moving_wall;
     return {link.hit,
             cell,
             direction,
             link.number,
             6 * weight(direction) * (slides ? link.pushing : link_vector(direction)),
-            link.share};
+            link.share,
+            link.cover};
   }
 
   Link part_link(const Cut& cut) const {
@@ -165,46 +174,72 @@ class RowLister {
     link.patch = patches_[straight].surface == patch.surface ? straight : patch.surface;
   }
 
-  /// The patch at which a cell's link along an axis ends, if it ends on this surface.
-  std::optional<int> patch_facing(const Cell& cell, int straight, int surface) const {
-    if (!voxels_.is_air(cell) || (voxels_.is_open(cell, straight) && grid_.follow(cell, straight).survives))
-      return std::nullopt;
-    const Hit hit = hit_along(voxels_, cell, straight);
-    if (hit.surface != surface || (surface >= face_count && hit.triangle < 0)) return std::nullopt;
-    return patches_.patch_at(hit);
+  /// A link along an axis belongs to the inlet that has the most of the surface round it, if one has any. But
+  /// an inlet that
+  /// already owns another of them keeps off the wall beside it, of which its shape tends to take in a sliver.
+  void cover_by_inlets(Link& link, const std::array<int, face_count>& owners) const {
+    if (link.patch < 0 || link.hit.is_edge_on || !patches_.is_claimed(patches_[link.patch].surface)) return;
+    const Role role = patches_[link.patch].role;
+    const double cell_size = block_.lattice.cell_size;
+    const Hit hit = link.hit;
+    const int first_owner = link.patch;
+    double most = 0;
+    for (const int patch : patches_.inlets_near(hit.surface, Bounds{hit.point, hit.point}.grown(cell_size))) {
+      if (patch != first_owner && (role != Role::resting_wall || std::ranges::count(owners, patch) > 0))
+        continue;
+      const auto [share, centre] = coverage_of(*voxels_.geometry, patch, hit, cell_size);
+      if (share <= most) continue;
+      link.patch = patch;
+      link.hit.point = centre;
+      link.share = link.cover = most = share;
+    }
   }
 
-  /// A diagonal link meets a wall between two or four cells, and interpolates their inflows. With all of
-  /// an inlet's or none, as the rim happens to fall, a narrow jet would be pinched, or spray along the
-  /// diagonals.
-  void share_inlet_rim(const Cell& cell, int direction, Links& links) const {
-    Link& link = links[direction];
+  /// A diagonal link goes with its cell's link straight at the surface. With all of an inlet's or none, as
+  /// the rim happens to fall, a narrow jet would be pinched, or spray along the diagonals.
+  void share_inlet_rim(Link& link, int direction, const Links& links) const {
     const int surface = patches_[link.patch].surface;
-    if (moving_axes(direction) == 1 || !patches_.is_claimed(surface)) return;
+    if (!patches_.is_claimed(surface) || link.hit.is_edge_on) return;
     const int axis = dominant_axis(link.hit.normal);
-    const int sign = component(direction, axis);
-    const int straight = along(axis, sign);
-    const std::optional<int> own = sign == 0 ? std::nullopt : patch_facing(cell, straight, surface);
-    const auto blows = [&](int patch) { return patches_[patch].role == Role::velocity; };
-    if (!own || !(blows(*own) || blows(link.patch))) return;
-    double missing = 0;
-    for (const int first : {0, 1}) {
-      for (const int second : {0, 1}) {
-        Cell aside{};
-        aside[(axis + 1) % 3] = first * component(direction, (axis + 1) % 3);
-        aside[(axis + 2) % 3] = second * component(direction, (axis + 2) % 3);
-        const Arrival other = grid_.follow(cell, direction_of(aside));
-        const std::optional<int> patch =
-            other.survives ? patch_facing(other.cell, straight, surface) : std::nullopt;
-        if (!patch) return;
-        const double q = link.fraction;
-        if (!blows(*patch)) missing += (first == 0 ? 1 - q : q) * (second == 0 ? 1 - q : q);
-      }
+    const Link& straight = links[along(axis, component(direction, axis))];
+    const auto blows = [&](const Link& each) { return patches_[each.patch].role == Role::velocity; };
+    if (straight.patch >= 0 && patches_[straight.patch].surface == surface &&
+        dot(straight.hit.normal, link.hit.normal) > 0.7 && (blows(straight) || blows(link))) {
+      link.patch = straight.patch;
+      link.cover = straight.cover;
     }
-    if (missing == 0) return;
-    if (link.patch != *own && surface >= face_count) link.hit = hit_along(voxels_, cell, straight);
-    link.patch = *own;
-    link.share = 1 - missing;
+    const double cell_size = block_.lattice.cell_size;
+    const std::vector<int> inlets =
+        patches_.inlets_near(surface, Bounds{link.hit.point, link.hit.point}.grown(2 * cell_size));
+    if (std::ranges::find(inlets, link.patch) == inlets.end()) return;
+    const auto [share, centre] = coverage_of(*voxels_.geometry, link.patch, link.hit, cell_size);
+    link.share = share;
+    link.hit.point = share > 0 || straight.patch != link.patch ? centre : straight.hit.point;
+  }
+
+  /// An inlet on a part gives a cell at a wall what that can carry on, and not what its links happen to meet.
+  void list_side_walls(const Cell& cell, const Links& links, Piece& piece) const {
+    const Link* inlet = nullptr;
+    double straightest = 0;
+    for (int i = 0; i < direction_count; ++i) {
+      const Link& link = links[i];
+      if (link.patch < 0 || patches_[link.patch].role != Role::velocity || link.hit.surface < face_count)
+        continue;
+      const double cosine = -dot(link.hit.normal, normalized(link_vector(i)));
+      if (cosine <= straightest) continue;
+      straightest = cosine;
+      inlet = &link;
+    }
+    if (inlet == nullptr) return;
+    Vec3 sum{};
+    for (int i = 0; i < direction_count; ++i) {
+      if (links[i].patch < 0 || patches_[links[i].patch].role != Role::resting_wall) continue;
+      if (std::abs(dot(hit_along(voxels_, cell, i).normal, inlet->hit.normal)) < 0.7)
+        sum = sum + 6 * weight(i) * link_vector(i);
+    }
+    const auto site = std::find_if(piece.sites.rbegin(), piece.sites.rend(),
+                                   [&](const auto& each) { return each.second.link == inlet->number; });
+    if (site != piece.sites.rend()) site->second.link_weight = site->second.link_weight + sum;
   }
 
   void list_inlet_side(const Cell& cell, int face, const Links& links, Piece& piece) const {
@@ -214,13 +249,17 @@ class RowLister {
       if (component(i, face_axis(face)) != face_sign(face)) continue;
       const Patches::Patch& owner = patches_[links[i].patch];
       const bool is_ours = owner.boundary == patches_[patch].boundary && owner.surface < face_count;
-      const Link link{.patch = patch,
-                      .hit = patches_.hit_at_face(block_, cell, i, face),
-                      .number = is_ours ? links[i].number : -1,
-                      .share = links[i].share};
-      Site site = site_of(link, cell, i);
+      const Link& straight = links[outward(face)];
+      Link link{.patch = patch,
+                .hit = patches_.hit_at_face(block_, cell, i, face),
+                .number = is_ours ? links[i].number : -1,
+                .share = links[i].share,
+                .cover = straight.cover};
+      if (links[i].patch == patch || straight.cover < 1)
+        link.hit.point = (links[i].patch == patch ? links[i] : straight).hit.point;
+      BoundaryPoint site = site_of(link, cell, i);
       // A belt that runs through the face feeds this link already.
-      if (patches_.slides_along(face_axis(face), links[i].patch)) site.lever = {};
+      if (patches_.slides_along(face_axis(face), links[i].patch)) site.link_weight = {};
       piece.sites.emplace_back(patch, site);
     }
   }

@@ -1,48 +1,143 @@
 #include "solver/boundaries/patch_area.hpp"
 
+#include "solver/base/parallel.hpp"
 #include "solver/geometry/facets.hpp"
-#include "solver/parallel.hpp"
+#include "solver/surfaces/shapes.hpp"
 
 namespace lbm {
 namespace {
 
-/// The size, in cells, of the pieces along the rim of a patch.
-constexpr double rim_piece_size = 1.0 / 32;
+Bounds region_of(const Setup& setup, const Patches::Patch& patch) {
+  const std::optional<Mesh>& within = setup.boundaries[patch.boundary].within;
+  return (within ? within->bounds() : setup.domain.bounds()).grown(0.01 * setup.domain.cell_size);
+}
+
+/// Cuts a facet wherever a patch may end in it.
+std::vector<Polygon> cut_at_rims(const Facet& facet, const Patches& patches, double cell_size) {
+  std::vector<Polygon> pieces{{facet.corners.begin(), facet.corners.end()}};
+  const auto cut_by = [&](const Bounds& near, const Vec3& point, const Vec3& normal) {
+    for (std::size_t i = 0, count = pieces.size(); i < count; ++i) {
+      Bounds bounds;
+      for (const Vec3& corner : pieces[i]) bounds.take_in(corner);
+      if (!bounds.overlaps(near)) continue;
+      auto [behind, before] = split(pieces[i], point, (1 / cell_size) * normalized(normal));
+      if (behind.size() < 3 || before.size() < 3 || behind == before) continue;
+      pieces[i] = std::move(behind);
+      pieces.push_back(std::move(before));
+    }
+  };
+  for (const Triangle& rim : patches.rims_near(facet.hit.surface, bounds_of(facet.corners))) {
+    const Vec3 area = area_vector(rim);
+    const Bounds near = bounds_of(rim).grown(0.01 * cell_size);
+    // One that lies on the surface bounds the patch by its sides.
+    const bool is_flush = length(cross(area, facet.hit.normal)) <= 1e-3 * length(area);
+    if (!is_flush) cut_by(near, rim[0], area);
+    for (int side = 0; side < 3 && is_flush; ++side)
+      cut_by(near, rim[side], cross(rim[(side + 1) % 3] - rim[side], facet.hit.normal));
+  }
+  return pieces;
+}
+
+/// Adds a facet's share of a patch, if it has any.
+void add_element(const Facet& facet, const Patches& patches, int patch, double cell_size,
+                 std::vector<AreaElement>& elements) {
+  AreaElement sum{};
+  double total = 0;
+  for (const Polygon& piece : cut_at_rims(facet, patches, cell_size)) {
+    for (std::size_t i = 2; i < piece.size(); ++i) {
+      const Triangle triangle{piece[0], piece[i - 1], piece[i]};
+      Hit hit = facet.hit;
+      hit.point = centroid(triangle);
+      const double area = length(area_vector(triangle));
+      if (area == 0 || patches.patch_at(hit) != patch) continue;
+      total += area;
+      sum = {sum.point + area / total * (hit.point - sum.point), sum.area + area_vector(triangle)};
+    }
+  }
+  if (total > 0) elements.push_back(sum);
+}
 
 }  // namespace
 
-std::vector<AreaElement> area_elements(const Setup& setup, const Voxels& voxels, int patch) {
-  const Patches& patches = voxels.patches();
-  const double cell_size = setup.domain.cell_size;
-  const std::optional<Mesh>& within = setup.boundaries[patches[patch].boundary].within;
-  const Bounds region = (within ? within->bounds() : setup.domain.bounds()).grown(0.01 * cell_size);
-  const std::vector<Facet> facets = wetted_facets(setup, voxels, patches[patch].surface, region);
-
-  std::vector<std::vector<AreaElement>> elements(facets.size());
-  parallel_for(std::ssize(facets), [&](Index i) {
-    const auto is_ours = [&](const Vec3& point) {
-      Hit hit = facets[i].hit;
-      hit.point = point;
-      return patches.patch_at(hit) == patch;
-    };
-    // Only along the patch's edge are the pieces made finer.
-    const auto is_small = [&](const Triangle& piece) {
-      const auto corners_in = std::count_if(piece.begin(), piece.end(), is_ours);
-      return corners_in == 0 || corners_in == 3 || longest_side(piece) < rim_piece_size * cell_size;
-    };
-    AreaElement sum{};
-    double total = 0;
-    subdivide(
-        facets[i].corners, [](const Triangle&) { return true; }, is_small,
-        [&](const Triangle& piece) {
-          if (!is_ours(centroid(piece))) return;
-          const double area = length(area_vector(piece));
-          total += area;
-          sum = {sum.point + area / total * (centroid(piece) - sum.point), sum.area + area_vector(piece)};
-        });
-    if (total > 0) elements[i].push_back(sum);
+std::vector<AreaElement> area_elements(const Setup& setup, const VoxelLevels& levels, int patch) {
+  const Patches& patches = levels.front().patches();
+  const std::vector<Facet> facets =
+      wetted_facets(setup, levels, patches[patch].surface, region_of(setup, patches[patch]));
+  return parallel_collect<AreaElement>(std::ssize(facets), [&](Index i, std::vector<AreaElement>& found) {
+    add_element(facets[i], patches, patch, setup.domain.cell_size, found);
   });
-  return joined(elements);
+}
+
+Coverage coverage_of(const Geometry& geometry, int patch, const Hit& hit, double cell_size) {
+  const Vec3 across = perpendicular_to(hit.normal);
+  const std::array sides{across, cross(hit.normal, across), -1 * across, cross(across, hit.normal)};
+  std::vector<AreaElement> elements;
+  const auto add = [&](Polygon polygon, int triangle, const Vec3& normal) {
+    for (const Vec3& side : sides)
+      polygon = split(polygon, hit.point + cell_size / 2 * side, (1 / cell_size) * side)[0];
+    for (std::size_t i = 2; i < polygon.size(); ++i)
+      add_element({{polygon[0], polygon[i - 1], polygon[i]}, {hit.surface, triangle, hit.point, normal}},
+                  geometry.patches, patch, cell_size, elements);
+  };
+  if (hit.surface < face_count) {
+    Polygon wide;
+    for (const Vec3& side : sides) wide.push_back(hit.point + cell_size * side);
+    add(wide, -1, hit.normal);
+  } else {
+    const Surface& part = geometry.surfaces[hit.surface - face_count];
+    const Bounds round = Bounds{hit.point, hit.point}.grown(0.71 * cell_size);
+    part.tree().search(
+        [&](const Bounds& box) { return box.overlaps(round); },
+        [&](int face) {
+          const Triangle triangle = part.mesh().triangle(face);
+          const Vec3 area = area_vector(triangle);
+          const double facing = dot(area, hit.normal);
+          if (std::abs(facing) > 0.5 * length(area) && distance_to(triangle, hit.point) < 0.71 * cell_size)
+            add({triangle.begin(), triangle.end()}, face, (facing > 0 ? 1 : -1) * normalized(area));
+        });
+  }
+  double area = 0;
+  Vec3 centre = hit.point;
+  for (const AreaElement& element : elements) {
+    const double own = std::abs(dot(element.area, hit.normal));
+    area += own;
+    centre = centre + own / area * (element.point - centre);
+  }
+  const double share = area / (cell_size * cell_size);
+  constexpr double rounding = 1e-3;
+  return share > 1 - rounding ? Coverage{1, hit.point} : Coverage{share < rounding ? 0 : share, centre};
+}
+
+std::map<int, double> covered_areas(const Setup& setup, const Geometry& geometry, int patch) {
+  const int surface = geometry.patches[patch].surface;
+  const Bounds region = region_of(setup, geometry.patches[patch]).overlap(setup.domain.bounds().grown(1e-9));
+  const Mesh face = surface < face_count ? box_mesh(setup.domain.lattice().face(surface)) : Mesh{};
+  const Mesh& mesh = surface < face_count ? face : geometry.surfaces[surface - face_count].mesh();
+  const double clearance = facet_clearance * setup.domain.lattice(setup.level_count() - 1).cell_size;
+  const auto covering_part = [&](const AreaElement& element) {
+    for (const double side : {clearance, -clearance}) {
+      const Vec3 point = element.point + side * normalized(element.area);
+      for (const int part : geometry.surfaces.parts_round(point)) {
+        const Surface& other = geometry.surfaces[part];
+        if (surface_of_part(part) != surface && setup.domain.bounds().contains(point) &&
+            other.encloses(point) && !(setup.domain.air_at && other.encloses(*setup.domain.air_at)))
+          return part;
+      }
+    }
+    return -1;
+  };
+  std::vector<AreaElement> elements;
+  for (int n = 0; n < std::ssize(mesh.faces) && !region.is_empty(); ++n) {
+    slice_triangle(mesh.triangle(n), length(region.size()) / 50, region, [&](const Triangle& piece) {
+      const Hit hit{surface, surface < face_count ? -1 : n, centroid(piece), normalized(area_vector(piece))};
+      if (length(area_vector(piece)) > 0)
+        add_element({piece, hit}, geometry.patches, patch, setup.domain.cell_size, elements);
+    });
+  }
+  std::map<int, double> areas;
+  for (const AreaElement& element : elements) areas[covering_part(element)] += length(element.area);
+  areas.erase(-1);
+  return areas;
 }
 
 }  // namespace lbm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/boundaries/link_list.hpp"
+#include "solver/geometry/voxels.hpp"
 
 namespace lbm {
 
@@ -11,6 +11,16 @@ struct AreaElement {
 };
 
 /// A rule for integrals over the true shape of a patch, and not its cells: this block's share of it.
-std::vector<AreaElement> area_elements(const Setup& setup, const Voxels& voxels, int patch);
+std::vector<AreaElement> area_elements(const Setup& setup, const VoxelLevels& levels, int patch);
+
+/// A patch's share of a cell's side round a place on its surface.
+struct Coverage {
+  double share;
+  Vec3 centre;
+};
+Coverage coverage_of(const Geometry& geometry, int patch, const Hit& hit, double cell_size);
+
+/// By part, how much of a patch lies in or against that one, in m2.
+std::map<int, double> covered_areas(const Setup& setup, const Geometry& geometry, int patch);
 
 }  // namespace lbm

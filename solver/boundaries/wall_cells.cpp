@@ -1,11 +1,12 @@
 #include "solver/boundaries/wall_cells.hpp"
 
 #include <cmath>
+#include <functional>
 #include <map>
 #include <set>
 
+#include "solver/base/parallel.hpp"
 #include "solver/geometry/sharp_edges.hpp"
-#include "solver/parallel.hpp"
 
 namespace lbm {
 namespace {
@@ -25,9 +26,9 @@ struct WallLink {
   double area() const { return 6 * weight(direction) * std::abs(dot(link_vector(direction), normal)); }
 };
 
-/// A wall's velocity u gives its links drives whose sum is M u. This inverts the part of M that lies along
-/// the wall, and leaves out a direction in which the links have no hold.
-std::array<float, 6> velocity_per_drive(const std::vector<WallLink>& links, const Vec3& normal) {
+/// A wall's velocity u gives its links wall terms whose sum is M u. This inverts the part of M that lies
+/// along the wall, and leaves out a direction in which the links have no hold.
+std::array<float, 6> velocity_per_wall_term(const std::vector<WallLink>& links, const Vec3& normal) {
   const auto stiffness = [&](const Vec3& a, const Vec3& b) {
     double sum = 0;
     for (const WallLink& link : links) {
@@ -54,15 +55,18 @@ std::array<float, 6> velocity_per_drive(const std::vector<WallLink>& links, cons
   return matrix;
 }
 
-/// The open link that leads most nearly straight away from the wall; negative if none does.
-int way_out(const Grid& grid, const BoundaryCell& entry, const Vec3& normal) {
+/// Of the links that `counts`, the open one that leads most nearly straight away from the wall; negative if
+/// none does.
+int way_out(const Grid& grid, const BoundaryCell& entry, const Vec3& normal,
+            const std::function<bool(int)>& counts) {
   int best = -1;
   double best_cosine = 0.5;
   for (int i = 0; i < direction_count; ++i) {
     if (i == rest_direction || contains(entry.cut, i) ||
         grid.follow(grid.cell_at(entry.offset), i).direction != i)
       continue;
-    if (const double cosine = dot(normalized(link_vector(i)), normal); cosine > best_cosine + 1e-9) {
+    if (const double cosine = dot(normalized(link_vector(i)), normal);
+        cosine > best_cosine + 1e-9 && counts(i)) {
       best = i;
       best_cosine = cosine;
     }
@@ -84,7 +88,7 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
                         ? voxels.patches().hit_at_face(voxels.block, cell, i, patch.surface)
                         : hit_along(voxels, cell, i);
     links.push_back({i, link->cut_fraction * CutLink::fraction_unit, hit.normal,
-                     roughness_of(setup, patch) / setup.domain.cell_size});
+                     roughness_of(setup, patch) / voxels.block.lattice.cell_size});
   }
   Vec3 facing{};
   double area = 0;
@@ -95,13 +99,15 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   // Walls on opposite sides make a gap that is too narrow for any law.
   if (length(facing) <= 0.5 * area) return {};
   const Vec3 normal = normalized(facing);
-  const int out = way_out(grid, entry, normal);
-  if (out < 0) return {};
+  if (way_out(grid, entry, normal, [](int /*direction*/) { return true; }) < 0) return {};
+  int out = way_out(grid, entry, normal, [&](int i) { return voxels.is_active(grid.follow(cell, i).cell); });
+  // If another level has all cells farther out, the cell is its own sample.
+  if (out < 0) out = rest_direction;
 
   WallCell wall{.sample = grid.offset(grid.follow(cell, out).cell),
                 .normal = to_floats(normal),
                 .area = static_cast<float>(area),
-                .velocity_per_drive = velocity_per_drive(links, normal)};
+                .velocity_per_wall_term = velocity_per_wall_term(links, normal)};
   double distance = 0;
   double roughness = 0;
   Vec3 step{};
@@ -117,7 +123,7 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   wall.moves = moves;
   wall.at_edge = is_at_sharp_edge(voxels, cell, entry.cut, {normal, height});
   wall.slips = !wall.at_edge && length(facing) > 0.9 * area &&
-               !is_near_sharp_edge(setup.domain, voxels, cell, {normal, height}, edge_reach);
+               !is_near_sharp_edge(voxels, cell, {normal, height}, edge_reach);
   step = step - dot(step, normal) * normal;
   if (length(step) > 1e-9) wall.step = to_floats(step);
   wall.distance = static_cast<float>(std::max(distance, 0.5));
@@ -138,7 +144,7 @@ WallList list_walls(const Setup& setup, const Voxels& voxels, const LinkList& li
     walls[i] = wall_of(setup, voxels, list.cells[i], &list.links[list.cells[i].first_link]);
   });
   const auto body_of = [&](std::size_t i) {
-    return voxels.filling_at(voxels.block.grid.cell_at(list.cells[i].offset)).body;
+    return voxels.region_type_at(voxels.block.grid.cell_at(list.cells[i].offset)).fluid_region;
   };
   std::set<Index> own;
   for (std::size_t i = 0; i < walls.size(); ++i) {
@@ -146,17 +152,17 @@ WallList list_walls(const Setup& setup, const Voxels& voxels, const LinkList& li
   }
   std::map<Index, int> numbers;
   int count = 0;
-  for (const Index body : ranks.united(own)) numbers[body] = count++;
+  for (const Index region : ranks.united(own)) numbers[region] = count++;
 
   std::vector<ExactSum> areas(count);
   for (std::size_t i = 0; i < walls.size(); ++i) {
     if (walls[i].links == 0) continue;
-    walls[i].body = numbers.at(body_of(i));
-    areas[walls[i].body].add(walls[i].area);
+    walls[i].region = numbers.at(body_of(i));
+    areas[walls[i].region].add(walls[i].area);
   }
   ranks.add_up(std::span(areas));
   for (WallCell& wall : walls)
-    wall.share_of_body = wall.links == 0 ? 0 : static_cast<float>(wall.area / areas[wall.body].value());
+    wall.share_of_region = wall.links == 0 ? 0 : static_cast<float>(wall.area / areas[wall.region].value());
   return count == 0 ? WallList{} : WallList{std::move(walls), count};
 }
 

@@ -7,7 +7,7 @@ namespace lbm {
 struct WallList {
   /// One for each boundary cell; empty if no rank has a wall.
   std::vector<WallCell> cells;
-  int body_count = 0;
+  int region_count = 0;
 };
 
 /// Collective.

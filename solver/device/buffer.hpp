@@ -14,14 +14,14 @@ class Buffer {
   /// Filled with zero bytes.
   Buffer(Device& device, Index count) : device_(&device), count_(count), memory_(device.allocate(bytes())) {}
 
-  Buffer(Device& device, std::span<const T> values) : Buffer(device, std::ssize(values)) {
-    device.copy(data(), values.data(), bytes());
-  }
+  Buffer(Device& device, std::span<const T> values) : Buffer(device, std::ssize(values)) { upload(values); }
 
   T* data() const { return static_cast<T*>(memory_.get()); }
   Index count() const { return count_; }
   Index bytes() const { return count_ * Index{sizeof(T)}; }
-  void clear() { device_->clear(data(), bytes()); }
+  void clear() const { device_->clear(data(), bytes()); }
+
+  void upload(std::span<const T> values) const { device_->copy(data(), values.data(), bytes()); }
 
   std::vector<T> download() const {
     std::vector<T> values(count_);

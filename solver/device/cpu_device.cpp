@@ -6,12 +6,12 @@
 #include <omp.h>
 #include <sys/mman.h>
 
+#include "kernels/base/errors.hpp"
 #include "kernels/cpu/machine.hpp"
-#include "kernels/errors.hpp"
+#include "solver/base/stopwatch.hpp"
+#include "solver/base/text.hpp"
 #include "solver/device/device.hpp"
 #include "solver/device/host_memory.hpp"
-#include "solver/stopwatch.hpp"
-#include "solver/text.hpp"
 
 namespace lbm {
 namespace {

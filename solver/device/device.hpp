@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/machine_table.hpp"
+#include "kernels/dispatch/machine_table.hpp"
 
 namespace lbm {
 
@@ -17,6 +17,9 @@ using Memory = std::unique_ptr<void, void (*)(void*)>;
 inline Memory host_memory(Index bytes) {
   return {::operator new(bytes), [](void* data) { ::operator delete(data); }};
 }
+
+/// What another process needs to open a stretch of a GPU's memory.
+using ExportHandle = std::array<char, 64>;
 
 /// A place in the order of a device's work.
 class Marker {
@@ -61,6 +64,14 @@ class Device {
   virtual Memory allocate(Index bytes) = 0;
   /// Host memory that copies to and from the device at full speed.
   virtual Memory allocate_staging(Index bytes) = 0;
+  /// Memory that other processes on this host can open, if it comes with a handle. It lasts until the process
+  /// ends, as nobody knows when they have let go.
+  virtual Memory allocate_exported(Index bytes, std::optional<ExportHandle>& /*handle*/) {
+    return allocate(bytes);
+  }
+  /// Null if this device cannot reach it.
+  virtual Memory open_exported(const ExportHandle& /*handle*/) { return {nullptr, nullptr}; }
+
   /// Between any two of host and device; done on return.
   void copy(void* to, const void* from, Index bytes) {
     copy_later(to, from, bytes);
@@ -73,6 +84,7 @@ class Device {
   virtual void clear(void* memory, Index bytes) = 0;
 
   virtual const KernelsByStorage& kernels() const = 0;
+  const Kernels& kernels_for(Storage storage) const { return kernels()[static_cast<std::size_t>(storage)]; }
   virtual Queue queue() const = 0;
   /// A function that does what `launches` does, at the least cost for each launch.
   virtual std::function<void()> record(const std::function<void()>& launches) = 0;

@@ -1,4 +1,6 @@
-#include <fmt/core.h>
+#include <bit>
+
+#include <fmt/format.h>
 
 #include "kernels/cuda/check.hpp"
 #include "kernels/cuda/machine.hpp"
@@ -20,6 +22,12 @@ struct Releaser {
 
 using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
 using Graph = std::unique_ptr<CUgraph_st, Releaser<cudaGraphDestroy>>;
+
+/// For calls that may fail without harm. The next launch would otherwise report the failure as its own.
+bool succeeds(cudaError_t result) {
+  static_cast<void>(cudaGetLastError());
+  return result == cudaSuccess;
+}
 
 Stream make_stream() {
   cudaStream_t stream = nullptr;
@@ -102,6 +110,24 @@ class GpuDevice final : public Device {
     return {data, [](void* pointer) { Releaser<cudaFreeHost>()(pointer); }};
   }
 
+  Memory allocate_exported(Index bytes, std::optional<ExportHandle>& handle) override {
+    // A handle opens whole pages, which should hold nothing else.
+    constexpr Index page = Index{2} << 20;
+    Memory memory = allocate(round_up(std::max<Index>(bytes, 1), page));
+    cudaIpcMemHandle_t exported{};
+    if (!succeeds(cudaIpcGetMemHandle(&exported, memory.get()))) return memory;
+    handle = std::bit_cast<ExportHandle>(exported);
+    return {memory.release(), [](void* /*pointer*/) {}};
+  }
+
+  Memory open_exported(const ExportHandle& handle) override {
+    void* data = nullptr;
+    if (!succeeds(cudaIpcOpenMemHandle(&data, std::bit_cast<cudaIpcMemHandle_t>(handle),
+                                       cudaIpcMemLazyEnablePeerAccess)))
+      return {nullptr, nullptr};
+    return {data, [](void* pointer) { Releaser<cudaIpcCloseMemHandle>()(pointer); }};
+  }
+
   void copy_later(void* to, const void* from, Index bytes) override { copy_in(stream_, to, from, bytes); }
 
   void copy_aside(void* to, const void* from, Index bytes) override {
@@ -117,10 +143,9 @@ class GpuDevice final : public Device {
   const KernelsByStorage& kernels() const override { return cuda::kernels(); }
 
   Queue queue() const override {
-    const auto& blocks = properties_.maxGridSize;
     return {.stream = stream_.get(),
             .most_threads_per_block = std::min(properties_.maxThreadsPerBlock, properties_.maxThreadsDim[0]),
-            .most_blocks = {blocks[0], blocks[1], blocks[2]},
+            .most_blocks = properties_.maxGridSize[0],
             .most_shared_bytes = static_cast<int>(properties_.sharedMemPerBlockOptin),
             .multiprocessors = properties_.multiProcessorCount};
   }

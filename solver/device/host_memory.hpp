@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/number.hpp"
+#include "kernels/base/number.hpp"
 
 namespace lbm {
 

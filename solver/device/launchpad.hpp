@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/kernels.hpp"
+#include "kernels/dispatch/kernels.hpp"
 
 namespace lbm {
 
@@ -14,5 +14,10 @@ struct Launchpad {
     kernels.launch(task, queue);
   }
 };
+
+/// Threads keep clear of each other's pages.
+inline Index scratch_per_thread(const Kernels& kernels, const Grid& grid) {
+  return round_up<Index>(kernels.scratch_bytes(grid), 4096);
+}
 
 }  // namespace lbm

@@ -1,5 +1,5 @@
 // Takes the place of gpu_device.cpp in a build without the CUDA Toolkit.
-#include "kernels/errors.hpp"
+#include "kernels/base/errors.hpp"
 #include "solver/device/device.hpp"
 
 namespace lbm {

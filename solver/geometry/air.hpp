@@ -1,19 +1,22 @@
 #pragma once
 
 #include "solver/geometry/patches.hpp"
+#include "solver/geometry/region_borders.hpp"
 #include "solver/geometry/regions.hpp"
-#include "solver/setup.hpp"
+#include "solver/setup/setup.hpp"
 
 namespace lbm {
 
-struct Filling {
+struct RegionType {
   bool is_air = false;
   /// Of a solid region: the part that encloses it, or else one that bounds it.
   int part = 0;
-  /// The first cell, in the whole grid, of all the air that connects to it, also across periodic faces.
-  Index body = 0;
+  /// Names all the air that connects to it, also across periodic faces and levels: see `place_of_region`.
+  Index fluid_region = 0;
   /// Whether it is solid only because the air cannot reach it.
   bool is_pocket = false;
+  /// Whether it is solid because terrain lies over it.
+  bool is_underground = false;
 };
 
 inline bool lets_air_in(const BoundaryCondition& boundary) {
@@ -21,10 +24,12 @@ inline bool lets_air_in(const BoundaryCondition& boundary) {
 }
 
 /// Collective. Decides for each region whether it is air. The parts' bodies are solid unless they enclose
-/// `air_at`. The air is what connects to `air_at`; without that, to inlets and openings; without those, all
-/// the rest.
-std::vector<Filling> fill_regions(const Setup& setup, const Block& block,
-                                  const std::vector<Surface>& surfaces, const Patches& patches,
-                                  const Cuts& cuts, const Regions& regions);
+/// `air_at`. So is what lies under terrain. The air is what connects to `air_at`; without that, to inlets and
+/// openings; without those, all the rest.
+std::vector<RegionType> classify_regions(const Setup& setup, std::span<const CutLevel> levels,
+                                         const SurfaceSet& surfaces, const Patches& patches);
+
+/// The centre of a fluid region's first cell. Its name is that cell's number, among those of all levels.
+Vec3 place_of_region(const Domain& domain, Index fluid_region);
 
 }  // namespace lbm

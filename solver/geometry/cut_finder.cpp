@@ -3,7 +3,7 @@
 // The work grows with the triangles and the cuts alone, and needs no search tree.
 #include "solver/geometry/cut_finder.hpp"
 
-#include "solver/parallel.hpp"
+#include "solver/base/parallel.hpp"
 
 namespace lbm {
 namespace {
@@ -69,7 +69,7 @@ struct Window {
 };
 
 /// What cuts.
-struct Blade {
+struct CuttingTriangle {
   int part, triangle;
   Vec3 area;
 
@@ -81,9 +81,11 @@ struct Blade {
 /// The lines along one direction, which moves by +1 on `depth_axis_`.
 class LineFamily {
  public:
-  LineFamily(const Block& wider, const Block& block, const Window& window, int direction)
+  LineFamily(const Block& wider, const Block& block, const CellRuns& cells, const Window& window,
+             int direction)
       : wider_(wider),
         block_(block),
+        cells_(cells),
         window_(window),
         direction_(direction),
         depth_axis_(component(direction, 2) != 0   ? 2
@@ -94,7 +96,7 @@ class LineFamily {
         u_slope_(component(direction, u_axis_)),
         v_slope_(component(direction, v_axis_)) {}
 
-  void cut(const Triangle& triangle, const Blade& blade, std::vector<Cut>& cuts) const {
+  void cut(const Triangle& triangle, const CuttingTriangle& cutter, std::vector<Cut>& cuts) const {
     Outline outline;
     Range rows;
     for (int i = 0; i < 3; ++i) {
@@ -102,14 +104,14 @@ class LineFamily {
       outline[i] = {triangle[i][u_axis_] - u_slope_ * depth, triangle[i][v_axis_] - v_slope_ * depth, depth};
       rows.take_in(outline[i].v);
     }
-    const bool is_edge_on = blade.is_seen_edge_on(direction_);
+    const bool is_edge_on = cutter.is_seen_edge_on(direction_);
     const auto [v_begin, v_end] = lines_within(rows, v_axis_, v_slope_);
     for (int v = v_begin; v < v_end; ++v) {
       const auto [u_begin, u_end] = lines_within(span_near(outline, v), u_axis_, u_slope_);
       for (int u = u_begin; u < u_end; ++u) {
         const Range depths = depths_at(outline, u, v, is_edge_on);
-        if (depths.lowest <= depths.highest) cut_line(u, v, depths.lowest, blade, cuts);
-        if (depths.lowest < depths.highest) cut_line(u, v, depths.highest, blade, cuts);
+        if (depths.lowest <= depths.highest) cut_line(u, v, depths.lowest, cutter, cuts);
+        if (depths.lowest < depths.highest) cut_line(u, v, depths.highest, cutter, cuts);
       }
     }
   }
@@ -126,7 +128,7 @@ class LineFamily {
   }
 
   /// A hit belongs to the cell that it lies in, so that only what is inside the domain counts.
-  void cut_line(int u, int v, double depth, const Blade& blade, std::vector<Cut>& cuts) const {
+  void cut_line(int u, int v, double depth, const CuttingTriangle& cutter, std::vector<Cut>& cuts) const {
     if (depth < -1 || depth > block_.whole.cells[depth_axis_]) return;
     const int below = static_cast<int>(std::floor(depth));
     for (const int place : {below, below + 1}) {
@@ -137,24 +139,24 @@ class LineFamily {
       const double distance = std::abs(depth - place);
       if (distance > 0.5 + touching_distance || !window_.cells.holds(cell)) continue;
       if (distance > touching_distance) {
-        add_from_both_ends(cuts, cell, place == below ? direction_ : opposite(direction_), distance, blade);
+        add_from_both_ends(cuts, cell, place == below ? direction_ : opposite(direction_), distance, cutter);
         continue;
       }
       for (int direction = 0; direction < direction_count; ++direction) {
-        if (direction != rest_direction) add_from_both_ends(cuts, cell, direction, 0, blade);
+        if (direction != rest_direction) add_from_both_ends(cuts, cell, direction, 0, cutter);
       }
     }
   }
 
   /// Adds a cut, and the same one as seen from the other end of its link, where the block stores them.
   void add_from_both_ends(std::vector<Cut>& cuts, const Cell& in_whole, int direction, double fraction,
-                          const Blade& blade) const {
+                          const CuttingTriangle& cutter) const {
     const auto add = [&](const Cell& in_wider, int towards, double distance) {
       const Cell cell = in_wider + wider_.origin - block_.origin;
-      if (!block_.grid.holds(cell)) return;
+      if (!block_.grid.holds(cell) || !cells_.holds(cell)) return;
       cuts.push_back({block_.grid.offset(cell), static_cast<float>(distance),
-                      static_cast<std::uint16_t>(blade.part), static_cast<std::uint8_t>(towards),
-                      blade.triangle, blade.is_seen_edge_on(direction)});
+                      static_cast<std::uint16_t>(cutter.part), static_cast<std::uint8_t>(towards),
+                      cutter.triangle, cutter.is_seen_edge_on(direction)});
     };
     const Cell cell = in_whole + window_.period - wider_.origin;
     add(cell, direction, fraction);
@@ -164,6 +166,7 @@ class LineFamily {
 
   const Block& wider_;
   const Block& block_;
+  const CellRuns& cells_;
   Window window_;
   int direction_;
   int depth_axis_, u_axis_, v_axis_;
@@ -172,14 +175,15 @@ class LineFamily {
 
 }  // namespace
 
-std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vector<int>& triangles,
-                           int part) {
+std::vector<Cut> find_cuts(const Block& block, const CellRuns& cells, const Mesh& mesh,
+                           const std::vector<int>& triangles, int part) {
   // A link of the outermost ghosts may be cut in the cell beyond them.
-  const Block wider(block.ranks, block.whole, block.partition, block.depth + 1, block.ranks.rank());
+  const Block wider(block.ranks, block.whole, block.partition, block.depth + 1, block.ranks.rank(),
+                    block.lattice);
   std::vector<Window> windows;
   for (const Cell& period : wider.periods()) {
-    const Box cells = wider.grid.box().shifted(wider.origin - period).overlap(block.whole.box());
-    if (!cells.is_empty()) windows.push_back({cells, period});
+    const Box box = wider.grid.box().shifted(wider.origin - period).overlap(block.whole.box());
+    if (!box.is_empty()) windows.push_back({box, period});
   }
 
   constexpr Index faces_per_job = 4096;
@@ -189,7 +193,8 @@ std::vector<Cut> find_cuts(const Block& block, const Mesh& mesh, const std::vect
   parallel_for(std::ssize(found), [&](Index job) {
     const Index first = job / families * faces_per_job;
     for (const Window& window : windows) {
-      const LineFamily family(wider, block, window, rest_direction + 1 + static_cast<int>(job % families));
+      const LineFamily family(wider, block, cells, window,
+                              rest_direction + 1 + static_cast<int>(job % families));
       for (Index face = first; face < std::min(first + faces_per_job, face_total); ++face) {
         const Triangle triangle = mesh.triangle(triangles[face]);
         if (window.is_near(triangle))

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/grid.hpp"
+#include "kernels/grid/grid.hpp"
 
 namespace lbm {
 

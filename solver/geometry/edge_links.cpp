@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "solver/base/parallel.hpp"
 #include "solver/geometry/cut_finder.hpp"
-#include "solver/parallel.hpp"
 
 namespace lbm {
 namespace {

@@ -16,12 +16,12 @@ constexpr double lying_cosine = 0.9;
 
 }  // namespace
 
-FaceCover::FaceCover(const Scenery& scenery, int face, double cell_size) : scenery_(scenery) {
+FaceCover::FaceCover(const Geometry& geometry, int face, double cell_size) : geometry_(geometry) {
   inward_[face_axis(face)] = -face_sign(face) * cell_size;
 }
 
 std::optional<double> FaceCover::clearance_at(const Vec3& point) const {
-  const auto wall = scenery_.first_wall(point + behind * inward_, (head - behind) * inward_);
+  const auto wall = geometry_.first_wall(point + behind * inward_, (head - behind) * inward_);
   if (!wall) return head;
   if (std::abs(dot(wall->normal, normalized(inward_))) > lying_cosine) return std::nullopt;
   return wall->share * head / 2;
@@ -45,7 +45,7 @@ std::array<Triangle, 4> FaceCover::split(const Triangle& piece) const {
 
 std::optional<double> FaceCover::end_between(const Vec3& from, const Vec3& to) const {
   for (const double height : {foot, head}) {
-    if (const auto wall = scenery_.first_wall(from + height * inward_, to - from)) return wall->share;
+    if (const auto wall = geometry_.first_wall(from + height * inward_, to - from)) return wall->share;
   }
   // No line along the face meets the rim of a sheet that lies over it.
   const auto is_covered = [&](double share) { return !clearance_at(from + share * (to - from)); };

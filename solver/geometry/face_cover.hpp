@@ -14,7 +14,7 @@ class FaceCover {
   static constexpr double piece_size = 1.0 / 8;
 
   /// The scenery must outlive this.
-  FaceCover(const Scenery& scenery, int face, double cell_size);
+  FaceCover(const Geometry& geometry, int face, double cell_size);
 
   /// How far in front of a point of the face, in cells, to look for the air. None if a wall lies over it.
   std::optional<double> clearance_at(const Vec3& point) const;
@@ -29,7 +29,7 @@ class FaceCover {
   /// The share of the way between two points of the face at which the cover may end.
   std::optional<double> end_between(const Vec3& from, const Vec3& to) const;
 
-  const Scenery& scenery_;
+  const Geometry& geometry_;
   /// One cell long.
   Vec3 inward_{};
 };

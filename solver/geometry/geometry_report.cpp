@@ -3,25 +3,28 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "solver/text.hpp"
+#include "kernels/base/exact_sum.hpp"
+#include "solver/base/text.hpp"
 
 namespace lbm {
 namespace {
 
-/// Some cells, and the first of them in the whole grid.
+/// Some cells, and the first of them on the coarsest level that has any.
 struct Finding {
   Index count = 0;
-  Index first = std::numeric_limits<Index>::max();
+  int level = std::numeric_limits<int>::max();
+  Index first = 0;
 
-  void add(const Block& block, const Cell& cell, Index cells) {
-    count += cells;
-    first = std::min(first, block.whole.box().number(block.to_whole(cell)));
+  void add(const Finding& more) {
+    if (std::pair(more.level, more.first) < std::pair(level, first)) *this = {count, more.level, more.first};
+    count += more.count;
   }
-
+  void add(const Block& block, const Cell& cell, Index cells) {
+    add({cells, block.lattice.level, block.whole.box().number(block.to_whole(cell))});
+  }
   Finding over(const Ranks& ranks) const {
     Finding all;
-    for (const Finding& share : ranks.each(*this))
-      all = {all.count + share.count, std::min(all.first, share.first)};
+    for (const Finding& share : ranks.each(*this)) all.add(share);
     return all;
   }
 };
@@ -48,23 +51,80 @@ std::string names_text(const std::vector<std::string>& names) {
       shown < std::ssize(names) ? fmt::format(", and {} more", std::ssize(names) - shown) : "");
 }
 
-void describe_part(const Part& part, const Surface& surface, Index links, const Domain& domain,
-                   Remarks& remarks) {
+/// "part a" or "parts a, b, c and 2 more"
+std::string parts_text(const Setup& setup, const std::set<Index>& parts) {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> names;
+  for (const Index part : parts) names.push_back(setup.parts[part].name);
+  std::sort(names.begin(), names.end());
+  names.resize(std::min(names.size(), most_named));
+  return fmt::format("part{} {}{}", parts.size() > 1 ? "s" : "", fmt::join(names, ", "),
+                     parts.size() > most_named ? fmt::format(" and {} more", parts.size() - most_named) : "");
+}
+
+/// What a part does to the grid.
+struct Footprint {
+  Index links = 0;
+  /// The solid within it, in cells of the coarsest level; and how many cells of it are under terrain.
+  ExactSum cells;
+  Index underground = 0;
+};
+
+/// Calls `visit(first, count, filling)` for the block's own runs of cells that are not air.
+template <class Visit>
+void for_solid_runs(const Voxels& voxels, const Visit& visit) {
+  const Block& block = voxels.block;
+  voxels.uncovered.for_runs_in(block.own, [&](const Cell& first, int count) {
+    for (const Regions::Run& run : voxels.regions.in_row(block.grid.offset(first) / block.grid.pitch())) {
+      const Cell cell{std::max(run.begin, first[0]), first[1], first[2]};
+      const int cells = std::min(run.end, first[0] + count) - cell[0];
+      if (cells > 0 && !voxels.region_types[run.region].is_air)
+        visit(cell, cells, voxels.region_types[run.region]);
+    }
+  });
+}
+
+std::vector<Footprint> find_footprints(const VoxelLevels& levels) {
+  std::vector<Footprint> parts(levels.front().surfaces().count());
+  if (parts.empty()) return parts;
+  for (const Voxels& voxels : levels) {
+    for (const Cut& cut : voxels.cuts.all()) parts[cut.part].links += voxels.is_stepped(cut) ? 1 : 0;
+    for_solid_runs(voxels, [&](const Cell& /*first*/, int cells, const RegionType& filling) {
+      parts[filling.part].cells.add(cells * voxels.block.lattice.volume_share());
+      if (filling.is_underground) parts[filling.part].underground += cells;
+    });
+  }
+  levels.front().block.ranks.add_up(std::span(parts));
+  return parts;
+}
+
+/// An open mesh has no volume of its own, but may shut cells off all the same.
+std::string volume_text(const Surface& surface, const Footprint& footprint, double cell_size) {
+  if (surface.defects().open_pieces == 0)
+    return surface.volume() > 0 ? fmt::format("{:.5g} m3, ", surface.volume()) : "";
+  if (footprint.cells.value() == 0) return "";
+  return fmt::format("displacing {:.3g} m3 of cells, ", footprint.cells.value() * std::pow(cell_size, 3));
+}
+
+void describe_part(const Part& part, const Surface& surface, const Footprint& footprint, const Domain& domain,
+                   double cell_size, Diagnostics& diagnostics) {
   const Defects& defects = surface.defects();
-  remarks.notes.push_back(
+  diagnostics.notes.push_back(
       fmt::format("Part {}: {}, {} triangles, {}cutting {} links between cells", part.name,
                   domain.extent_text(part.mesh.vertices), part.mesh.faces.size(),
-                  surface.volume() > 0 ? fmt::format("{:.5g} m3, ", surface.volume()) : "", links));
+                  volume_text(surface, footprint, domain.cell_size), footprint.links));
   if (part.from_file) {
-    remarks.notes.push_back(fmt::format("  {} piece{}; {}", defects.pieces, defects.pieces == 1 ? "" : "s",
-                                        defects_text(defects)));
+    diagnostics.notes.push_back(fmt::format("  {} piece{}; {}", defects.pieces,
+                                            defects.pieces == 1 ? "" : "s", defects_text(defects)));
     if (const std::vector<std::string> names = part.mesh.all_solid_names(); names.size() > 1)
-      remarks.notes.push_back(names_text(names));
+      diagnostics.notes.push_back(names_text(names));
   }
+  if (footprint.underground > 0)
+    diagnostics.notes.emplace_back("  It is terrain: what lies under it is solid");
   const auto warn = [&](const std::string& what) {
-    remarks.warnings.push_back(fmt::format("Part {} {}", part.name, what));
+    diagnostics.warnings.push_back(fmt::format("Part {} {}", part.name, what));
   };
-  if (links == 0) {
+  if (footprint.links == 0) {
     return warn("touches no air: it lies outside the domain, inside a solid or between the cells." +
                 doubt_about_unit(part, domain));
   }
@@ -75,13 +135,14 @@ void describe_part(const Part& part, const Surface& surface, Index links, const 
   if (defects.closed_holes > 0 && part.holes == Holes::automatic) {
     warn("has small holes, which were closed. If air is meant to pass them, set its `holes: keep`.");
   }
-  if (part.from_file && defects.open_pieces > 0 && part.holes == Holes::automatic) {
+  if (part.from_file && defects.open_pieces > 0 && part.holes == Holes::automatic &&
+      footprint.underground == 0) {
     warn(
         "is not closed, so it acts as a sheet and air may get in. If its open edges are meant, or rest on "
         "other "
         "surfaces, set its `holes: keep`. If it is a solid body, set `holes: close`.");
   }
-  if (part.rounding > domain.cell_size / 10) {
+  if (part.rounding > cell_size / 10) {
     warn(
         fmt::format("is stored in single precision so far from its origin that its corners are rounded to "
                     "{:.2g} m. Export "
@@ -90,18 +151,14 @@ void describe_part(const Part& part, const Surface& surface, Index links, const 
   }
 }
 
-Finding find_pockets(const Voxels& voxels) {
-  const Block& block = voxels.block;
+Finding find_pockets(const VoxelLevels& levels) {
   Finding pockets;
-  for (Index row = 0; row < block.own.rows().count(); ++row) {
-    Cell cell = block.own.rows().start(row);
-    for (const Regions::Run& run : voxels.regions.in_row(block.grid.offset(cell) / block.grid.pitch())) {
-      cell[0] = std::max(run.begin, block.own.begin[0]);
-      const int cells = std::min(run.end, block.own.end[0]) - cell[0];
-      if (cells > 0 && voxels.fillings[run.region].is_pocket) pockets.add(block, cell, cells);
-    }
+  for (const Voxels& voxels : levels) {
+    for_solid_runs(voxels, [&](const Cell& first, int cells, const RegionType& filling) {
+      if (filling.is_pocket) pockets.add(voxels.block, first, cells);
+    });
   }
-  return pockets.over(block.ranks);
+  return pockets.over(levels.front().block.ranks);
 }
 
 /// From a cell to the surface along an axis, in cells; infinite if its link is open.
@@ -127,7 +184,7 @@ double gap_width(const Voxels& voxels, const Cell& cell, int axis) {
 }
 
 /// Cells between surfaces that run side by side. The wedge round a point of contact does not count.
-Finding find_gaps(const Voxels& voxels) {
+Finding find_gaps(const Voxels& voxels, std::set<Index>& parts) {
   const Block& block = voxels.block;
   Finding gaps;
   Index last_offset = -1;
@@ -135,7 +192,7 @@ Finding find_gaps(const Voxels& voxels) {
     if (moving_axes(cut.direction) != 1 || cut.triangle < 0 || cut.offset == last_offset) continue;
     const int axis = component(cut.direction, 0) != 0 ? 0 : component(cut.direction, 1) != 0 ? 1 : 2;
     const Cell cell = block.grid.cell_at(cut.offset);
-    if (!block.own.holds(cell)) continue;
+    if (!voxels.is_stepped(cut)) continue;
     const auto width_at = [&](Cell place) {
       if (component(cut.direction, axis) < 0 || std::isfinite(gap_width(voxels, place, axis)))
         return gap_width(voxels, place, axis);
@@ -151,8 +208,13 @@ Finding find_gaps(const Voxels& voxels) {
     }
     if (!is_even) continue;
     gaps.add(block, cell, 1);
+    for (const Cut& side : voxels.cuts.at(cut.offset)) {
+      if (side.direction == cut.direction || side.direction == opposite(cut.direction))
+        parts.insert(side.part);
+    }
     last_offset = cut.offset;
   }
+  parts = block.ranks.united(parts);
   return gaps.over(block.ranks);
 }
 
@@ -160,35 +222,49 @@ Finding find_gaps(const Voxels& voxels) {
 
 std::string doubt_about_unit(const Part& part, const Domain& domain, double most_domains) {
   const Vec3 size = part.mesh.bounds().size();
-  const bool fits = length(size) > domain.cell_size && length(size) < most_domains * length(domain.size());
+  const bool fits = length(size) > std::ldexp(domain.cell_size, -domain.level_of_detail) &&
+                    length(size) < most_domains * length(domain.size());
   if (fits || !part.from_file) return "";
   return fmt::format(" Part {} measures {}: check its `unit` (such as mm).", part.name, size_text(size));
 }
 
-void report_geometry(const Setup& setup, const Voxels& voxels, Remarks& remarks) {
-  const Block& block = voxels.block;
-  std::vector<Index> links(setup.parts.size());
-  for (const Cut& cut : voxels.cuts.all())
-    links[cut.part] += block.own.holds(block.grid.cell_at(cut.offset)) ? 1 : 0;
-  block.ranks.add_up(std::span(links));
-  for (std::size_t i = 0; i < links.size(); ++i)
-    describe_part(setup.parts[i], voxels.surfaces()[i], links[i], setup.domain, remarks);
+std::string doubt_about_holes(const Setup& setup, const Voxels& voxels, const std::set<Index>& parts) {
+  std::set<Index> open = voxels.block.ranks.united(parts);
+  std::erase_if(open, [&](Index part) {
+    return !setup.parts[part].from_file ||
+           voxels.surfaces()[static_cast<int>(part)].defects().open_pieces == 0;
+  });
+  if (open.empty()) return "";
+  return fmt::format(
+      " The mesh of {} is not closed, so air gets inside. If that is a solid body, set its `holes: close`.",
+      parts_text(setup, open));
+}
+
+void report_geometry(const Setup& setup, const VoxelLevels& levels, Diagnostics& diagnostics) {
+  const std::vector<Footprint> footprints = find_footprints(levels);
+  for (int part = 0; part < std::ssize(footprints); ++part)
+    describe_part(setup.parts[part], levels.front().surfaces()[part], footprints[part], setup.domain,
+                  levels.back().block.lattice.cell_size, diagnostics);
 
   const auto place_of = [&](const Finding& finding) {
-    return setup.domain.place_text(setup.domain.centre(block.whole.box().cell(finding.first)));
+    const Block& block = levels[finding.level].block;
+    return setup.domain.place_text(block.lattice.centre(block.whole.box().cell(finding.first)));
   };
-  if (const Finding pockets = find_pockets(voxels); pockets.count > 0) {
-    remarks.warnings.push_back(fmt::format(
+  if (const Finding pockets = find_pockets(levels); pockets.count > 0) {
+    diagnostics.warnings.push_back(fmt::format(
         "Sealed pockets of {} cells in all, the first at {}, have no way to the air and count as solid.{}",
         pockets.count, place_of(pockets),
         setup.domain.air_at ? " That is right if they lie outside the walls round `domain.air_at`." : ""));
   }
   constexpr Index fewest_gap_cells = 4;
-  if (const Finding gaps = find_gaps(voxels); gaps.count >= fewest_gap_cells) {
-    remarks.warnings.push_back(fmt::format(
-        "{} cells, the first at {}, lie in gaps under two cells wide, where the flow is not resolved. "
+  std::set<Index> at_gaps;
+  Finding gaps;
+  for (const Voxels& voxels : levels) gaps.add(find_gaps(voxels, at_gaps));
+  if (gaps.count >= fewest_gap_cells) {
+    diagnostics.warnings.push_back(fmt::format(
+        "{} cells, the first at {}, lie in gaps under two cells wide at {}, where the flow is not resolved. "
         "If it matters there, take smaller cells.",
-        gaps.count, place_of(gaps)));
+        gaps.count, place_of(gaps), parts_text(setup, at_gaps)));
   }
 }
 

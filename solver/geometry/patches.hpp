@@ -1,8 +1,9 @@
 #pragma once
 
 #include "solver/geometry/cuts.hpp"
-#include "solver/geometry/surface.hpp"
-#include "solver/setup.hpp"
+#include "solver/grid/block.hpp"
+#include "solver/setup/setup.hpp"
+#include "solver/surfaces/surface_set.hpp"
 
 namespace lbm {
 
@@ -12,9 +13,6 @@ enum class Role : std::uint8_t { resting_wall, velocity, pressure, moving_wall }
 inline bool is_wall(Role role) { return role == Role::resting_wall || role == Role::moving_wall; }
 
 Role role_of(const BoundaryCondition& boundary);
-
-/// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.
-std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key);
 
 /// A place on a face or a part, seen from the air.
 struct Hit {
@@ -28,6 +26,8 @@ struct Hit {
   bool needs_margin = false;
   /// Of a link that lies in the triangle's plane. The normal is then back along the link.
   bool is_edge_on = false;
+  /// That of the cell whose link it is.
+  int level = 0;
 };
 
 /// Says which boundary owns each place. A patch is the share of one boundary in one surface. The first are
@@ -42,15 +42,24 @@ class Patches {
   };
 
   /// Both must outlive this. Throws a SetupError for a solid that its part does not have.
-  Patches(const Setup& setup, const std::vector<Surface>& parts);
+  Patches(const Setup& setup, const SurfaceSet& parts);
 
   int count() const { return static_cast<int>(patches_.size()); }
   const Patch& operator[](int patch) const { return patches_[patch]; }
+
+  /// The patches of a boundary, in rising order.
+  const std::vector<int>& of_boundary(int boundary) const { return of_boundary_[boundary]; }
 
   /// Throws a SetupError where two boundaries overlap.
   int patch_at(const Hit& hit) const;
   /// Whether any boundary lies on the surface at all.
   bool is_claimed(int surface) const { return !claims_[surface].empty(); }
+
+  /// The triangles of the boundaries' shapes that may bound a patch of a surface within some bounds.
+  std::vector<Triangle> rims_near(int surface, const Bounds& bounds) const;
+
+  /// Those of inlets on a part of a surface, not on all of it, that may reach into some bounds.
+  std::vector<int> inlets_near(int surface, const Bounds& bounds) const;
 
   Hit hit_of(const Block& block, const Cut& cut) const;
   Hit hit_at_face(const Block& block, const Cell& cell, int direction, int face) const;
@@ -65,16 +74,21 @@ class Patches {
     std::vector<bool> solids;
     /// A higher one beats a lower.
     int rank;
+    /// It lies within these.
+    Bounds bounds;
   };
 
   void add_claim(int index, int surface, const std::string& solid);
   bool takes(const Claim& claim, const Hit& hit, bool with_margin) const;
 
   const Setup& setup_;
-  const std::vector<Surface>& parts_;
+  const SurfaceSet& parts_;
   std::vector<Patch> patches_;
   /// For each surface, by falling rank and then by name.
   std::vector<std::vector<Claim>> claims_;
+  /// For each surface, over the regions of its claims.
+  std::vector<Bvh> claim_trees_;
+  std::vector<std::vector<int>> of_boundary_;
   /// For each boundary.
   std::vector<std::optional<Surface>> within_;
 };

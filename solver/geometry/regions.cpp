@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/geometry/disjoint_sets.hpp"
+#include "solver/base/disjoint_sets.hpp"
 
 namespace lbm {
 namespace {
@@ -12,12 +12,12 @@ using Run = Regions::Run;
 /// Joins the runs of a row to those of its neighbour, wherever a link between them is uncut. Each run's
 /// `region` is still its own index.
 void join_rows(std::span<const Run> row, std::span<const Run> neighbour, const Cuts& cuts, Index row_offset,
-               int direction, DisjointSets& sets) {
+               int direction, const std::vector<bool>& is_known, DisjointSets& sets) {
   auto a = row.begin();
   auto b = neighbour.begin();
   while (a != row.end() && b != neighbour.end()) {
     const int end = std::min(a->end, b->end);
-    for (int x = std::max(a->begin, b->begin); x < end; ++x) {
+    for (int x = std::max(a->begin, b->begin); x < end && is_known[a->region] == is_known[b->region]; ++x) {
       if (contains(cuts.directions_at(row_offset + x), direction)) continue;
       sets.join(a->region, b->region);
       break;
@@ -29,7 +29,8 @@ void join_rows(std::span<const Run> row, std::span<const Run> neighbour, const C
 
 }  // namespace
 
-Regions::Regions(const Block& block, const Cuts& cuts) : grid_(block.grid), row_starts_{0} {
+Regions::Regions(const Block& block, const Cuts& cuts, const CellRuns& known)
+    : grid_(block.grid), row_starts_{0} {
   const Grid& grid = block.grid;
   const auto follows_side = [&](int axis, int position) {
     return position == 0 || (block.origin[axis] + position) % block.whole.cells[axis] == 0;
@@ -40,16 +41,20 @@ Regions::Regions(const Block& block, const Cuts& cuts) : grid_(block.grid), row_
   }
   const Rows rows = grid.rows();
   std::vector<int> ends;
+  std::vector<bool> is_known;
   for (Index row = 0; row < rows.count(); ++row) {
     ends = ends_at_sides;
     for (const Cut& cut : cuts.in_row(row)) {
       if (cut.direction == along(0, 1)) ends.push_back(static_cast<int>(cut.offset - row * grid.pitch()) + 1);
     }
+    Cell cell = rows.start(row);
+    for (const CellRun& run : known.in_row(cell)) ends.insert(ends.end(), {run.begin, run.end});
     std::sort(ends.begin(), ends.end());
-    int begin = 0;
     for (const int end : ends) {
-      if (end > begin) runs_.push_back({begin, end, std::ssize(runs_)});
-      begin = end;
+      if (end == cell[0]) continue;
+      runs_.push_back({cell[0], end, std::ssize(runs_)});
+      is_known.push_back(known.holds(cell));
+      cell[0] = end;
     }
     row_starts_.push_back(std::ssize(runs_));
   }
@@ -58,9 +63,10 @@ Regions::Regions(const Block& block, const Cuts& cuts) : grid_(block.grid), row_
   for (Index row = 0; row < rows.count(); ++row) {
     const Cell start = rows.start(row);
     const Index offset = grid.offset(start);
-    if (!follows_side(1, start[1])) join_rows(in_row(row), in_row(row - 1), cuts, offset, along(1, -1), sets);
+    if (!follows_side(1, start[1]))
+      join_rows(in_row(row), in_row(row - 1), cuts, offset, along(1, -1), is_known, sets);
     if (!follows_side(2, start[2]))
-      join_rows(in_row(row), in_row(row - rows.height()), cuts, offset, along(2, -1), sets);
+      join_rows(in_row(row), in_row(row - rows.height()), cuts, offset, along(2, -1), is_known, sets);
   }
 
   for (Index row = 0; row < rows.count(); ++row) {
@@ -71,6 +77,7 @@ Regions::Regions(const Block& block, const Cuts& cuts) : grid_(block.grid), row_
       if (first == i) {
         first_cells_.push_back(grid.cell_at(row * grid.pitch() + run.begin));
         cell_counts_.push_back(0);
+        are_known_.push_back(is_known[i]);
       }
       cell_counts_[run.region] += run.end - run.begin;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/geometry/cuts.hpp"
-#include "solver/ranks/block.hpp"
+#include "solver/grid/block.hpp"
 
 namespace lbm {
 
@@ -16,11 +16,13 @@ class Regions {
     Index region;
   };
 
-  Regions(const Block& block, const Cuts& cuts);
+  /// The cells that are not `known` form regions of their own.
+  Regions(const Block& block, const Cuts& cuts, const CellRuns& known);
 
   Index count() const { return std::ssize(first_cells_); }
   Index region_at(const Cell& cell) const;
   const Cell& first_cell(Index region) const { return first_cells_[region]; }
+  bool is_known(Index region) const { return are_known_[region]; }
   Index cell_count(Index region) const { return cell_counts_[region]; }
   std::span<const Run> in_row(Index row) const;
 
@@ -30,6 +32,7 @@ class Regions {
   std::vector<Index> row_starts_;
   std::vector<Cell> first_cells_;
   std::vector<Index> cell_counts_;
+  std::vector<bool> are_known_;
 };
 
 }  // namespace lbm

@@ -8,7 +8,7 @@ namespace {
 /// Follows straight lines through the domain, and on through its periodic and slip faces.
 class Tracer {
  public:
-  Tracer(const Domain& domain, const Voxels& voxels) : bounds_(domain.bounds()), voxels_(voxels) {}
+  explicit Tracer(const Voxels& voxels) : bounds_(voxels.block.lattice.bounds()), voxels_(voxels) {}
 
   /// Whether the line meets neither a part nor a closed face.
   bool is_clear(Vec3 from, Vec3 way) const {
@@ -19,7 +19,7 @@ class Tracer {
       if (!bring_inside(from, way)) return false;
       const double leg = std::min(left, share_inside(from, way) + past_the_face);
       const double back = left < 1 ? 2 * past_the_face : 0;
-      if (voxels_.scenery->first_wall(from - back * way, way, back + leg)) return false;
+      if (voxels_.geometry->first_wall(from - back * way, way, back + leg)) return false;
       from = from + leg * way;
       left -= leg;
     }
@@ -68,15 +68,14 @@ bool is_at_sharp_edge(const Voxels& voxels, const Cell& cell, Directions cut, co
   return std::ranges::any_of(voxels.cuts.at(voxels.block.grid.offset(cell)), &Cut::leads_round_edge);
 }
 
-bool is_near_sharp_edge(const Domain& domain, const Voxels& voxels, const Cell& cell, const WallPlane& wall,
-                        double reach) {
-  const Tracer tracer(domain, voxels);
-  const Vec3 centre = domain.centre(voxels.block.to_whole(cell));
-  const Vec3 down = -(wall.height + reach) * domain.cell_size * wall.normal;
+bool is_near_sharp_edge(const Voxels& voxels, const Cell& cell, const WallPlane& wall, double reach) {
+  const Tracer tracer(voxels);
+  const Vec3 centre = voxels.block.centre(cell);
+  const Vec3 down = -(wall.height + reach) * voxels.block.lattice.cell_size * wall.normal;
   const Vec3 first = perpendicular_to(wall.normal);
   for (const Vec3& way : {first, cross(wall.normal, first)}) {
     for (const double along : {-reach, reach}) {
-      const Vec3 aside = along * domain.cell_size * way;
+      const Vec3 aside = along * voxels.block.lattice.cell_size * way;
       if (tracer.is_clear(centre + aside, down) && tracer.is_clear(centre, aside)) return true;
     }
   }

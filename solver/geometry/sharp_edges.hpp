@@ -16,7 +16,6 @@ bool is_at_sharp_edge(const Voxels& voxels, const Cell& cell, Directions cut, co
 
 /// Whether the wall ends within `reach` cells, or falls away by more than that. It looks along rays, so
 /// neither the triangles' sizes matter, nor which parts make up the wall.
-bool is_near_sharp_edge(const Domain& domain, const Voxels& voxels, const Cell& cell, const WallPlane& wall,
-                        double reach);
+bool is_near_sharp_edge(const Voxels& voxels, const Cell& cell, const WallPlane& wall, double reach);
 
 }  // namespace lbm

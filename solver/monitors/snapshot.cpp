@@ -3,17 +3,58 @@
 #include <numeric>
 
 #include "solver/monitors/comfort_fields.hpp"
-#include "solver/monitors/scalar_books.hpp"
+#include "solver/monitors/scalar_budgets.hpp"
 
 namespace lbm {
 namespace {
 
-Block block_of_points(const Block& cells, const SnapshotRequest& request) {
-  const Box box = request.box.value_or(cells.whole.box());
-  Grid points;
-  for (int axis = 0; axis < 3; ++axis) points.cells[axis] = ceil_div(box.size()[axis], request.stride);
-  return {cells.ranks, points, cells.partition.of_points(box, request.stride), request.overlaps ? 1 : 0,
-          cells.ranks.rank()};
+/// The points of an image, and how many there are along each axis.
+std::pair<Resampling, Cell> points_of(const Domain& domain, const SnapshotRequest& request) {
+  const Box box = request.box.value_or(Box{{}, domain.cells});
+  Resampling points{.cells = domain.cells, .is_on = true};
+  Cell counts;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double size =
+        domain.ratio()[axis] == 1 ? 1 : request.cell_size.value_or(domain.cell_size) / domain.cell_size;
+    points.first[axis] = box.begin[axis] + std::min<double>(size, box.size()[axis]) / 2;
+    points.step[axis] = request.stride * size;
+    counts[axis] =
+        ceil_div(std::max(1, static_cast<int>(std::lround(box.size()[axis] / size))), request.stride);
+  }
+  return {points, counts};
+}
+
+Block block_of_points(const Simulation& simulation, const SnapshotRequest& request) {
+  const auto [points, counts] = points_of(simulation.setup().domain, request);
+  const Partition& cells = simulation.block().partition;
+  std::vector<Box> boxes = cells.boxes();
+  for (Box& box : boxes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int* const plane : {&box.begin[axis], &box.end[axis]})
+        *plane = points.first_past(axis, *plane, 0, counts[axis]);
+    }
+  }
+  const bool overlaps = request.overlaps && !request.lists_cells(simulation.setup());
+  return {simulation.ranks(),
+          {counts},
+          Partition(cells.blocks(), std::move(boxes)),
+          overlaps ? 1 : 0,
+          simulation.ranks().rank()};
+}
+
+std::vector<CellSet> listed_cells(const Simulation& simulation, const SnapshotRequest& request) {
+  const Domain& domain = simulation.setup().domain;
+  std::vector<CellSet> cells;
+  for (const Voxels& voxels : simulation.voxel_levels()) {
+    if (request.lists_cells(simulation.setup()))
+      cells.push_back(voxels.own_active().within(
+          scaled(request.box.value_or(Box{{}, domain.cells}), domain.ratio(voxels.level()))));
+  }
+  return cells;
+}
+
+Vec3 first_point(const Domain& domain, const SnapshotRequest& request) {
+  return domain.frame.point_to_map(domain.min + domain.cell_size * points_of(domain, request).first.first);
 }
 
 template <class Real>
@@ -28,39 +69,17 @@ void turn_to_map(const Frame& frame, const PointArray& vectors, Index count) {
 
 }  // namespace
 
-double SnapshotRequest::bytes_per_cell(Precision precision) const {
-  int numbers = distributions ? direction_count : 0;
-  for (const auto& [name, kind] : fields) numbers += components_of(kind);
-  const double bytes = precision == Precision::double_precision ? sizeof(double) : sizeof(float);
-  return (numbers * bytes + static_cast<double>((scalars.size() + (comfort ? 6 : 0)) * sizeof(float)) + 1) /
-         std::pow(stride, 3);
-}
-
-SnapshotRequest mean_request(const Setup& setup, const std::optional<Comfort>& comfort) {
-  std::vector<int> all(setup.scalars.size());
-  std::iota(all.begin(), all.end(), 0);
-  return {.fields = {{"velocity", FieldKind::mean_velocity},
-                     {"pressure", FieldKind::mean_pressure},
-                     {"speed", FieldKind::mean_speed},
-                     {"rms_velocity", FieldKind::rms_velocity}},
-          .scalars = all,
-          .of_means = true,
-          .comfort = comfort};
-}
-
 Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
     : units(simulation.units()),
       frame(simulation.setup().domain.frame),
-      origin(frame.point_to_map(simulation.setup().domain.centre(request.box.value_or(Box{}).begin))),
-      spacing(request.stride * units.length),
+      origin(first_point(simulation.setup().domain, request)),
+      spacing(request.stride * request.cell_size.value_or(units.length)),
       simulation_(simulation),
       request_(request),
-      block_(block_of_points(simulation.block(), request)),
+      cells_(listed_cells(simulation, request)),
+      block_(block_of_points(simulation, request)),
       overlap_(block_),
-      selection_{.points = piece(),
-                 .origin = request.box.value_or(Box{}).begin - simulation.block().origin,
-                 .stride = request.stride,
-                 .count = piece().count()} {
+      reader_(make_reader()) {
   const int real = number_bytes(simulation.storage());
   for (const auto& [name, kind] : request.fields)
     arrays.push_back(make_array(name, components_of(kind), real));
@@ -72,44 +91,49 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
   if (request.distributions) distributions = make_array("distributions", direction_count, real);
 
   const PointArray& solid = arrays.emplace_back(make_array("solid", 1, 1));
-  const Voxels& voxels = simulation.voxels();
-#pragma omp parallel for
-  for (Index i = 0; i < selection_.count; ++i) {
-    const Cell cell = selection_.cell(i);
-    static_cast<std::uint8_t*>(solid.values.get())[i] =
-        voxels.block.own.holds(cell) && voxels.is_air(cell) ? 0 : 1;
-  }
+  reader_.mark_solids(static_cast<std::uint8_t*>(solid.values.get()));
   fill_overlap(solid);
+}
+
+FieldReader Snapshot::make_reader() const {
+  if (!cells_.empty()) return {simulation_, cells_};
+  if (request_.cell_size || simulation_.levels().size() > 1)
+    return {simulation_, points_of(domain(), request_).first, piece()};
+  return {simulation_, Selection{.points = piece(),
+                                 .origin = request_.box.value_or(Box{}).begin - simulation_.block().origin,
+                                 .stride = request_.stride,
+                                 .count = piece().count()}};
 }
 
 PointArray Snapshot::make_array(const std::string& name, int components, int number_bytes) const {
   return {name, components, number_bytes,
-          simulation_.device().allocate_staging(selection_.count * components * number_bytes)};
+          simulation_.device().allocate_staging(count() * components * number_bytes)};
 }
 
 void Snapshot::take() {
+  units = simulation_.units();
   time = simulation_.time();
   step = simulation_.step();
   for (std::size_t i = 0; i < request_.fields.size(); ++i) {
-    simulation_.flow().read_image(selection_, request_.fields[i].second, units, arrays[i].values.get());
+    reader_.read_field(request_.fields[i].second, arrays[i].values.get());
     if (frame.is_turned() && arrays[i].components == 3 &&
         request_.fields[i].second != FieldKind::rms_velocity)
       (arrays[i].number_bytes == sizeof(float) ? turn_to_map<float> : turn_to_map<double>)(frame, arrays[i],
-                                                                                           selection_.count);
+                                                                                           count());
     fill_overlap(arrays[i]);
   }
   auto array = arrays.begin() + std::ssize(request_.fields);
   for (const int scalar : request_.scalars) {
-    read_scalar(simulation_, selection_, scalar, request_.of_means, static_cast<float*>(array->values.get()));
+    reader_.read_scalar(scalar, request_.of_means, static_cast<float*>(array->values.get()));
     fill_overlap(*array++);
   }
   if (request_.comfort) {
-    for (const std::vector<float>& field : comfort_fields(simulation_, *request_.comfort, selection_)) {
+    for (const std::vector<float>& field : comfort_fields(reader_, *request_.comfort)) {
       std::copy(field.begin(), field.end(), static_cast<float*>(array->values.get()));
       fill_overlap(*array++);
     }
   }
-  if (distributions) read_distributions(*distributions);
+  if (distributions) reader_.read_populations(distributions->values.get());
 }
 
 void Snapshot::fill_overlap(const PointArray& array) const {
@@ -120,21 +144,6 @@ void Snapshot::fill_overlap(const PointArray& array) const {
   overlap_.exchange(
       bytes, [&](const Cell& point, void* to) { std::memcpy(to, place(point), bytes); },
       [&](const Cell& point, const void* from) { std::memcpy(place(point), from, bytes); });
-}
-
-void Snapshot::read_distributions(const PointArray& array) const {
-  simulation_.flow().read_populations(selection_, [&](Index first, std::span<const double> some) {
-    const Index cells = std::ssize(some) / direction_count;
-    for (int i = 0; i < direction_count; ++i) {
-      const double* const from = &some[i * cells];
-      const Index to = i * selection_.count + first;
-      if (array.number_bytes == sizeof(float)) {
-        std::copy_n(from, cells, static_cast<float*>(array.values.get()) + to);
-      } else {
-        std::copy_n(from, cells, static_cast<double*>(array.values.get()) + to);
-      }
-    }
-  });
 }
 
 }  // namespace lbm

@@ -16,54 +16,73 @@ std::vector<Staircase> owners_of_sides(const Setup& setup) {
   return owners;
 }
 
-Staircase staircase_of_zone(const Grid& grid, const Zone& zone, const ZoneCells& placed) {
-  Staircase staircase{zone.name, Staircase::Kind::zone, {}, placed.volume};
-  std::vector<Cell>& cells = staircase.cells;
-  for (const ZoneCell& passed : placed.passage) cells.push_back(passed.cell);
-  const auto is_before = [&](const Cell& a, const Cell& b) { return grid.offset(a) < grid.offset(b); };
-  std::sort(cells.begin(), cells.end(), is_before);
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-  for (const Cell& cell : cells) {
-    for (int face = 0; face < face_count; ++face) {
-      Cell beside = cell;
-      beside[face_axis(face)] += face_sign(face);
-      if (!grid.holds(beside) || !std::binary_search(cells.begin(), cells.end(), beside, is_before))
-        staircase.sides.push_back({beside, face_of(face_axis(face), -face_sign(face))});
-    }
+/// As seen from the cells round them.
+void add_outer_sides(const CellSet& cells, int level, std::vector<CellSide>& sides) {
+  for (int face = 0; face < face_count; ++face) {
+    Cell way{};
+    way[face_axis(face)] = face_sign(face);
+    std::vector<RowRun> moved;
+    for (const auto& [z, y, begin, end] : cells.runs())
+      moved.push_back({z + way[2], y + way[1], begin + way[0], end + way[0]});
+    for (const Cell& beside : CellSet(std::move(moved)).without(cells).cells())
+      sides.push_back({beside, face ^ 1, level});
   }
-  return staircase;
+}
+
+void add_zone_cells(const Block& block, const ZoneCells& placed, Staircase& staircase) {
+  std::vector<RowRun> runs;
+  const auto add = [&](const Cell& cell) {
+    const auto [x, y, z] = block.origin + cell;
+    runs.push_back({z, y, x, x + 1});
+  };
+  std::ranges::for_each(placed.volume.cells, add);
+  for (const ZoneCell& passed : placed.passage) add(passed.cell);
+  add_outer_sides(staircase.cells.emplace_back(std::move(runs)), block.lattice.level, staircase.sides);
 }
 
 }  // namespace
 
 std::vector<Staircase> find_staircases(const Plan& plan) {
   const Setup& setup = plan.setup();
-  const Grid& grid = plan.block().grid;
   std::vector<Staircase> all = owners_of_sides(setup);
-  const LinkList list = list_links(plan.voxels());
-  for (const BoundaryCell& cell : list.cells) {
-    for (int face = 0; face < face_count; ++face) {
-      if (!contains(cell.cut, outward(face))) continue;
-      const CutLink& link = list.links[cell.link_among(bit(outward(face)))];
-      const Patches::Patch& patch = plan.voxels().patches()[link.patch];
-      const int owner =
-          patch.boundary == Patches::no_boundary ? patch.surface : setup.surface_count() + patch.boundary;
-      all[owner].sides.push_back({grid.cell_at(cell.offset), face});
+  for (const Voxels& voxels : plan.voxel_levels()) {
+    const LinkList list = list_links(voxels);
+    for (const BoundaryCell& cell : list.cells) {
+      for (int face = 0; face < face_count; ++face) {
+        if (!contains(cell.cut, outward(face))) continue;
+        const Patches::Patch& patch = voxels.patches()[list.links[cell.link_among(bit(outward(face)))].patch];
+        const int owner =
+            patch.boundary == Patches::no_boundary ? patch.surface : setup.surface_count() + patch.boundary;
+        all[owner].sides.push_back(
+            {voxels.block.origin + voxels.block.grid.cell_at(cell.offset), face, voxels.level()});
+      }
     }
   }
-  const std::vector<ZoneCells> zones = place_zones(setup, plan.voxels());
-  for (std::size_t zone = 0; zone < zones.size(); ++zone)
-    all.push_back(staircase_of_zone(grid, setup.zones[zone], zones[zone]));
+  const std::vector<std::vector<ZoneCells>> zones = place_zones(setup, plan.voxel_levels());
+  for (std::size_t zone = 0; zone < setup.zones.size(); ++zone) {
+    all.push_back({setup.zones[zone].name, Staircase::Kind::zone});
+    for (const Voxels& voxels : plan.voxel_levels())
+      add_zone_cells(voxels.block, zones[voxels.level()][zone], all.back());
+  }
+  for (int level = 1; level < setup.level_count(); ++level) {
+    all.push_back({std::to_string(level), Staircase::Kind::level});
+    add_outer_sides(setup.covered_cells[level - 1], level - 1, all.back().sides);
+  }
   std::erase_if(all, [](const Staircase& staircase) { return staircase.sides.empty(); });
   return all;
 }
 
-std::array<Vec3, 4> corners_of(const CellSide& side) {
+std::array<Vec3, 4> corners_of(const Domain& domain, const CellSide& side) {
   const int axis = face_axis(side.face);
   const Vec3 centre = to_vec3(side.cell) + 0.5 * link_vector(outward(side.face));
   const Vec3 u = 0.5 * link_vector(along((axis + 1) % 3, 1));
   const Vec3 v = 0.5 * link_vector(along((axis + 2) % 3, -face_sign(side.face)));
-  return {centre - u - v, centre + u - v, centre + u + v, centre - u + v};
+  std::array corners{centre - u - v, centre + u - v, centre + u + v, centre - u + v};
+  const Cell ratio = domain.ratio(side.level);
+  for (Vec3& corner : corners) {
+    for (int a = 0; a < 3; ++a) corner[a] = (corner[a] + 0.5) / ratio[a] - 0.5;
+  }
+  return corners;
 }
 
 }  // namespace lbm

@@ -30,7 +30,6 @@ class WallSampler {
  private:
   /// `velocity(point)` takes the number of a point of the sampler.
   std::vector<Vec3> shear(const std::function<Vec3(std::size_t)>& velocity) const;
-  std::vector<std::optional<Vec3>> wall_velocities() const;
 
   Simulation& simulation_;
   std::vector<Facet> facets_;

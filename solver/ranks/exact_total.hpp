@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exact_sum.hpp"
+#include "kernels/base/exact_sum.hpp"
 #include "solver/ranks/ranks.hpp"
 
 namespace lbm {

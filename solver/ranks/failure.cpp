@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "kernels/errors.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
 

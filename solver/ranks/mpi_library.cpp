@@ -1,20 +1,41 @@
 #include "solver/ranks/mpi_library.hpp"
 
-#include <algorithm>
-#include <cstdlib>
+#include <cstdint>
 
 #include <dlfcn.h>
 #include <mpi.h>
 
-#include "kernels/errors.hpp"
-
 namespace lbm {
 namespace {
+
+int thread_level() {
+  int level = 0;
+  MPI_Query_thread(&level);
+  return level;
+}
+
+/// Looked up while running, since the library that is loaded need not be the one that lbm was built with.
+template <class Function>
+Function* mpi_extension(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+bool claims_cuda_support() {
+  // MPICH's own query comes first: before MPICH 4 the other one can fail an assertion.
+  if (const auto query = mpi_extension<int(int, int*)>("MPIX_GPU_query_support")) {
+    constexpr int cuda = 0;  // MPIX_GPU_SUPPORT_CUDA
+    int is_supported = 0;
+    return query(cuda, &is_supported) == MPI_SUCCESS && is_supported != 0;
+  }
+  const auto query = mpi_extension<int()>("MPIX_Query_cuda_support");
+  return query != nullptr && query() != 0;
+}
 
 /// Open MPI 4 claims CUDA support even while this switch turns it off, and then crashes on a device pointer.
 bool cuda_is_switched_off() {
   int granted = 0;
-  if (MPI_T_init_thread(MPI_THREAD_SINGLE, &granted) != MPI_SUCCESS) return true;
+  // Open MPI makes the level that is asked for here the level of the whole library.
+  if (MPI_T_init_thread(thread_level(), &granted) != MPI_SUCCESS) return true;
   bool is_off = false;
   int index = 0;
   int count = 0;
@@ -32,13 +53,7 @@ bool cuda_is_switched_off() {
 
 }  // namespace
 
-bool has_launcher() {
-  constexpr std::array signs{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
-  return std::any_of(signs.begin(), signs.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
-MpiLibrary::MpiLibrary() : is_running_(has_launcher()) {
+MpiLibrary::MpiLibrary() : is_running_(has_launcher() && !runs_separately()) {
   int granted = 0;
   if (is_running_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &granted);
 }
@@ -47,21 +62,11 @@ MpiLibrary::~MpiLibrary() {
   if (is_running_) MPI_Finalize();
 }
 
-bool mpi_serves_threads() {
-  int granted = 0;
-  MPI_Query_thread(&granted);
-  return granted == MPI_THREAD_MULTIPLE;
-}
+bool mpi_serves_threads() { return thread_level() == MPI_THREAD_MULTIPLE; }
 
 bool mpi_reaches_gpu_memory() {
-  if (const char* setting = std::getenv("LBM_CUDA_AWARE_MPI")) {
-    const std::string value = setting;
-    if (value == "0" || value == "1") return value == "1";
-    throw InputError("LBM_CUDA_AWARE_MPI is '" + value + "'. Set it to 0 or 1, or unset it.");
-  }
-  // Looked up while running, since the library that is loaded need not be the one that lbm was built with.
-  const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
-  static const bool reaches = query != nullptr && query() != 0 && !cuda_is_switched_off();
+  if (const std::optional<bool> setting = environment_switch("LBM_CUDA_AWARE_MPI")) return *setting;
+  static const bool reaches = claims_cuda_support() && !cuda_is_switched_off();
   return reaches;
 }
 

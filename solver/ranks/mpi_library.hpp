@@ -1,14 +1,12 @@
 #pragma once
 
+#include "solver/ranks/launcher.hpp"
 #include "solver/ranks/ranks.hpp"
 
 namespace lbm {
 
-/// Whether a program such as mpirun started this process.
-bool has_launcher();
-
-/// Keeps MPI running, if there is a launcher. Otherwise MPI is left alone:
-/// starting it is slow there, and fails on machines with no ssh. All copies of its ranks must end before it
+/// Keeps MPI running, if there is a launcher whose tasks share a run. Otherwise MPI is left alone: starting
+/// it with no launcher is slow, and fails on machines with no ssh. All copies of its ranks must end before it
 /// does.
 class MpiLibrary {
  public:

@@ -7,7 +7,8 @@
 
 #include <mpi.h>
 
-#include "solver/stopwatch.hpp"
+#include "kernels/base/errors.hpp"
+#include "solver/base/stopwatch.hpp"
 
 namespace lbm {
 namespace {

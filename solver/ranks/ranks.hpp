@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/atomics.hpp"
+#include "kernels/base/atomics.hpp"
 #include "solver/ranks/failure.hpp"
 
 namespace lbm {
@@ -47,6 +47,7 @@ class Ranks {
   template <class T>
   std::vector<T> gather(std::span<const T> mine) const {
     static_assert(std::is_trivially_copyable_v<T>);
+    if (count_ == 1) return {mine.begin(), mine.end()};
     const std::vector<std::byte> bytes = gather_bytes(std::as_bytes(mine));
     std::vector<T> all(bytes.size() / sizeof(T));
     if (!all.empty()) std::memcpy(static_cast<void*>(all.data()), bytes.data(), bytes.size());

@@ -11,7 +11,8 @@ namespace lbm {
 class SharedSums {
  public:
   SharedSums(Device& device, const Launchpad& launchpad, const Ranks& ranks, void* sums, Index bytes)
-      : launchpad_(launchpad),
+      : device_(device),
+        launchpad_(launchpad),
         sums_(sums),
         bytes_(ranks.count() > 1 ? bytes : 0),
         on_host_(device.allocate_staging(bytes_)),
@@ -31,7 +32,17 @@ class SharedSums {
     if (is_needed()) launchpad_.launch(CopyWords{sums_, on_host_.get(), bytes_});
   }
 
+  /// All of the above.
+  void add_up() {
+    if (!is_needed()) return;
+    pack();
+    device_.wait();
+    post();
+    wait_and_unpack();
+  }
+
  private:
+  Device& device_;
   const Launchpad& launchpad_;
   void* sums_;
   Index bytes_;

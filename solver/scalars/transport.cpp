@@ -6,176 +6,263 @@
 namespace lbm {
 namespace {
 
-Index array_stride(const Grid& grid) {
-  return round_up<Index>(grid.padded_count() + ScalarField::margin, 64);
+constexpr const char* momentum_field = "momentum and potential";
+constexpr const char* register_field = "registered mass";
+constexpr const char* values_halo = "scalars";
+constexpr const char* means_halo = "means of scalars";
+
+constexpr const char* steps_key = "steps in one of the transport";
+
+std::string units_key(const std::string& scalar) { return "zero and scale of " + scalar; }
+std::string budget_key(const std::string& scalar, const std::string& condition) {
+  return "account of " + scalar + " with " + condition;
 }
 
-/// With room for the margin before the first array.
-constexpr Index lead = 64;
-
-Index storage_floats(const Grid& grid, int scalar_count, bool has_means) {
-  return lead + (ScalarField::first_value + (has_means ? 3 : 2) * scalar_count) * array_stride(grid);
+StateMembers<ConditionBudget> budget_members(int level_count) {
+  using Budget = ConditionBudget;
+  StateMembers<Budget> members{{{"total", &Budget::total},
+                                {"rate", &Budget::rate},
+                                {"value", &Budget::value},
+                                {"mass", &Budget::mass},
+                                {"mass_steps", &Budget::mass_steps},
+                                {"mass_out", &Budget::mass_out}}};
+  if (level_count > 1) members.by_name["traffic"] = &Budget::traffic;
+  return members;
 }
 
 }  // namespace
 
-Index Transport::grid_bytes(const Grid& grid, int scalar_count, bool has_means) {
-  if (scalar_count == 0) return 0;
-  return storage_floats(grid, scalar_count, has_means) * Index{sizeof(float)} +
-         group_count(grid) * Index{sizeof(FaceGroup)};
+/// In the order of ScalarField's arrays.
+void Transport::add_fields(const Setup& setup, int level, FieldList& fields) {
+  fields.add_group_table(sizeof(FaceGroup));
+  fields.add({.name = momentum_field, .words = ScalarField::mass_excess, .halo = momentum_field});
+  fields.add({.name = "mass and slow potential", .words = 2, .dataset = "carrier", .form = "float_pair"});
+  fields.add(
+      {.name = "fluxes and eddy diffusivity", .words = ScalarField::first_value - ScalarField::first_flux});
+  for (const Scalar& scalar : setup.scalars)
+    fields.add({value_field(scalar.name), 1, values_halo, scalar_dataset(scalar.name), "float_pair"});
+  for (const Scalar& scalar : setup.scalars)
+    fields.add({"remainder of " + scalar.name, 1, "", scalar_dataset(scalar.name), "float_pair"});
+  for (const Scalar& scalar : setup.scalars) {
+    if (setup.time.average_from)
+      fields.add({"mean of " + scalar.name, 1, means_halo, "mean_" + scalar.name, "float", true});
+  }
+  if (level + 1 == setup.level_count()) return;
+  fields.add({register_field, 1, "", "register", "float"});
+  for (const Scalar& scalar : setup.scalars)
+    fields.add({"registered " + scalar.name, 1, "", "register_" + scalar.name, "float"});
 }
 
-Index Transport::ghost_bytes(const Setup& setup) {
-  return setup.scalars.empty()
-             ? 0
-             : (ScalarField::potential + 1 + std::ssize(setup.scalars)) * Index{sizeof(float)};
-}
-
-Transport::Transport(const FlowParts& flow, const Boundary& boundary, const BodyForce& body,
-                     const TransportPlan& plan)
-    : flow_(flow),
+Transport::Transport(const LevelParts& level, const Boundary& boundary, const TransportPlan& plan,
+                     const Transport* coarser)
+    : level_(level),
       steps_(plan.steps),
       carried_(plan.scalars),
-      agent_count_(static_cast<int>(plan.agents.all.size())),
-      faces_(flow.device, plan.faces),
-      arrays_(flow.device,
-              storage_floats(flow.block.grid, static_cast<int>(carried_.size()), plan.has_means)),
-      scalars_{flow.block.grid, faces_.data(), arrays_.data() + lead, array_stride(flow.block.grid),
-               static_cast<int>(carried_.size())},
-      body_{body.uniform, body.lift,
-            body.lift == Triple<float>{} ? nullptr : scalars_.array(scalars_.value(0))},
-      offsets_(flow.device, plan.agents.offsets),
-      starts_(flow.device, plan.agents.starts),
-      contacts_(flow.device, plan.agents.contacts),
-      masses_(flow.device, contacts_.count()),
-      port_cells_(flow.device, plan.agents.port_cells),
-      ports_{port_cells_.data(), 0, port_cells_.count(), boundary.links, boundary.outlets},
-      inflows_(flow.device, port_cells_.count() * direction_count),
-      effects_(flow.device, plan.effects),
-      accounts_(flow.device, effects_.count()),
-      sums_(flow.device, effects_.count()),
-      scales_(flow.device, scalars_.scalar_count),
-      value_sums_(flow.device, 1),
-      shared_sums_(flow.device, flow.launchpad, flow.block.ranks, sums_.data(), sums_.bytes()) {
+      condition_names_(plan.condition_names),
+      condition_count_(static_cast<int>(condition_names_.size())),
+      faces_(level.device, plan.faces),
+      scalars_{level.fields.cells(),
+               faces_.data(),
+               level.fields.array<float>(momentum_field),
+               level.fields.stride(),
+               static_cast<int>(carried_.size()),
+               level.fields.list().has(register_field) ? level.fields.array<float>(register_field) : nullptr},
+      offsets_(level.device, plan.conditions.offsets),
+      starts_(level.device, plan.conditions.starts),
+      sites_(level.device, plan.conditions.sites),
+      masses_(level.device, sites_.count()),
+      port_cells_(level.device, plan.conditions.port_cells),
+      ports_{port_cells_.data(),  0, port_cells_.count(), boundary.links, boundary.outlets, nullptr, 0, {},
+             boundary.open_shares},
+      inflows_(level.device, port_cells_.count() * direction_count),
+      rules_(level.device, plan.rules),
+      level_count_(plan.level_count),
+      condition_budgets_(level.device, coarser == nullptr ? level_count_ * rules_.count() : 0),
+      all_budgets_(coarser == nullptr ? condition_budgets_.data() : coarser->all_budgets_),
+      sums_(level.device, rules_.count()),
+      scales_(level.device, scalars_.scalar_count),
+      value_sums_(level.device, 1),
+      shared_sums_(level.device, level.launchpad, level.block.ranks, sums_.data(), sums_.bytes()),
+      registered_cells_(level.device, plan.registered_cells) {
+  upload_scales();
+  if (coarser != nullptr && plan.interface)
+    interface_.emplace(InterfaceFaces::Side{coarser->level_, coarser->scalars_},
+                       InterfaceFaces::Side{level_, scalars_}, *plan.interface);
+}
+
+std::vector<ConditionBudget> Transport::condition_budgets() const {
+  std::vector<ConditionBudget> budgets(rules_.count());
+  level_.device.copy(budgets.data(), own_budgets(), rules_.count() * Index{sizeof(ConditionBudget)});
+  return budgets;
+}
+
+void Transport::upload_scales() const {
   std::vector<double> scales;
   for (const TransportPlan::Carried& scalar : carried_) scales.push_back(scalar.scale);
-  restore(std::vector<Account>(accounts_.count()), scales);
-  if (flow.block.ranks.count() == 1) return;
-  air_ghosts_ =
-      std::make_unique<GhostExchange>(flow.device, flow.block, (ScalarField::potential + 1) * sizeof(float));
-  value_ghosts_ = std::make_unique<GhostExchange>(flow.device, flow.block, carried_.size() * sizeof(float));
+  scales_.upload(scales);
 }
 
-void Transport::restore(const std::vector<Account>& accounts, const std::vector<double>& scales) {
-  flow_.device.copy(accounts_.data(), accounts.data(), accounts_.bytes());
-  flow_.device.copy(scales_.data(), scales.data(), scales_.bytes());
-  for (std::size_t scalar = 0; scalar < carried_.size(); ++scalar) carried_[scalar].scale = scales[scalar];
+void Transport::save(StateValues& values) const {
+  values[steps_key] = {{"steps", {static_cast<double>(steps_)}}};
+  const std::vector<ConditionBudget> budgets = condition_budgets();
+  auto budget = budgets.begin();
+  for (const TransportPlan::Carried& scalar : carried_) {
+    values[units_key(scalar.name)] = {{"zero", {scalar.ambient}}, {"scale", {scalar.scale}}};
+    for (const std::string& condition : condition_names_)
+      values[budget_key(scalar.name, condition)] = budget_members(level_count_).save(*budget++);
+  }
 }
 
-void Transport::fill_ghosts(int first_array, GhostExchange* exchange) {
-  if (exchange == nullptr) return;
-  const Arrays arrays{scalars_.array(first_array), scalars_.stride,
-                      static_cast<int>(exchange->cell_bytes() / sizeof(float))};
-  const auto move = [&](bool into_arrays) {
-    return [=, this](const Selection& cells, void* records) {
-      flow_.launchpad.launch(MoveValues{
-          {{.grid = scalars_.grid}, {}, cells}, arrays, static_cast<float*>(records), into_arrays});
-    };
-  };
-  exchange->fill(move(false), move(true));
+void Transport::restore(const StateValues& values) {
+  std::vector<ConditionBudget> budgets;
+  for (TransportPlan::Carried& scalar : carried_) {
+    scalar.scale = number_in(values.at(units_key(scalar.name)), "scale");
+    for (const std::string& condition : condition_names_)
+      budget_members(level_count_)
+          .restore(values.at(budget_key(scalar.name, condition)), budgets.emplace_back());
+  }
+  level_.device.copy(own_budgets(), budgets.data(), rules_.count() * Index{sizeof(ConditionBudget)});
+  upload_scales();
 }
+
+void Transport::fill_mean_ghosts() const { level_.fields.fill_ghosts(means_halo); }
 
 void Transport::spread() {
-  fill_ghosts(scalars_.value(0), value_ghosts_.get());
-  if (body_.warmth != nullptr) flow_.launchpad.launch(Buoy{rows(), flow_.medium, body_});
+  level_.fields.fill_ghosts(values_halo);
+  if (level_.body.excess_temperature != nullptr)
+    level_.launchpad.launch(ApplyBuoyancy{rows(), level_.medium, level_.body});
 }
 
-void Transport::find_fluxes(const Field& field, SampleAir::Stage stage) {
-  const Launchpad& launchpad = flow_.launchpad;
-  launchpad.launch(SampleAir{rows(), field, flow_.medium, stage});
-  launchpad.launch(MeasureLinks{field, flow_.medium, ports_, flow_.clock, {}, nullptr, inflows_.data()});
-  fill_ghosts(ScalarField::first_momentum, air_ghosts_.get());
-  launchpad.launch(CarryAir{rows(), static_cast<float>(steps_)});
-  launchpad.launch(AdmitAir{scalars_, flow_.clock, contacts(), inflows_.data(), static_cast<float>(steps_)});
+void Transport::find_fluxes(ComputeMomentum::Stage stage) {
+  const Launchpad& launchpad = level_.launchpad;
+  launchpad.launch(ComputeMomentum{rows(), level_.fields.flow(), level_.medium, stage});
+  launchpad.launch(
+      MeasureLinks{level_.fields.flow(), level_.medium, ports_, level_.clock, {}, nullptr, inflows_.data()});
+  level_.fields.fill_ghosts(momentum_field);
+  launchpad.launch(ComputeFaceFluxes{rows(), static_cast<float>(steps_)});
+  launchpad.launch(
+      AddBoundaryFluxes{scalars_, level_.clock, sites(), inflows_.data(), static_cast<float>(steps_)});
+}
+
+ThermalAir Transport::air_of(int scalar) const {
+  const auto stretch = static_cast<float>(level_.schedule.stretch());
+  const auto& [viscosity, diffusivity, buoyancy] = carried_[scalar].air;
+  return {stretch * viscosity, stretch * diffusivity, stretch * stretch * buoyancy};
 }
 
 void Transport::touch(int scalar) const {
-  const Index first = Index{scalar} * agent_count_;
-  flow_.launchpad.launch(TouchScalar{scalars_, flow_.clock, contacts(), scalar, effects_.data() + first,
-                                     accounts_.data() + first, sums_.data() + first, flow_.givens.givens(),
-                                     steps_, 1 / carried_[scalar].scale, carried_[scalar].air});
+  const Index first = Index{scalar} * condition_count_;
+  level_.launchpad.launch(ApplyScalarSources{scalars_,
+                                             level_.clock,
+                                             sites(),
+                                             scalar,
+                                             rules_.data() + first,
+                                             {all_budgets_ + first, rules_.count(), level_count_},
+                                             sums_.data() + first,
+                                             level_.time_table,
+                                             steps_,
+                                             1 / carried_[scalar].scale,
+                                             air_of(scalar)});
 }
 
-void Transport::close_accounts(bool is_trial) {
-  if (shared_sums_.is_needed()) {
-    shared_sums_.pack();
-    flow_.device.wait();
-    shared_sums_.post();
-    shared_sums_.wait_and_unpack();
-  }
-  flow_.launchpad.launch(CloseAccounts{flow_.clock, accounts_.data(), sums_.data(), scales_.data(),
-                                       scalars_.scalar_count, agent_count_, steps_, is_trial});
+void Transport::update_budgets(bool is_trial) {
+  shared_sums_.add_up();
+  level_.launchpad.launch(UpdateBudgets{level_.clock, own_budgets(), sums_.data(), scales_.data(),
+                                        scalars_.scalar_count, condition_count_, steps_,
+                                        level_.block.lattice.area_share(), is_trial});
 }
 
-void Transport::start(const Field& field) {
-  flow_.block.ranks.agree();
-  find_fluxes(field, SampleAir::Stage::first);
+void Transport::start() {
+  level_.block.ranks.agree();
+  find_fluxes(ComputeMomentum::Stage::first);
   // The second round finds what the intakes have measured in the first.
   for (int round = 0; round < 2; ++round) {
     for (int scalar = 0; scalar < scalars_.scalar_count; ++scalar) {
-      flow_.device.clear(scalars_.array(ScalarField::change), scalars_.stride * Index{sizeof(float)});
+      level_.device.clear(scalars_.array(ScalarField::change), scalars_.stride * Index{sizeof(float)});
       touch(scalar);
     }
-    close_accounts(true);
+    update_budgets(true);
   }
-  flow_.launchpad.launch(SampleAir{rows(), field, flow_.medium, SampleAir::Stage::first});
+  level_.launchpad.launch(
+      ComputeMomentum{rows(), level_.fields.flow(), level_.medium, ComputeMomentum::Stage::first});
 }
 
-void Transport::advance(const Field& field) {
-  find_fluxes(field, SampleAir::Stage::later);
+void Transport::empty_register(int scalar) const {
+  if (registered_cells_.count() > 0)
+    level_.launchpad.launch(
+        EmptyRegister{scalars_, level_.clock, registered_cells_.data(), registered_cells_.count(), scalar});
+}
+
+void Transport::advance() {
+  find_fluxes(ComputeMomentum::Stage::later);
+  if (interface_) interface_->move_mass(steps_);
+  empty_register(EmptyRegister::of_mass);
   const auto steps = static_cast<float>(steps_);
   for (int scalar = 0; scalar < scalars_.scalar_count; ++scalar) {
-    flow_.launchpad.launch(Advect{rows(), scalar, steps * carried_[scalar].air.diffusivity});
+    const float conductance = steps * air_of(scalar).diffusivity;
+    level_.launchpad.launch(Advect{rows(), scalar, conductance});
+    if (interface_) interface_->move(scalar, conductance);
+    empty_register(scalar);
     touch(scalar);
-    flow_.launchpad.launch(ApplyChange{rows(), scalar, steps * carried_[scalar].growth});
+    level_.launchpad.launch(ApplyChange{
+        rows(), scalar, static_cast<float>(level_.schedule.stretch()) * steps * carried_[scalar].growth});
   }
-  close_accounts(false);
+  if (interface_) interface_->finish();
+  update_budgets(false);
   spread();
 }
 
-void Transport::average(Index count) {
-  const double turn = static_cast<double>(count) * std::numbers::phi;
-  flow_.launchpad.launch(AverageScalars{rows(), static_cast<float>(1 / static_cast<double>(count)),
-                                        static_cast<float>(0.999 * (turn - std::round(turn)))});
+void Transport::sample(Index step) {
+  const Schedule& schedule = level_.schedule;
+  const double turn = static_cast<double>(schedule.samples_by(step)) * std::numbers::phi;
+  level_.launchpad.launch(
+      AverageScalars{rows(), static_cast<float>(schedule.stretch() / schedule.sample_weight_by(step)),
+                     static_cast<float>(0.999 * (turn - std::round(turn)))});
 }
 
-Transport::Totals Transport::measure(const Field& field, const Selection& selection, int scalar,
-                                     bool of_means) const {
-  return measure(field, selection, of_means ? scalars_.mean(scalar) : scalars_.value(scalar),
-                 of_means ? nullptr : scalars_.array(scalars_.remainder(scalar)), scale(scalar));
+Transport::Totals Transport::measure(const Selection& selection, int scalar, bool of_means) const {
+  return measure(selection, scalars_.array(of_means ? scalars_.mean(scalar) : scalars_.value(scalar)),
+                 of_means ? std::nullopt : std::optional(scalar), carried_[scalar].scale);
 }
 
-double Transport::mass_excess(const Field& field) const {
-  return measure(field, Selection::of(flow_.block.own), ScalarField::mass_excess, nullptr, 1).value;
+double Transport::mass_excess() const {
+  const auto total = [&](const float* values) {
+    return values == nullptr ? 0 : measure(own_cells(), values, std::nullopt, 1).value;
+  };
+  const double own = total(scalars_.array(ScalarField::mass_excess));
+  return own + total(scalars_.registered_mass());
 }
 
-Transport::Totals Transport::measure(const Field& field, const Selection& selection, int array,
-                                     const float* remainders, double scale) const {
-  flow_.device.clear(value_sums_.data(), value_sums_.bytes());
-  flow_.launchpad.launch(MeasureValues{{{field, {}, selection}},
-                                       scalars_.array(array),
-                                       remainders,
-                                       scalars_.array(ScalarField::mass_excess),
-                                       1 / scale,
-                                       value_sums_.data()});
+Transport::Totals Transport::measure(const Selection& selection, const float* values,
+                                     std::optional<int> scalar, double scale) const {
+  level_.device.clear(value_sums_.data(), value_sums_.bytes());
+  level_.launchpad.launch(
+      MeasureValues{{{level_.fields.flow(), {}, selection}},
+                    values,
+                    scalar ? scalars_.array(scalars_.remainder(*scalar)) : nullptr,
+                    scalars_.array(ScalarField::mass_excess),
+                    scalars_.registered_mass(),
+                    scalar && scalars_.flux_register != nullptr ? scalars_.registered_gain(*scalar) : nullptr,
+                    1 / scale,
+                    value_sums_.data()});
   ValueSums sums;
-  for (const ValueSums& some : flow_.block.ranks.each(value_sums_.download().front())) {
+  for (const ValueSums& some : level_.block.ranks.each(value_sums_.download().front())) {
     sums.value.add(some.value);
     sums.amount.add(some.amount);
     sums.take_in(some.highest_rank, some.lowest_rank);
   }
   return {scale * sums.value.value(), scale * sums.amount.value(), -ValueSums::of_rank(sums.lowest_rank),
           ValueSums::of_rank(sums.highest_rank)};
+}
+
+std::string scalar_dataset(const std::string& scalar) { return "scalar_" + scalar; }
+
+std::optional<double> zero_of_scalar(const StateValues& values, const std::string& scalar) {
+  return find_number(values, units_key(scalar), "zero");
+}
+
+int transport_steps(const StateValues& values) {
+  return static_cast<int>(find_number(values, steps_key, "steps").value_or(0));
 }
 
 }  // namespace lbm

@@ -1,39 +1,38 @@
 #pragma once
 
-#include "solver/flow_parts.hpp"
-#include "solver/ranks/ghost_exchange.hpp"
-#include "solver/ranks/shared_sums.hpp"
+#include "solver/grid/process.hpp"
 #include "solver/scalars/transport_plan.hpp"
 
 namespace lbm {
 
-/// Moves temperature and scalars with a flow, on its device and in lattice units, by finite volumes. Its
-/// functions are collective, but for those that give its parts.
-class Transport {
+/// Moves temperature and scalars with a flow, on its device and in lattice units, by finite volumes.
+class Transport final : public Process {
  public:
-  static Index grid_bytes(const Grid& grid, int scalar_count, bool has_means);
-  /// What ranks trade for each ghost.
-  static Index ghost_bytes(const Setup& setup);
+  static void add_fields(const Setup& setup, int level, FieldList& fields);
+  static std::string value_field(const std::string& scalar) { return "value of " + scalar; }
 
-  /// `boundary` is the flow's. All scalars start at their ambient values.
-  Transport(const FlowParts& flow, const Boundary& boundary, const BodyForce& body,
-            const TransportPlan& plan);
+  /// `boundary` is the level's, and `coarser` the next coarser level's transport, which must outlive this.
+  /// All scalars start at their ambient values.
+  Transport(const LevelParts& level, const Boundary& boundary, const TransportPlan& plan,
+            const Transport* coarser);
 
-  /// Of the flow, in one of its own.
-  int steps() const { return steps_; }
   const ScalarField& scalars() const { return scalars_; }
-  const BodyForce& body_force() const { return body_; }
 
   /// To follow any change of the values from outside. It brings the ghosts and the buoyancy up to date.
   void spread();
-  /// Takes the mass from a flow that has just been set, and measures what the agents do to it.
-  void start(const Field& field);
-  /// Catches up with a flow whose step is a multiple of `steps`. Returns before a GPU has finished.
-  void advance(const Field& field);
+  /// Takes the mass from a flow that has just been set, and measures what the conditions do to it.
+  void start() override;
+  void resume() override { spread(); }
 
-  /// `count` includes this sample.
-  void average(Index count);
-  void fill_mean_ghosts() { fill_ghosts(scalars_.mean(0), value_ghosts_.get()); }
+  /// Catches up with the flow.
+  void advance() override;
+  int period() const override { return steps_; }
+
+  void sample(Index step) override;
+  void fill_mean_ghosts() const;
+
+  void save(StateValues& values) const override;
+  void restore(const StateValues& values) override;
 
   struct Totals {
     /// Of the values, and of those times the cells' masses.
@@ -41,52 +40,68 @@ class Transport {
     float lowest, highest;
   };
   /// Over the air among some of the block's own cells, on all ranks.
-  Totals measure(const Field& field, const Selection& selection, int scalar, bool of_means) const;
-
+  Totals measure(const Selection& selection, int scalar, bool of_means) const;
+  /// Over all air.
+  Totals measure(int scalar, bool of_means) const { return measure(own_cells(), scalar, of_means); }
   /// Of the air that carries the scalars, less one for each cell.
-  double mass_excess(const Field& field) const;
+  double mass_excess() const;
 
-  /// Apart from the arrays, these are the whole state. Accounts go by scalar and then by agent.
-  std::vector<Account> accounts() const { return accounts_.download(); }
-  double scale(int scalar) const { return carried_[scalar].scale; }
-  void restore(const std::vector<Account>& accounts, const std::vector<double>& scales);
+  /// Those of this level, by scalar and then by condition.
+  std::vector<ConditionBudget> condition_budgets() const;
 
  private:
-  RowTask rows() const { return {scalars_, flow_.clock}; }
-  ContactList contacts() const {
-    return {offsets_.data(), starts_.data(), contacts_.data(), offsets_.count(), masses_.data()};
+  RowTask rows() const { return {scalars_, level_.clock}; }
+  SiteList sites() const {
+    return {offsets_.data(), starts_.data(), sites_.data(), offsets_.count(), masses_.data()};
   }
-  Totals measure(const Field& field, const Selection& selection, int array, const float* remainders,
+  Selection own_cells() const { return Selection::stored_in(scalars_.cells, level_.block.own); }
+  /// Only the values of a scalar have remainders and a gain in the register.
+  Totals measure(const Selection& selection, const float* values, std::optional<int> scalar,
                  double scale) const;
-  void fill_ghosts(int first_array, GhostExchange* exchange);
-  void find_fluxes(const Field& field, SampleAir::Stage stage);
+  ConditionBudget* own_budgets() const { return all_budgets_ + level_.block.lattice.level * rules_.count(); }
+  void empty_register(int scalar) const;
+  void upload_scales() const;
+  void find_fluxes(ComputeMomentum::Stage stage);
+  ThermalAir air_of(int scalar) const;
   void touch(int scalar) const;
-  void close_accounts(bool is_trial);
+  void update_budgets(bool is_trial);
 
-  FlowParts flow_;
+  LevelParts level_;
   int steps_;
   std::vector<TransportPlan::Carried> carried_;
-  int agent_count_;
+  std::vector<std::string> condition_names_;
+  int condition_count_;
 
   Buffer<FaceGroup> faces_;
-  Buffer<float> arrays_;
+
   ScalarField scalars_;
-  BodyForce body_;
+
   Buffer<Index> offsets_, starts_;
-  Buffer<Contact> contacts_;
+  Buffer<ConditionSite> sites_;
   Buffer<float> masses_;
   Buffer<BoundaryCell> port_cells_;
   Boundary ports_;
   Buffer<float> inflows_;
-  Buffer<Effect> effects_;
-  Buffer<Account> accounts_;
-  Buffer<ContactSums> sums_;
+  Buffer<LatticeScalarRule> rules_;
+  /// The coarsest level holds the budgets of all, as an inlet may blow what an outlet on another level takes.
+  int level_count_;
+  Buffer<ConditionBudget> condition_budgets_;
+  ConditionBudget* all_budgets_;
+  Buffer<SiteSums> sums_;
   Buffer<double> scales_;
   Buffer<ValueSums> value_sums_;
 
   SharedSums shared_sums_;
-  /// Null on one rank.
-  std::unique_ptr<GhostExchange> air_ghosts_, value_ghosts_;
+  Buffer<Index> registered_cells_;
+  std::optional<InterfaceFaces> interface_;
 };
+
+/// The name of the dataset in which each cell's first float is a scalar, less its zero; and that zero, if the
+/// run whose values these are had the scalar.
+std::string scalar_dataset(const std::string& scalar);
+std::optional<double> zero_of_scalar(const StateValues& values, const std::string& scalar);
+
+/// Zero if that run had no scalars.
+int transport_steps(const StateValues& values);
 
 }  // namespace lbm

@@ -2,34 +2,35 @@
 
 #include <cmath>
 
-#include "solver/sampling.hpp"
-#include "solver/scalars/actions.hpp"
-#include "solver/scalars/heat_expectations.hpp"
+#include "solver/geometry/sampling.hpp"
 #include "solver/scalars/open_faces.hpp"
+#include "solver/scalars/rules.hpp"
 
 namespace lbm {
 namespace {
 
 /// Adds the scalar's effects, and returns how large its values or its sources in a step get.
-double add_effects(const Setup& setup, const Ranks& ranks, int scalar, const Units& units, double horizon,
-                   GivenTable& givens, TransportPlan& plan) {
-  const std::vector<Agent>& agents = plan.agents.all;
+double add_lattice_rules(const Setup& setup, const Ranks& ranks, int scalar, const Units& units, int level,
+                         TimeTable& time_table, TransportPlan& plan) {
+  const std::vector<ScalarCondition>& conditions = plan.conditions.all;
   double largest = 0;
-  for (int number = 0; number < std::ssize(agents); ++number) {
-    const Agent& agent = agents[number];
-    const Action action = action_of(setup, agents, number, scalar);
-    const bool is_source = action.kind == Effect::Kind::source;
-    const bool is_relative = is_source || action.intake >= 0 || action.kind == Effect::Kind::none;
+  for (int number = 0; number < std::ssize(conditions); ++number) {
+    const ScalarCondition& condition = conditions[number];
+    const ScalarRule rule = rule_of(setup, conditions, number, scalar);
+    const bool is_source = rule.kind == LatticeScalarRule::Kind::source;
+    const bool is_relative = is_source || rule.intake >= 0 || rule.kind == LatticeScalarRule::Kind::none;
     const double zero = is_relative ? 0 : setup.scalars[scalar].ambient;
-    const double factor = is_source ? action.factor / units.flow_rate() : 1;
-    const double per_weight = agent.weight > 0 ? 1 / agent.weight : 0;
-    plan.effects.push_back(
-        {action.kind,
-         givens.add({action.value, action.key, agent.points, factor * (is_source ? per_weight : 1), zero}),
-         static_cast<float>(action.conductance / units.flow_rate() * per_weight),
-         static_cast<float>(action.passing), action.intake});
-    largest =
-        std::max(largest, factor * range_of(action.value, agent.points, horizon, ranks).farthest_from(zero));
+    const double factor = is_source ? rule.factor / units.flow_rate() : 1;
+    const double per_weight = condition.weight > 0 ? 1 / condition.weight : 0;
+    plan.rules.push_back(
+        {rule.kind,
+         time_table.add({rule.value, rule.key, condition.points, factor * (is_source ? per_weight : 1), zero},
+                        level),
+         static_cast<float>(rule.conductance / units.flow_rate() * per_weight),
+         static_cast<float>(rule.passing), rule.intake});
+    largest = std::max(
+        largest,
+        factor * range_of(rule.value, condition.points, time_table.horizon(), ranks).farthest_from(zero));
   }
   return largest;
 }
@@ -37,33 +38,42 @@ double add_effects(const Setup& setup, const Ranks& ranks, int scalar, const Uni
 }  // namespace
 
 Index TransportPlan::sparse_bytes() const {
-  return std::ssize(agents.offsets) * Index{2 * sizeof(Index)} +
-         std::ssize(agents.contacts) * Index{sizeof(Contact) + sizeof(float)} +
-         std::ssize(agents.port_cells) * Index{sizeof(BoundaryCell) + direction_count * sizeof(float)};
+  return (interface ? interface->bytes(static_cast<int>(scalars.size())) : 0) +
+         std::ssize(conditions.offsets) * Index{2 * sizeof(Index)} +
+         std::ssize(conditions.sites) * Index{sizeof(ConditionSite) + sizeof(float)} +
+         std::ssize(conditions.port_cells) * Index{sizeof(BoundaryCell) + direction_count * sizeof(float)};
 }
 
-TransportPlan plan_transport(const Setup& setup, const Voxels& voxels, Agents agents,
-                             const std::vector<ZoneCells>& zones, const Schedule& schedule,
-                             const Units& units, GivenTable& givens) {
-  TransportPlan plan{
-      schedule.transport_steps, {}, schedule.averages_after.has_value(), {}, std::move(agents)};
+TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level,
+                             ScalarConditions conditions, const std::vector<ZoneCells>& zones,
+                             const Schedule& schedule, const Units& units, TimeTable& time_table) {
+  TransportPlan plan{schedule.transport_steps, {}, {}, std::move(conditions)};
   if (setup.scalars.empty()) return plan;
+  const Voxels& voxels = levels[level];
+  plan.level_count = setup.level_count();
   plan.faces = find_open_faces(setup, voxels, zones);
-  for (Contact& contact : plan.agents.contacts) {
-    for (float& speed : contact.velocity) speed /= static_cast<float>(units.speed());
+  for (ConditionSite& site : plan.conditions.sites) {
+    for (float& speed : site.velocity) speed /= static_cast<float>(units.speed());
   }
-  const double lift = setup.heat ? length(setup.heat->lift()) / units.acceleration() : 0;
+  for (const ScalarCondition& condition : plan.conditions.all) {
+    plan.condition_names.push_back(
+        condition.name +
+        (condition.patch < 0 ? "" : " at " + setup.surface_name(voxels.patches()[condition.patch].surface)));
+  }
+
+  const double buoyancy = setup.heat ? length(setup.heat->buoyancy()) / units.acceleration() : 0;
   for (int scalar = 0; scalar < std::ssize(setup.scalars); ++scalar) {
     const Scalar& carried = setup.scalars[scalar];
-    const double horizon = static_cast<double>(schedule.steps) * units.time;
     const double largest =
-        std::max({add_effects(setup, voxels.block.ranks, scalar, units, horizon, givens, plan),
-                  initial_range(setup, voxels, scalar).farthest_from(carried.ambient),
+        std::max({add_lattice_rules(setup, voxels.block.ranks, scalar, units, level, time_table, plan),
+                  initial_range(setup, levels, scalar).farthest_from(carried.ambient),
                   carried.is_age ? 1e4 * units.time : 0});
     constexpr int headroom = 12;
     plan.scalars.push_back(
-        {{static_cast<float>(setup.fluid.kinematic_viscosity / units.viscosity()),
-          static_cast<float>(carried.diffusivity / units.viscosity()), static_cast<float>(lift)},
+        {carried.name,
+         carried.ambient,
+         {static_cast<float>(setup.fluid.kinematic_viscosity / units.viscosity()),
+          static_cast<float>(carried.diffusivity / units.viscosity()), static_cast<float>(buoyancy)},
          carried.is_age ? static_cast<float>(units.time) : 0,
          std::ldexp(1.0, headroom + (largest > 0 ? std::ilogb(largest) : 0))});
   }

@@ -1,18 +1,23 @@
 #pragma once
 
-#include "kernels/medium.hpp"
+#include <optional>
+
+#include "kernels/boundaries/wall_law.hpp"
+#include "kernels/flow/medium.hpp"
 #include "kernels/scalars/scalar_field.hpp"
-#include "kernels/wall_law.hpp"
-#include "solver/given_table.hpp"
-#include "solver/scalars/agents.hpp"
-#include "solver/time_step.hpp"
-#include "solver/units.hpp"
+#include "solver/base/units.hpp"
+#include "solver/grid/time_table.hpp"
+#include "solver/scalars/conditions.hpp"
+#include "solver/scalars/interface_faces.hpp"
+#include "solver/setup/schedule.hpp"
 
 namespace lbm {
 
 /// The host's copy of what the transport needs, in lattice units. A scalar counts from its ambient value.
 struct TransportPlan {
   struct Carried {
+    std::string name;
+    double ambient;
     ThermalAir air;
     /// In each step of the flow.
     float growth;
@@ -23,19 +28,27 @@ struct TransportPlan {
   /// Of the flow, in one of the transport.
   int steps;
   std::vector<Carried> scalars;
-  bool has_means;
+
   std::vector<FaceGroup> faces;
-  Agents agents;
-  /// By scalar, and then by agent.
-  std::vector<Effect> effects;
+  ScalarConditions conditions;
+  /// They tell the conditions apart, whatever their order.
+  std::vector<std::string> condition_names;
+  /// By scalar, and then by condition.
+  std::vector<LatticeScalarRule> rules;
+
+  /// With the next coarser level, if there is one; and the cells at which a finer one fills the flux
+  /// register.
+  std::optional<InterfaceFaceList> interface;
+  std::vector<Index> registered_cells;
+  int level_count = 1;
 
   /// On the device, besides the arrays over the grid.
   Index sparse_bytes() const;
 };
 
 /// Collective. The setup must still hold its initial state.
-TransportPlan plan_transport(const Setup& setup, const Voxels& voxels, Agents agents,
-                             const std::vector<ZoneCells>& zones, const Schedule& schedule,
-                             const Units& units, GivenTable& givens);
+TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level,
+                             ScalarConditions conditions, const std::vector<ZoneCells>& zones,
+                             const Schedule& schedule, const Units& units, TimeTable& time_table);
 
 }  // namespace lbm

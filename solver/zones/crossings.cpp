@@ -29,10 +29,11 @@ std::vector<Line> ways_through(const Mesh& shape) {
   return lines;
 }
 
-Crossings::Crossings(const Zone& zone, const Line& axis, const Setup& setup)
+Crossings::Crossings(const Zone& zone, const Line& axis, const Setup& setup, const Lattice& lattice)
     : zone_(zone),
       axis_(axis),
       domain_(setup.domain),
+      lattice_(lattice),
       surface_(zone.shape, Holes::close),
       bounds_(zone.shape.bounds()),
       least_thickness_(zone.fan ? 2 : 1) {
@@ -42,7 +43,7 @@ Crossings::Crossings(const Zone& zone, const Line& axis, const Setup& setup)
 }
 
 Bounds Crossings::reach() const {
-  Bounds wide = bounds_.grown(3 * domain_.cell_size);
+  Bounds wide = bounds_.grown(3 * lattice_.cell_size);
   const Bounds all = domain_.bounds();
   for (int a = 0; a < 3; ++a) {
     if (!domain_.periodic[a] || (wide.min[a] > all.min[a] && wide.max[a] < all.max[a])) continue;
@@ -60,10 +61,10 @@ Vec3 Crossings::axis_at(const Vec3& point) const {
 }
 
 std::optional<std::array<double, 2>> Crossings::nearest_chord(const Vec3& point, const Vec3& axis) const {
-  const Vec3 step = domain_.cell_size * axis;
+  const Vec3 step = lattice_.cell_size * axis;
   const double back = zone_.is_radial
-                          ? dot(point - axis_.from, axis) / domain_.cell_size
-                          : (length(bounds_.size()) + length(point - bounds_.min)) / domain_.cell_size + 2;
+                          ? dot(point - axis_.from, axis) / lattice_.cell_size
+                          : (length(bounds_.size()) + length(point - bounds_.min)) / lattice_.cell_size + 2;
   std::vector<double> ends;
   std::vector<std::array<double, 2>> chords;
   if (surface_.encloses(point - back * step)) ends.push_back(-back);
@@ -101,7 +102,7 @@ std::optional<Passage> Crossings::at(const Vec3& point) const {
 
 std::optional<Passage> Crossings::in_this_period(const Vec3& point) const {
   // Off the lines on which a shape's faces and edges tend to lie.
-  const Vec3 aside = point + domain_.cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5};
+  const Vec3 aside = point + lattice_.cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5};
   Passage passage{axis_at(zone_.is_radial ? aside : point)};
   const Vec3& axis = passage.axis;
   const auto chord = nearest_chord(aside, axis);
@@ -111,11 +112,11 @@ std::optional<Passage> Crossings::in_this_period(const Vec3& point) const {
   double entry = -Bounds::far;
   double exit = Bounds::far;
   std::array<double, 2> margins{};
-  const Vec3 place = domain_.to_lattice(aside);
+  const Vec3 place = lattice_.to_lattice(aside);
   for (int a = 0; a < 3; ++a) {
     if (std::abs(axis[a]) < 0.999) continue;
     const double first = (-0.5 - place[a]) / axis[a];
-    const double second = (domain_.cells[a] - 0.5 - place[a]) / axis[a];
+    const double second = (lattice_.cells[a] - 0.5 - place[a]) / axis[a];
     entry = std::min(first, second);
     exit = std::max(first, second);
     margins = {margins_[face_of(a, axis[a] > 0 ? -1 : 1)], margins_[face_of(a, axis[a] > 0 ? 1 : -1)]};

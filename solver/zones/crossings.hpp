@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/geometry/surface.hpp"
-#include "solver/setup.hpp"
+#include "solver/setup/setup.hpp"
+#include "solver/surfaces/surface.hpp"
 
 namespace lbm {
 
@@ -26,7 +26,7 @@ std::vector<Line> ways_through(const Mesh& shape);
 class Crossings {
  public:
   /// The zone and the setup must outlive this.
-  Crossings(const Zone& zone, const Line& axis, const Setup& setup);
+  Crossings(const Zone& zone, const Line& axis, const Setup& setup, const Lattice& lattice);
 
   /// Nothing beside the zone, or well before or behind it.
   std::optional<Passage> at(const Vec3& point) const;
@@ -41,6 +41,7 @@ class Crossings {
   const Zone& zone_;
   Line axis_;
   const Domain& domain_;
+  Lattice lattice_;
   Surface surface_;
   Bounds bounds_;
   double least_thickness_;

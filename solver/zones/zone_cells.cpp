@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "solver/geometry/shape_cells.hpp"
-#include "solver/parallel.hpp"
+#include "solver/base/parallel.hpp"
 #include "solver/ranks/exact_total.hpp"
 
 namespace lbm {
@@ -12,47 +11,56 @@ namespace {
 class ZonePlacer {
  public:
   ZonePlacer(const Setup& setup, const Voxels& voxels, const Zone& zone, const Line& axis)
-      : setup_(setup),
-        voxels_(voxels),
+      : voxels_(voxels),
         block_(voxels.block),
-        zone_(zone),
-        crossings_(zone, axis, setup),
-        near_(cells_near(setup.domain, block_, block_.grid.box(), crossings_.reach())) {}
+        crossings_(zone, axis, setup, block_.lattice),
+        near_(cells_near(voxels, crossings_.reach())) {}
 
-  /// Nothing if no air can pass.
-  std::optional<ZoneCells> place() const {
+  /// This level's share of the zone.
+  struct Share {
+    ZoneCells cells;
+    bool has_gates;
+    /// The cells at which its middle ends in the open air.
+    Index open_rim;
+  };
+
+  Share place() const {
     ZoneCells result;
     Index open_rim = 0;
     result.passage =
         parallel_collect<ZoneCell>(std::ssize(near_), [&](Index i, std::vector<ZoneCell>& found) {
           const std::optional<Passage> passage =
-              voxels_.is_air(near_[i]) ? passage_at(near_[i]) : std::nullopt;
+              voxels_.is_active(near_[i]) ? passage_at(near_[i]) : std::nullopt;
           if (!passage) return;
           const auto [gates, is_rim] = look_round(near_[i], *passage);
 #pragma omp atomic
           open_rim += is_rim ? 1 : 0;
-          if (passage->cover > 0 || passage->is_in_middle()) found.push_back({near_[i], *passage, gates});
+          if (passage->cover > 0 || passage->is_in_middle())
+            found.push_back({near_[i], *passage, gates, aperture_of(voxels_, near_[i])});
         });
     std::vector<double> shares;
+    std::vector<double> true_shares;
+    std::vector<double> carrying;
     bool has_gates = false;
     for (const ZoneCell& each : result.passage) {
       if (!block_.own.holds(each.cell)) continue;
       shares.push_back(each.passage.share);
-      result.thickness = std::max(result.thickness, each.passage.thickness);
+      true_shares.push_back(each.passage.share * each.aperture.volume);
+      carrying.push_back(each.passage.share *
+                         dot(each.aperture.carriage(each.passage.axis), each.passage.axis));
+      result.has_thickness = result.has_thickness || each.passage.thickness > 0;
       has_gates = has_gates || each.gates != 0;
     }
-    if (!block_.ranks.any(has_gates)) return std::nullopt;
+
     result.area = exact_totals(shares, block_.ranks).net;
-    result.thickness = block_.ranks.greatest(result.thickness);
-    // A free rim is about four times the root of the area long.
-    result.is_ducted = static_cast<double>(block_.ranks.sum(open_rim)) < std::sqrt(result.area);
-    if (result.is_ducted && zone_.porous)
-      result.area_ratio = result.area / (result.area + area_between_cells());
-    return result;
+    result.true_area = exact_totals(true_shares, block_.ranks).net;
+    result.carrying_area = exact_totals(carrying, block_.ranks).net;
+    result.has_thickness = block_.ranks.any(result.has_thickness);
+    return {std::move(result), block_.ranks.any(has_gates), block_.ranks.sum(open_rim)};
   }
 
  private:
-  Vec3 centre(const Cell& cell) const { return setup_.domain.centre(block_.to_whole(cell)); }
+  Vec3 centre(const Cell& cell) const { return block_.centre(cell); }
   std::optional<Passage> passage_at(const Cell& cell) const { return crossings_.at(centre(cell)); }
 
   /// A cell's gates, and whether the zone's middle ends beside it in the open air.
@@ -73,48 +81,46 @@ class ZonePlacer {
     return {gates, is_rim};
   }
 
-  bool is_at_part(const Cell& cell) const {
-    if (voxels_.is_air(cell)) return voxels_.cuts.directions_at(block_.grid.offset(cell)) != 0;
-    for (int i = 0; i < direction_count; ++i) {
-      if (voxels_.is_air(block_.grid.follow(cell, i).cell)) return true;
-    }
-    return false;
-  }
-
-  /// What whole cells miss of the zone's area along the parts that bound it.
-  double area_between_cells() const {
-    constexpr int points = 61;
-    const auto missed = parallel_collect<double>(std::ssize(near_), [&](Index i, std::vector<double>& found) {
-      const Cell& cell = near_[i];
-      if (!block_.own.holds(cell) || !is_at_part(cell)) return;
-      double sum = voxels_.is_air(cell) ? -points * passage_at(cell).value_or(Passage{}).share : 0;
-      for (int n = 0; n < points; ++n) {
-        const Vec3 shift = (1.0 / points) * to_vec3({n, n * 23 % points, n * 41 % points}) -
-                           (0.5 - 0.5 / points) * Vec3{1, 1, 1};
-        const Vec3 point = centre(cell) + setup_.domain.cell_size * shift;
-        const double share = crossings_.at(point).value_or(Passage{}).share;
-        if (share > 0 && !visible_air(setup_, voxels_, point).empty()) sum += share;
-      }
-      found.push_back(sum / points);
-    });
-    return exact_totals(missed, block_.ranks).net;
-  }
-
-  const Setup& setup_;
   const Voxels& voxels_;
   const Block& block_;
-  const Zone& zone_;
   Crossings crossings_;
   std::vector<Cell> near_;
 };
 
+/// One for each level; nothing if no air can pass along that axis.
+std::optional<std::vector<ZoneCells>> place_along(const Setup& setup, const VoxelLevels& levels,
+                                                  const Zone& zone, const Line& axis) {
+  constexpr std::array areas{&ZoneCells::area, &ZoneCells::true_area, &ZoneCells::carrying_area};
+  std::vector<ZoneCells> by_level;
+  ZoneCells whole;
+  double open_rim = 0;
+  bool has_gates = false;
+  for (const Voxels& voxels : levels) {
+    ZonePlacer::Share share = ZonePlacer(setup, voxels, zone, axis).place();
+    for (const auto area : areas) whole.*area += share.cells.*area * voxels.block.lattice.area_share();
+    open_rim += static_cast<double>(share.open_rim) * std::sqrt(voxels.block.lattice.area_share());
+    whole.has_thickness = whole.has_thickness || share.cells.has_thickness;
+    has_gates = has_gates || share.has_gates;
+    by_level.push_back(std::move(share.cells));
+  }
+  if (!has_gates) return std::nullopt;
+  for (const Voxels& voxels : levels) {
+    ZoneCells& cells = by_level[voxels.level()];
+    for (const auto area : areas) cells.*area = whole.*area / voxels.block.lattice.area_share();
+    cells.has_thickness = whole.has_thickness;
+    // A free rim is about four times the root of the area long.
+    cells.is_ducted = open_rim < std::sqrt(whole.area);
+  }
+  return by_level;
+}
+
 /// Without an axis of its own, it takes the thinnest way that the air cannot go round, or else the thinnest.
-ZoneCells place_passage(const Setup& setup, const Voxels& voxels, const Zone& zone) {
-  std::optional<ZoneCells> best;
+std::vector<ZoneCells> place_passage(const Setup& setup, const VoxelLevels& levels, const Zone& zone) {
+  std::optional<std::vector<ZoneCells>> best;
   for (const Line& axis : zone.axis ? std::vector{*zone.axis} : ways_through(zone.shape)) {
-    std::optional<ZoneCells> placed = ZonePlacer(setup, voxels, zone, axis).place();
-    if (placed && (!best || placed->is_ducted)) best = std::move(placed);
-    if (best && best->is_ducted) break;
+    std::optional<std::vector<ZoneCells>> placed = place_along(setup, levels, zone, axis);
+    if (placed && (!best || placed->front().is_ducted)) best = std::move(placed);
+    if (best && best->front().is_ducted) break;
   }
   if (best) return std::move(*best);
   throw SetupError("zones." + zone.name,
@@ -122,13 +128,15 @@ ZoneCells place_passage(const Setup& setup, const Voxels& voxels, const Zone& zo
                    "narrower than a cell. Move or widen it.");
 }
 
-/// A shape that holds no cell's centre acts on the cells that it touches.
-std::vector<Cell> source_cells(const Setup& setup, const Voxels& voxels, const Zone& zone) {
-  const Surface shape(zone.shape, Holes::close);
-  for (const double reach : {usual_reach(shape), 0.5 + 1e-6, 0.87}) {
-    std::vector<Cell> cells = air_cells_in(setup.domain, voxels, shape, reach);
-    if (voxels.block.ranks.any(!cells.empty())) return cells;
+void place_sources(const Setup& setup, const VoxelLevels& levels, const Zone& zone,
+                   std::vector<ZoneCells>& by_level) {
+  Index count = 0;
+  for (std::size_t level = 0;
+       ShapeCells & each : place_shape(setup, levels, Surface(zone.shape, Holes::close))) {
+    count += each.count;
+    by_level[level++].volume = std::move(each);
   }
+  if (count > 0) return;
   throw SetupError(
       "zones." + zone.name,
       "there is no air in this zone: it lies inside a solid or outside the domain. Move it; or, to heat "
@@ -137,13 +145,15 @@ std::vector<Cell> source_cells(const Setup& setup, const Voxels& voxels, const Z
 
 }  // namespace
 
-std::vector<ZoneCells> place_zones(const Setup& setup, const Voxels& voxels) {
-  std::vector<ZoneCells> all;
+std::vector<std::vector<ZoneCells>> place_zones(const Setup& setup, const VoxelLevels& levels) {
+  std::vector<std::vector<ZoneCells>> all(levels.size());
   for (const Zone& zone : setup.zones) {
-    ZoneCells& cells = all.emplace_back();
-    if (zone.fan || zone.porous || !zone.removes.empty()) cells = place_passage(setup, voxels, zone);
-    if (!zone.sources.empty()) cells.volume = source_cells(setup, voxels, zone);
-    if (zone.porous && zone.porous->is_per_metre && cells.thickness == 0) {
+    std::vector<ZoneCells> by_level =
+        zone.has_passage() ? place_passage(setup, levels, zone) : std::vector<ZoneCells>(levels.size());
+    if (!zone.sources.empty()) place_sources(setup, levels, zone, by_level);
+    for (std::size_t level = 0; level < levels.size(); ++level)
+      all[level].push_back(std::move(by_level[level]));
+    if (zone.porous && zone.porous->is_per_metre && !all.front().back().has_thickness) {
       throw SetupError(
           "zones." + zone.name + ".porous",
           "these coefficients are for each metre, and the zone has no thickness. Give it its true "

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solver/geometry/voxels.hpp"
+#include "solver/geometry/apertures.hpp"
+#include "solver/geometry/shape_cells.hpp"
 #include "solver/zones/crossings.hpp"
 
 namespace lbm {
@@ -11,24 +12,24 @@ struct ZoneCell {
   /// A bit for each open face with the zone's middle behind it. These gates cut each way through the zone
   /// once.
   std::uint8_t gates;
+  Aperture aperture;
 };
 
-/// A zone on the grid.
+/// A zone on one level. Its measures are those of the whole zone, in cells of that level.
 struct ZoneCells {
   /// The air that passes it, ghosts too. Empty unless it is a fan, is porous or removes something.
   std::vector<ZoneCell> passage;
-  /// Across its axis in all blocks, in cells, and that over its true area between the walls.
-  double area = 0;
-  double area_ratio = 1;
-  /// The greatest, in cells.
-  double thickness = 0;
+  /// Across its axis in all blocks, in cells: that of its cells, the true one between the walls, and the flow
+  /// at unit speed.
+  double area = 0, true_area = 0, carrying_area = 0;
+  bool has_thickness = false;
   /// Whether walls keep the air from going round it.
   bool is_ducted = false;
-  /// The block's own air in which its sources act.
-  std::vector<Cell> volume;
+  /// The air in which its sources act.
+  ShapeCells volume;
 };
 
-/// Collective. One for each zone. Throws a SetupError for a zone that has no air to act on.
-std::vector<ZoneCells> place_zones(const Setup& setup, const Voxels& voxels);
+/// Collective. By level, one for each zone. Throws a SetupError for a zone that has no air to act on.
+std::vector<std::vector<ZoneCells>> place_zones(const Setup& setup, const VoxelLevels& levels);
 
 }  // namespace lbm

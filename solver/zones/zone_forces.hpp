@@ -1,23 +1,31 @@
 #pragma once
 
-#include "solver/flow_parts.hpp"
-#include "solver/ranks/shared_sums.hpp"
+#include "solver/grid/process.hpp"
 #include "solver/zones/zone_list.hpp"
 
 namespace lbm {
 
 /// Fans and porous media on a device. They act through the medium's acceleration.
-class ZoneForces {
+class ZoneForces final : public Process {
  public:
-  ZoneForces(const FlowParts& flow, const BodyForce& body, const ZoneList& list);
+  ZoneForces(const LevelParts& level, const ZoneList& list);
 
-  /// To follow any change of the state or of the temperature, ghosts too.
-  void push(const Field& field) const { launch_push(field, nullptr, 0); }
-  /// The same, once for each step: it also sums the fans' flows.
-  void push_and_sum(const Field& field);
-  /// The sums must have been shared by now.
-  void control_fans() const;
-  SharedSums& shared_sums() { return shared_sums_; }
+  void start() override { advance(); }
+  void resume() override { advance(); }
+
+  /// Sets the fans' rises from their flows in the last step.
+  void control() override;
+  /// Sets the forces, and sums the fans' flows.
+  void advance() override { push(fan_sums_.data(), fan_sums_.count()); }
+  int period() const override { return 1; }
+  SharedSums* shared_sums() override { return &shared_sums_; }
+
+  bool sets_forces() const override { return true; }
+  void refresh() const override { push(nullptr, 0); }
+
+  void rescale(double ratio) override;
+  void save(StateValues& values) const override;
+  void restore(const StateValues& values) override;
 
   struct Passing {
     /// Its place among the setup's zones.
@@ -25,19 +33,14 @@ class ZoneForces {
     double flow, pressure_change;
   };
   /// Collective. In the order of the models.
-  std::vector<Passing> measure(const Field& field) const;
-
-  std::vector<FanState> fans() const { return fans_.download(); }
-  /// To be called before the first step, and followed by `push_and_sum`.
-  void restore(const std::vector<FanState>& fans);
-  const std::vector<int>& zones() const { return zones_; }
+  std::vector<Passing> measure() const;
 
  private:
-  void launch_push(const Field& field, ZoneSums* sums, Index summed) const;
+  void push(ZoneSums* sums, Index summed) const;
 
-  FlowParts flow_;
-  BodyForce body_;
+  LevelParts level_;
   std::vector<int> zones_;
+  std::vector<std::string> names_;
   Buffer<ZoneModel> models_;
   Buffer<CurvePoint> points_;
   Buffer<Index> offsets_, starts_;

@@ -4,21 +4,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solver/cell_lists.hpp"
+#include "solver/base/cell_lists.hpp"
 
 namespace lbm {
 namespace {
 
-ZoneModel model_of(const Zone& zone, const ZoneCells& cells, const Units& units, GivenTable& givens,
-                   std::vector<CurvePoint>& points) {
+ZoneModel model_of(const Zone& zone, const ZoneCells& cells, const Units& units, int level,
+                   TimeTable& time_table, std::vector<CurvePoint>& points) {
   if (!zone.fan) return {zone.axis ? ZoneModel::Kind::directed : ZoneModel::Kind::isotropic, cells.area};
   const ZoneModel model{
       ZoneModel::Kind::fan,
       cells.area,
       static_cast<int>(points.size()),
       static_cast<int>(zone.fan->curve.size()),
-      givens.add({zone.fan->flow_rate, "zones." + zone.name + ".fan.flow_rate", {}, 1 / units.flow_rate()}),
-      static_cast<float>(std::tan(zone.fan->swirl))};
+      time_table.add(
+          {zone.fan->flow_rate, "zones." + zone.name + ".fan.flow_rate", {}, 1 / units.flow_rate()}, level),
+      static_cast<float>(std::tan(zone.fan->swirl)),
+      zone.fan->is_static};
   for (const auto& [flow, rise] : zone.fan->curve)
     points.push_back({flow / units.flow_rate(), rise / units.pressure()});
   return model;
@@ -29,10 +31,11 @@ ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& pla
   const Passage& passage = place.passage;
   ZoneShare share{.share = static_cast<float>(passage.share),
                   .cover = static_cast<float>(passage.cover * std::clamp(passage.thickness, 0.2, 1.0)),
-                  .axis = to_floats(passage.axis)};
+                  .axis = to_floats(passage.axis),
+                  .carriage = to_floats(place.aperture.carriage(passage.axis))};
   if (const auto& porous = zone.porous) {
     const double extent = passage.share * (porous->is_per_metre ? passage.thickness * units.length : 1);
-    const double face_speed = cells.area_ratio * units.speed();
+    const double face_speed = cells.carrying_area / cells.true_area * units.speed();
     share.linear = static_cast<float>(extent * porous->linear * face_speed / units.pressure());
     share.quadratic =
         static_cast<float>(extent * porous->quadratic * face_speed * face_speed / units.pressure());
@@ -47,10 +50,13 @@ ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& pla
 }  // namespace
 
 ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<ZoneCells>& cells,
-                    const Units& units, GivenTable& givens) {
+                    const Units& units, TimeTable& time_table) {
   ZoneList list;
   for (int index = 0; index < std::ssize(setup.zones); ++index) {
-    if (setup.zones[index].fan || setup.zones[index].porous) list.zones.push_back(index);
+    if (!(setup.zones[index].fan || setup.zones[index].porous) ||
+        !block.ranks.any(!cells[index].passage.empty()))
+      continue;
+    list.zones.push_back(index);
     if (setup.zones[index].fan) ++list.fan_count;
   }
   // The order of the case's keys must not matter where zones overlap.
@@ -61,13 +67,13 @@ ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<Zo
   for (const int index : list.zones) {
     const Zone& zone = setup.zones[index];
     for (const ZoneCell& place : cells[index].passage) {
-      shares.emplace_back(
-          block.grid.offset(place.cell),
-          share_of(zone, cells[index], place, setup.domain.centre(block.to_whole(place.cell)), units));
+      shares.emplace_back(block.grid.offset(place.cell),
+                          share_of(zone, cells[index], place, block.centre(place.cell), units));
       shares.back().second.is_own = block.own.holds(place.cell);
       shares.back().second.zone = static_cast<int>(list.models.size());
     }
-    list.models.push_back(model_of(zone, cells[index], units, givens, list.points));
+    list.names.push_back(zone.name);
+    list.models.push_back(model_of(zone, cells[index], units, block.lattice.level, time_table, list.points));
   }
   group_by_cell(std::move(shares), list.offsets, list.starts, list.shares);
   return list;

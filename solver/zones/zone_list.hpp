@@ -1,16 +1,17 @@
 #pragma once
 
-#include "kernels/zones.hpp"
-#include "solver/given_table.hpp"
-#include "solver/units.hpp"
+#include "kernels/zones/zone_models.hpp"
+#include "solver/base/units.hpp"
+#include "solver/grid/time_table.hpp"
 #include "solver/zones/zone_cells.hpp"
 
 namespace lbm {
 
-/// The host's copy of the fans and porous media, in lattice units.
+/// The host's copy of the fans and porous media on a level, in lattice units.
 struct ZoneList {
   /// For each model, its place among the setup's zones. The fans come first.
   std::vector<int> zones;
+  std::vector<std::string> names;
   std::vector<ZoneModel> models;
   int fan_count = 0;
   std::vector<CurvePoint> points;
@@ -23,7 +24,8 @@ struct ZoneList {
   }
 };
 
+/// Collective.
 ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<ZoneCells>& cells,
-                    const Units& units, GivenTable& givens);
+                    const Units& units, TimeTable& time_table);
 
 }  // namespace lbm

@@ -19,7 +19,11 @@ os.environ.update(
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
     OMPI_MCA_plm_rsh_agent="",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
 )
+
+# Tests run side by side on small grids, where threads only wait for each other. Those of the solver use them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 TUNNEL = """\
 fluid: {kinematic_viscosity: 2.0e-3}
@@ -49,6 +53,10 @@ def series(results):
 def fields(snapshot):
     with h5py.File(snapshot) as file:
         return {name: array[()] for name, array in file["VTKHDF/PointData"].items()}
+
+
+def contents(folder):
+    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def assert_same_results(results, expected):

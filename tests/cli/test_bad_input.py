@@ -48,7 +48,7 @@ MISTAKES = [
     ("type: inlet", "type: wall", "case.yaml:11: boundaries.wind.velocity", "can only slide"),
     ("type: outlet", "type: slip", "case.yaml:8: boundaries.wind", "no outlet"),
     ("2.0e-3", "-1", "case.yaml:1: fluid.kinematic_viscosity", "above zero"),
-    ("ramp: 0", "step: 0.05", "case.yaml:13: time.step", "a step of 0.0025 s"),
+    ("ramp: 0", "step: 0.05", "case.yaml:13: time.step", "a step of 0.005 s"),
     ("ramp: 0", "end: 1", "case.yaml:13: time.end", "--set time.steps=null"),
     ("ramp: 0", "stop_when: {steady: ball.cd}", "case.yaml:13: time.stop_when", "needs `time.average_from`"),
     ("ramp: 0", "average_from: 0, stop_when: {steady: bal.cd}", "case.yaml:13", "Did you mean `ball.cd`?"),
@@ -77,6 +77,11 @@ MISTAKES = [
         "case.yaml:13: probes.far.point",
         "outside the domain",
     ),
+    ("time:", "probes: {p: [1, 2, 3]}\ntime:", "case.yaml:13: probes.p", "`point`, `line`, `points`"),
+    ("time:", "probes: [[1, 2, 3]]\ntime:", "case.yaml:13: probes", "names of your choice"),
+    ("{steps: 20, ramp: 0}", "20", "case.yaml:13: time", "one of the keys `end`, `steps`"),
+    ("time:", "output: {history: 5}\ntime:", "case.yaml:13: output.history", "`none`, or a map"),
+    ("domain: {", "domain:\u00a0{", "case.yaml:2", "no-break spaces"),
     ("  exit:", "\texit:", "case.yaml:12", "not valid YAML"),
     ("time:", "output: {planes: {a: {above: z_min, height: 1}}}\ntime:", "case.yaml:13", "above the domain"),
     ("exit:", "ball:", "case.yaml:12: boundaries.ball", "name is taken"),
@@ -111,6 +116,14 @@ def test_mistake_on_the_command_line_is_blamed_on_it(lbm):
     assert "No such file" in lbm.call([PROGRAM, "run", "absent.yaml"], 2).stderr
     assert "--help" in lbm.run("--fast", code=2).stderr
     assert "--help" in lbm.call([PROGRAM], 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"), [("a" * 20_000, "10 MB of text"), ("a", "a million values")], ids=["bytes", "values"]
+)
+def test_aliases_that_multiply_are_refused(lbm, text, limit):
+    levels = [f"l{n + 1}: &l{n + 1} [{', '.join([f'*l{n}'] * 10)}]" for n in range(9)]
+    assert f"over {limit}" in refusal(lbm, case="\n".join([f"l0: &l0 {text}", *levels]))
 
 
 def test_damaged_stl_files_are_refused(lbm):

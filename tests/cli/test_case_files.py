@@ -1,6 +1,6 @@
-"""Cases and tables as people save them, their mistakes, and the schema and the docs beside the parser."""
+"""Cases and models as people save them, their mistakes, and the schema and the docs beside the parser."""
 
-import csv
+import gzip
 import json
 import os
 import re
@@ -134,7 +134,7 @@ def test_a_decimal_comma_between_braces_is_named(lbm):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_named_solids_are_listed_and_found_in_any_encoding(lbm, encoding):
     lines = []
     for name, x in (("Tür", 0.41), ("Wand", 0.81)):
@@ -164,54 +164,50 @@ def test_paths_from_windows_work_or_say_why_not(lbm):
     assert "with `/`" in run("Modèles 3D\\Ball.STL", 2)
 
 
-def probe_rows(lbm, table, code=0):
-    (lbm.folder / "taps.csv").write_bytes(table if isinstance(table, bytes) else table.encode())
-    done = lbm.run(settings=["probes.taps.points=taps.csv", "time.steps=0"], code=code)
-    return (
-        done.stderr
-        if code
-        else list(csv.DictReader((lbm.results / "probes/taps.csv").open(encoding="utf-8")))
-    )
+PROSE = "# The air in the room is at rest in the morning, and the heating is on for all of the test.\n" * 100
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        "x;y;z;U;Ort\r\n0,8;0,25;0,125;1,500;Tür\r\n1;0,2;0,1;-2;b\r\n".encode("cp1252"),
-        "sep=;\nLauf 3, Mai;;;;;\n;;;;;\nX;Y;Z;U;Ort;\n0.8;0.25;0.125;1.500;Tür;\n;;;;;\n1;0.2;0.1;-2;b;\n",
-        "x\ty\tz\tU\tOrt\n0,8\t0,25\t0,125\t1,500\tTür\n\n1\t0,2\t0,1\t\u22122\tb".encode("utf-16"),
-        '\ufeff"x","y","z","U","Ort"\n"0,8","0,25","0,125","1,500","Tür"\n1,"0,2","0,1",-2,b\n',
-        "# has a, x, y, z\nOrt,x,y,z,z/H,U\nTür,0.8,0.25,0.125,9,1.500\n#\nb,1,0.2,0.1,9,-2\n",
-        "# taps\n# x [mm], y (cm), z/m, U, Ort\n800, 25, 0.125, 1.500, Tür\n1000, 20, 0.1, -2, b\n",
-    ],
-)
-def test_a_table_reads_the_same_however_it_was_saved(lbm, table):
-    rows = [[row[name] for name in ("x", "y", "z", "U", "Ort")] for row in probe_rows(lbm, table)]
-    assert rows == [["0.8", "0.25", "0.125", "1.500", "Tür"], ["1", "0.2", "0.1", "-2", "b"]]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("comment", ["", PROSE], ids=["short", "long"])
+def test_a_single_sign_is_read_whatever_surrounds_it(lbm, encoding, comment):
+    case = comment + TUNNEL + "heat: {reference_temperature: 23 °C}"
+    (lbm.folder / "saved.yaml").write_bytes(case.encode(encoding))
+    lbm.call([PROGRAM, "run", "saved.yaml", "--set", "time.steps=0"])
+    assert "23 °C" in (lbm.folder / "results/saved/case.yaml").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        ("x,y,z\n0,8,0,2,0,1\n", "decimal commas need semicolons"),
-        ('x,y,z\n"1,000",0.2,0.1\n', "'1,000' may have decimals or be a number of thousands"),
-        ("x;y;z\n1.000;0,2;0,1\n", "'1.000' may have decimals"),
-        ("x;y;z\n1.000,5;0,2;0,1\n", "'1.000,5' is not a finite number"),
-        ("x [mm];y;z\n1.150;0;0\n900;0;0\n", "'1.150' may have decimals"),
-        ("tap,x,y,z\n#1,1,0.2,0.1\nA,1,0.2,0.1\n", "'#1' may begin a comment or name a row"),
-        ("x [kg],y,z\n1,0,0\n", "not the unit of a length"),
-        ("0.8,0.2,0.1\n", "no line names the columns"),
-    ],
-)
-def test_an_ambiguous_table_is_refused_with_the_cause(lbm, table, cause):
-    assert cause in probe_rows(lbm, table, code=2)
+def run_model(lbm, name, content, code=0):
+    (lbm.folder / name).write_bytes(content)
+    part = f"geometry.ball={{file: {name}, scale: 0.15, translate: [0.4, 0.1, 0.1]}}"
+    done = lbm.run("--overwrite", settings=[part, "time.steps=2"], code=code)
+    return done.stderr if code else lbm.table()
 
 
-def test_text_stays_text_in_a_spreadsheet(lbm):
-    rows = probe_rows(lbm, "x,y,z,=note\n1,0.2,0.1,=1+1\n1,0.2,0.1,@A1\n1,0.2,0.1,-3\n")
-    assert [row["'=note"] for row in rows] == ["'=1+1", "'@A1", "-3"]
-    settings = ["probes.-A1.point=[1, 0.2, 0.2]", "output.checkpoints.every=end"]
-    lbm.run(settings=settings)
-    lbm.run("--resume", settings=[*settings, "time.steps=30"])
-    assert [name for name in lbm.table() if "A1.speed" in name] == ["'-A1.speed"]
-    assert None not in lbm.table()["'-A1.speed"]
+@pytest.mark.parametrize("name", ["text.stl", "binary.stl", "prism.obj", "little.ply"])
+def test_a_gzipped_model_reads_like_the_plain_one(lbm, name):
+    plain = (ROOT / "tests/fuzz/seeds" / name).read_bytes()
+    in_two_members = gzip.compress(plain[:90]) + gzip.compress(plain[90:])
+    assert run_model(lbm, name + ".GZ", in_two_members) == run_model(lbm, name, plain)
+
+
+def test_a_damaged_or_inflated_gzip_is_refused(lbm):
+    packed = gzip.compress((ROOT / "tests/fuzz/seeds/prism.obj").read_bytes())
+    for content, cause in [
+        (packed[:-20], "gzip data is cut short"),
+        (packed[:-2], "gzip data is cut short"),
+        (packed[:-8] + bytes(4) + packed[-4:], "gzip data is damaged"),
+        (gzip.compress(bytes(10_000_000)) * 1000, "over 200 times its size"),
+    ]:
+        assert cause in run_model(lbm, "part.obj.gz", content, code=2)
+
+
+def test_large_cases_are_read_to_their_last_line(lbm):
+    numbers = range(10_000)
+    case = TUNNEL[: TUNNEL.index("geometry")] + "time: {steps: 1}\ngeometry:\n"
+    case += "".join(f"  p{n}: {{box: {{min: [0,0,0], max: [1,1,1]}}}}\n" for n in numbers) + "boundaries:\n"
+    case += "".join(f"  p{n}: {{type: wall, at: p{n}}}\n" for n in numbers)
+    message = lbm.run(case=case + "  last: {type: wall, at: p9998}\n", code=2).stderr
+    assert "case.yaml:20006: boundaries.last.at: p9998 already belongs to boundary `p9998`" in message
+    unknown = "".join(f"key{n}: 1\n" for n in range(50_000))
+    lines = lbm.run(case=TUNNEL + unknown, code=2).stderr.splitlines()
+    assert lines[0] == "Error: The case has at least 100 mistakes." and len(lines) == 101

@@ -81,7 +81,7 @@ def test_check_gives_true_areas_and_the_steps_reason(lbm):
     assert forecast(lbm, settings=settings)["opening_areas"] == pytest.approx(
         {"wind": math.pi * 0.13**2, "exit": 0.2}, rel=0.01
     )
-    assert "m/s from boundary wind is 0.05 cells per step" in check(lbm, settings=settings).stdout
+    assert "m/s from boundary wind is 0.1 cells per step" in check(lbm, settings=settings).stdout
 
 
 def test_check_refuses_what_a_run_would(lbm):
@@ -101,7 +101,7 @@ def test_check_tells_of_a_case_far_beyond_the_machine(lbm):
     settings = ["domain.cell_size=0.1 mm", "fluid=null", "solver.layout=compact"]
     told = forecast(lbm, "--ranks", "512", settings=settings)
     assert told["cells"] == [12000, 5000, 4000]
-    assert told["time_step"] == pytest.approx(0.05 * 1e-4 / 1)
+    assert told["time_step"] == pytest.approx(0.05 * 1e-4 / 1)  # all of it is start-up
     assert told["memory_bytes"] == pytest.approx(114 * 2.4e11 / 512, rel=0.05)
     assert "air_volume" not in told
     assert "does not fit here" in check(lbm, settings=settings).stderr

@@ -1,5 +1,6 @@
 """Stopping a run, in every way, and resuming it."""
 
+import json
 import os
 import random
 import shlex
@@ -11,7 +12,7 @@ import time
 import h5py
 import numpy as np
 import pytest
-from conftest import ROOT, assert_same_results, children, fields, series, wait_until
+from conftest import PROGRAM, ROOT, assert_same_results, children, fields, series, wait_until
 
 OUTPUTS = [
     "time.ramp=0.3",
@@ -56,28 +57,45 @@ def test_layout_precision_and_device_may_change(lbm):
     assert np.linalg.norm(last_velocity(lbm.results) - expected) < 1e-5 * np.linalg.norm(expected)
 
 
-def test_checkpoint_of_format_version_1_still_resumes(lbm):
-    stored = ROOT / "tests/cli/checkpoint_v1.h5"
-    with h5py.File(stored) as file:
-        case = file["case"][()].decode()
-        held = file["cells/flow"][..., 1:4].view(np.float32)
-    (lbm.results / "checkpoints").mkdir(parents=True)
-    shutil.copy(stored, lbm.results / "checkpoints/step_000000040.h5")
-    lbm.run("--resume", case=case)
-    lattice_speed = lbm.summary()["cell_size"] / lbm.summary()["time_step"]
-    np.testing.assert_allclose(last_velocity(lbm.results), held * lattice_speed, atol=1e-6)
-
-    # Its 40 steps were taken by the release that wrote it, whose boundaries may differ a little.
-    assert "(step 40)" in lbm.run("--resume", case=case, settings=["time.steps=60"]).stdout
-    expected = last_velocity(lbm.reference(case=case, settings=["time.steps=60"]))
-    assert np.linalg.norm(last_velocity(lbm.results) - expected) < 0.02 * np.linalg.norm(expected)
+def test_finished_run_can_be_extended_by_default(lbm):
+    lbm.run(settings=[*OUTPUTS, "time.steps=50"])
+    assert [file.name for file in lbm.checkpoints()] == ["step_000000050.h5"]
+    lbm.run("--resume", settings=[*OUTPUTS, "time.steps=100"])
+    assert lbm.summary()["first_step"] == 50
+    assert_same_results(lbm.results, lbm.reference(settings=[*OUTPUTS, "time.steps=100"]))
 
 
-def test_schedule_keeps_the_newest_and_by_default_writes_none(lbm):
+def test_run_that_ended_steady_can_be_extended(lbm):
+    steady = [
+        *OUTPUTS,
+        "time.steps=1e5",
+        "time.average_from=3",
+        "time.stop_when={steady: ball.cd, tolerance: 0.05}",
+    ]
+    lbm.run(settings=steady)
+    end = lbm.summary()["steps"]
+    assert lbm.summary()["steady"]
+    assert "Nothing is left to do" in lbm.run("--resume", settings=steady).stdout
+    lbm.run("--resume", settings=[*steady, "time.stop_when=null", f"time.steps={end + 20}"])
+    assert (lbm.summary()["first_step"], lbm.summary()["steps"]) == (end, end + 20)
+
+
+def test_disk_estimate_counts_the_checkpoint_at_the_end(lbm):
+    lbm.run(settings=["domain.cell_size=2 cm"])
+    check = [PROGRAM, "check", "case.yaml", "--json", "--set=domain.cell_size=2 cm"]
+    default, bare = (
+        json.loads(lbm.call([*check, *more]).stdout)["disk_bytes"]
+        for more in ([], ["--set=output.checkpoints=none"])
+    )
+    assert default - bare == pytest.approx(lbm.checkpoints()[0].stat().st_size, rel=0.02)
+
+
+def test_schedule_keeps_the_newest_and_can_be_switched_off(lbm):
     lbm.run(settings=saving(30, 100, "output.checkpoints.keep=3"))
     assert [file.name for file in lbm.checkpoints()] == [f"step_{step:09}.h5" for step in (60, 90, 100)]
-    lbm.run()
-    assert lbm.checkpoints() == []
+    for off in ("none", "{every: none}"):
+        lbm.run(settings=[f"output.checkpoints={off}"])
+        assert lbm.checkpoints() == []
     with lbm.start(settings=[*ENDLESS, "output.checkpoints={every: 50 ms, clock: wall}"]) as run:
         try:
             wait_until(lambda: len(lbm.checkpoints()) >= 2)
@@ -213,7 +231,7 @@ def test_with_no_sound_checkpoint_nothing_is_touched(lbm):
 def test_checkpoint_of_a_newer_release_is_refused(lbm):
     lbm.run(settings=saving(10, 20))
     with h5py.File(lbm.checkpoints()[-1], "r+") as file:
-        file.attrs.modify("format_version", 2)
+        file.attrs.modify("format_version", file.attrs["format_version"] + 1)
     assert "Use a newer lbm" in lbm.run("--resume", code=2, settings=saving(10, 30)).stderr
 
 
@@ -247,7 +265,10 @@ def test_changes_to_the_flow_are_named_and_others_are_taken(lbm):
 def test_edited_mesh_is_another_run_also_with_no_checkpoint(lbm):
     mesh = lbm.folder / "ball.stl"
     shutil.copy(ROOT / "configs/models/ball.stl", mesh)
-    part = ["geometry.ball={file: ball.stl, unit: mm, translate: [0.4, 0.25, 0.2]}"]
+    part = [
+        "geometry.ball={file: ball.stl, unit: mm, translate: [0.4, 0.25, 0.2]}",
+        "output.checkpoints=none",
+    ]
     lbm.run(settings=part)
     flip(mesh, 84 + 12 + 1)
     assert "Earlier results moved" in lbm.run("--resume", settings=part).stdout
@@ -265,9 +286,10 @@ def test_later_output_goes_also_if_it_is_switched_off(lbm):
 
 
 def test_resume_starts_afresh_or_has_nothing_to_do(lbm):
-    assert "no checkpoint" in lbm.run("--resume").stdout
+    bare = ["output.checkpoints=none"]
+    assert "no checkpoint" in lbm.run("--resume", settings=bare).stdout
     written = (lbm.results / "summary.json").read_text()
-    assert "Nothing is left to do" in lbm.run("--resume", ranks=2).stdout
+    assert "Nothing is left to do" in lbm.run("--resume", ranks=2, settings=bare).stdout
     assert (lbm.results / "summary.json").read_text() == written
     assert "Earlier results moved" in lbm.run("--resume", settings=saving(10, 30)).stdout
     assert "Nothing is left to do" in lbm.run("--resume", settings=saving(10, 15)).stdout

@@ -221,7 +221,7 @@ def test_a_release_of_a_few_steps_is_counted_whole(lbm):
     assert lbm.summary()["final"]["germs.mean"] * 1.92 == pytest.approx(0.1)
 
 
-@pytest.mark.parametrize("step", ["", ", step: 2 ms"])
+@pytest.mark.parametrize("step", ["", ", step: 4 ms"])
 def test_air_passes_a_doorway_both_ways(lbm, step):
     door = "{type: opening, at: x_min, within: {box: {min: [-1, 0.5, 0], max: [1, 1.5, 2]}}}"
     settings = ["domain={min: [0, 0, 0], max: [4, 2, 2.5], cell_size: 0.125}", f"boundaries.door={door}"]
@@ -282,13 +282,13 @@ def test_comfort_is_that_of_the_mean_air(lbm):
 domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.25, periodic: [x, y, z]}
 heat: {reference_temperature: 27 degC}
 comfort: {clothing: 0.5, metabolism: 1.2, humidity: 60 %}
-initial: {velocity: [0.3, 0, 0]}
+initial: {velocity: [0.24, 0, 0]}
 probes: {seat: {box: {min: [0, 0, 0], max: [1, 1, 0.5]}}}
 time: {steps: 50, average_from: 0}
 """
     lbm.run(case=case)
-    # ISO 7730, table D.1.
-    expected = {"pmv": 0.44, "ppd": 9, "draught_rate": 7 * 0.25**0.62 * 3.14}
+    # ISO 7730, table D.1, for a relative speed of 0.3 m/s; moving at 1.2 met makes 0.06 of that.
+    expected = {"pmv": 0.44, "ppd": 9, "draught_rate": 7 * 0.19**0.62 * 3.14}
     for name, value in expected.items():
         assert lbm.summary()["mean"][f"seat.{name}"] == pytest.approx(value, rel=0.03)
         np.testing.assert_allclose(fields(lbm.results / "mean.hdf")[name], value, rtol=0.03)
@@ -316,7 +316,12 @@ def test_a_run_starts_from_the_scalars_of_another(lbm, kept):
         "initial={temperature: (21 + z) degC, scalars: {a: x, b: 3}}",
         "time.steps=3",
     ]
-    lbm.run("--output", "first", case=ROOM, settings=[*first, f"output.{kept}"])
+    lbm.run(
+        "--output",
+        "first",
+        case=ROOM,
+        settings=[*first, f"output.{kept}"] + ["output.checkpoints=none"] * ("snapshots" in kept),
+    )
     second = [
         "domain.cell_size=0.2",
         "initial={from: first, scalars: {b: 7}}",

@@ -1,5 +1,7 @@
 """Starting from another run."""
 
+import re
+
 import numpy as np
 import pytest
 from conftest import fields, series
@@ -12,7 +14,7 @@ time: {steps: 0}
 
 
 @pytest.mark.parametrize(
-    "output", ["{}", "{snapshots: {format: vtk}}", "{snapshots: none, checkpoints: {every: end}}"]
+    "output", ["{checkpoints: none}", "{snapshots: {format: vtk}, checkpoints: none}", "{snapshots: none}"]
 )
 @pytest.mark.parametrize(("before", "after"), [(None, None), (2, 3)])
 def test_linear_flow_carries_over_exactly_to_another_grid(lbm, output, before, after):
@@ -23,6 +25,36 @@ def test_linear_flow_carries_over_exactly_to_another_grid(lbm, output, before, a
     points = np.moveaxis(np.indices((6, 15, 20))[::-1], 0, -1) * 0.2 + [2.1, 2.6, 3.5]
     np.testing.assert_allclose(arrays["velocity"], points * [1, 2, -1], rtol=1e-5)
     np.testing.assert_allclose(arrays["pressure"], points @ [1, 10, -7], atol=0.02)
+
+
+@pytest.mark.parametrize("file", ["flow/step_000000000.hdf", "mean.hdf"])
+def test_snapshot_that_is_one_point_thick_in_x_serves(lbm, file):
+    sheet = ["domain.max=[1.5, 6, 5]", "domain.periodic=[x]", "domain.acceleration=null"]
+    means = ["time={steps: 22, step: 1e-7, average_from: 0}", "output.snapshots.every=99 steps"]
+    lbm.run("--output", "thin", case=LINEAR, ranks=2, settings=[*sheet, *means])
+    stored = fields(lbm.folder / "thin" / file)["velocity"]
+    lbm.run(case=LINEAR, settings=[*sheet, f"initial={{from: thin/{file}}}"])
+    np.testing.assert_allclose(fields(series(lbm.results)[0][1])["velocity"], stored, atol=1e-4)
+
+
+@pytest.mark.parametrize("in_pieces", [False, True])
+def test_turned_vtk_snapshot_of_several_ranks_serves(lbm, in_pieces):
+    turned = ["domain.wind_from=30 deg", "domain.acceleration=null"]
+    expected = fields(series(lbm.reference(case=LINEAR, settings=turned))[0][1])
+    lbm.run("--output", "first", case=LINEAR, ranks=3, settings=[*turned, "output.snapshots.format=vtk"])
+    file = series(lbm.folder / "first")[0][1]
+    if in_pieces:
+        # As release 0.1.0 wrote it.
+        grid = re.search(rb"<ImageData (WholeExtent=(\".*?\").*?)>", file.read_bytes())
+        arrays = [("Float32", "velocity", 3), ("Float32", "pressure", 1), ("UInt8", "solid", 1)]
+        file.with_suffix(".pvti").write_text(
+            f'<VTKFile type="PImageData" version="1.0"><PImageData {grid[1].decode()}><PPointData>'
+            + "".join(f'<PDataArray type="{t}" Name="{n}" NumberOfComponents="{c}"/>' for t, n, c in arrays)
+            + f'</PPointData><Piece Extent={grid[2].decode()} Source="{file.name}"/></PImageData></VTKFile>'
+        )
+        file = file.with_suffix(".pvti")
+    lbm.run(case=LINEAR, ranks=2, settings=[*turned, f"initial={{from: {file}}}"])
+    np.testing.assert_allclose(fields(series(lbm.results)[0][1])["velocity"], expected["velocity"], atol=1e-4)
 
 
 def test_last_state_is_taken_and_keys_beside_it_win(lbm):
@@ -51,11 +83,11 @@ def test_run_that_cannot_serve_is_named(lbm):
         return message
 
     assert "does not exist" in refusal("nowhere")
-    lbm.run("--output", "bare", settings=["output.snapshots.fields=[pressure]"])
+    lbm.run("--output", "bare", settings=["output.snapshots.fields=[pressure]", "output.checkpoints=none"])
     assert "no snapshot with a velocity" in refusal("bare")
     lbm.run("--output", "far", case=LINEAR)
     assert "outside this domain" in refusal("far")
-    lbm.run("--output", "cut", settings=["output.snapshots.format=vtk"])
+    lbm.run("--output", "cut", settings=["output.snapshots.format=vtk", "output.checkpoints=none"])
     (image,) = lbm.folder.glob("cut/flow/*.vti")
     image.write_bytes(image.read_bytes()[:-500])
     assert "cut short" in refusal("cut")

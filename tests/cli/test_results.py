@@ -173,6 +173,7 @@ def test_shipped_case_starts(lbm, case):
         "tunnel_450": ["domain.cells=[45, 45, 45]"],
         "sphere": ["domain.cell_size=5 cm"],
         "room_speed": ["domain.cell_size=10 cm"],
+        "diagonal_pipe": ["domain.cell_size=5 cm"],
         "aij_building": ["domain.cell_size=1 cm", points, f"boundaries.wind.profile.table={table}"],
         "annex20_room": [points],
     }.get(case.stem, [])

@@ -141,7 +141,9 @@ def test_a_fan_finds_its_duty_even_on_a_steep_curve(lbm, duty):
 
 
 def test_a_fan_that_is_blown_past_its_curve_brakes_and_is_warned_of(lbm):
-    done = lbm.run(case=DUCT, settings=[f"zones.fan={{{FAN}, fan: {{curve: [[0, 10], [0.0064, 0]]}}}}"])
+    done = lbm.run(
+        case=DUCT, settings=[f"zones.fan={{{FAN}, fan: {{curve: [[0, 10], [0.0064, 0]], pressure: total}}}}"]
+    )
     assert drop(lbm.summary()["mean"]) == pytest.approx(10, rel=0.02)
     assert "extended as a straight line" in done.stderr
 

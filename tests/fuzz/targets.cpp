@@ -7,8 +7,8 @@
 #include "io/case/entry.hpp"
 #include "io/case/wall_time.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/text_table.hpp"
-#include "solver/geometry/surface.hpp"
+#include "io/text/text_table.hpp"
+#include "solver/surfaces/surface.hpp"
 
 namespace lbm {
 namespace {
@@ -29,9 +29,7 @@ void fuzz_mesh(std::string_view bytes) {
   if (!mesh.faces.empty()) Surface(mesh, Holes::automatic).encloses(mesh.vertices.front());
 }
 
-void fuzz_table(std::string_view bytes) {
-  parse_table(std::string(bytes), {"x"}).numbers("x", Dimension::length);
-}
+void fuzz_table(std::string_view bytes) { parse_table(bytes, {"x"}).numbers("x", Dimension::length); }
 
 void try_as_wall_times(const Node& node) {
   for (const Node& child : node.children) try_as_wall_times(child);

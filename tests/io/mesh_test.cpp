@@ -1,10 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "io/files/input_file.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/text_table.hpp"
-#include "kernels/errors.hpp"
-#include "solver/geometry/surface.hpp"
+#include "io/text/text_table.hpp"
+#include "kernels/base/errors.hpp"
+#include "solver/geometry/patches.hpp"
+#include "solver/surfaces/surface.hpp"
 
 namespace lbm {
 namespace {
@@ -50,6 +52,45 @@ TEST(MeshFiles, AThinWindingFaceKeepsItsArea) {
   double area = 0;
   for (int i = 0; i < std::ssize(mesh.faces); ++i) area += length(area_vector(mesh.triangle(i)));
   EXPECT_NEAR(area, segments * std::sin(turn) * (1 - 0.98 * 0.98) / 2, 1e-9);
+}
+
+const std::string three_corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+
+TEST(MeshFiles, AFaceBelongsToEachOfItsGroups) {
+  const Mesh mesh =
+      parse_obj(three_corners + "o my room\ng a b\nf 1 2 3\ng b # glass\nf 1 2 3\ng a\\\nb\nf 1 2 3\n");
+  EXPECT_THAT(mesh.solids, ElementsAre(1, 2, 1));
+  EXPECT_THAT(solids_named(mesh, "a", ""), ElementsAre(false, true, false));
+  EXPECT_THAT(solids_named(mesh, "b", ""), ElementsAre(false, true, true));
+  EXPECT_THAT(solids_named(mesh, "a b", ""), ElementsAre(false, true, false));
+  EXPECT_THAT(solids_named(mesh, "my room", ""), ElementsAre(true, true, true));
+  EXPECT_THROW(solids_named(mesh, "room", ""), SetupError);
+  EXPECT_THROW(solids_named(mesh, "glass", ""), SetupError);
+}
+
+TEST(MeshFiles, ABackslashCarriesAStatementOnButNotAComment) {
+  const Mesh mesh =
+      parse_obj("# C:\\models\\\nv 0 0\\\r\n7\nv\\\n1 0 0\nv 0 1 0\nf\\\n1/1\\\n2 \\ \n 3#last\n");
+  EXPECT_THAT(mesh.vertices, ElementsAre(Vec3{0, 0, 7}, Vec3{1, 0, 0}, Vec3{0, 1, 0}));
+  EXPECT_THAT(mesh.faces, ElementsAre(Triple<int>{0, 1, 2}));
+}
+
+TEST(MeshFiles, SurfacesThatAreNotReadAreRefused) {
+  const std::string face = three_corners + "f 1 2 3\n";
+  for (const char* line : {"surf 0 1 0 1 1 2 3", "bzp 1 2 3", "call wing.obj"}) {
+    EXPECT_THAT([&] { parse_obj(face + line); }, ThrowsMessage<InputError>(HasSubstr("in line 5"))) << line;
+  }
+  EXPECT_EQ(parse_obj(face + "l 1 2\ncstype bspline\ncurv 0 1 1 2\nend\n").faces.size(), 1);
+  EXPECT_THAT([] { parse_ply("ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n"); },
+              ThrowsMessage<InputError>(HasSubstr("strips")));
+}
+
+TEST(MeshFiles, TheSizeLimitHoldsForTheUnpackedBytes) {
+  const std::filesystem::path file = std::filesystem::path(testing::TempDir()) / "two_megabytes.gz";
+  ASSERT_EQ(std::system(fmt::format("head -c 2000000 /dev/zero | gzip > '{}'", file.string()).c_str()), 0);
+  EXPECT_EQ(read_unpacked(file, 2, "").size(), 2'000'000);
+  EXPECT_THAT([&] { read_unpacked(file, 1, ""); }, ThrowsMessage<InputError>(HasSubstr("over 1 MB")));
+  std::filesystem::remove(file);
 }
 
 TEST(MeshFiles, DamageIsNamed) {

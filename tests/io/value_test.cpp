@@ -4,6 +4,7 @@
 
 #include "io/case/entry.hpp"
 #include "io/case/wall_time.hpp"
+#include "io/text/encoding.hpp"
 
 namespace lbm {
 namespace {
@@ -40,6 +41,64 @@ TEST(Values, MayBeFormulas) {
   EXPECT_DOUBLE_EQ(value_of("log(exp(z)) + cos(pi)", Dimension::speed, point), 1);
   EXPECT_DOUBLE_EQ(value_of("x <= z ? 1 : min(x, max(z, 1))", Dimension::speed, point), 2);
   EXPECT_DOUBLE_EQ(value_of("(12*x - t) km/h", Dimension::speed, point), 10);
+}
+
+TEST(Values, AReciprocalUnitTakesNoDigitFromItsNumber) {
+  EXPECT_DOUBLE_EQ(value_of("0.001/K", Dimension::expansion), 0.001);
+  EXPECT_DOUBLE_EQ(value_of("3.4e-3 1/K", Dimension::expansion), 0.0034);
+  EXPECT_DOUBLE_EQ(value_of("21/m", Dimension::per_length), 21);
+  EXPECT_DOUBLE_EQ(value_of("250 /m²", Dimension::per_area), 250);
+}
+
+TEST(Values, AChainOfComparisonsHoldsIfEachLinkDoes) {
+  const std::vector<std::pair<std::string, Vec3>> below_within_above{
+      {"0.3<x<0.7 ? 1 : 0", {0, 1, 0}},
+      {"0.7 >= x >= 0.5", {0, 1, 0}},
+      {"0 < 0.3 ≤ x ≤ 0.5 < 2", {0, 1, 0}},
+      {"2*(0.3 < x < 0.7) + 1", {1, 3, 1}},
+      {"max(0.3 < x < 0.7, 0.8 < x < 1, -1)", {0, 1, 1}},
+      {"0.3 < x < 1 && -1 < y < 1 && x < 0.7 || 0 < x < 0.2", {1, 1, 0}},
+      {"0 < x < 0.3 ? 4 : 0.3 < x < 0.7 ? 5 : 1 < x < 2", {4, 5, 0}},
+      {"-0.1 < min(x, 2) - (0 < x < 1 ? 0.5 : 9) < 1e-1", {0, 1, 0}},
+      {"x == 0.5 == 1/2", {0, 1, 0}},
+      {"(0.3 < x) < 0.7", {1, 0, 0}},
+      {"(x < 0.3) != (x < 0.7)", {0, 1, 0}}};
+  for (const auto& [text, expected] : below_within_above) {
+    const auto at = [&, &formula = text](double x) { return value_of(formula, Dimension::none, {x, 0, 0}); };
+    EXPECT_EQ((Vec3{at(0.1), at(0.5), at(0.9)}), expected) << text;
+  }
+  for (const char* text : {"x < 1 == y < 1", "x != y != z"})
+    EXPECT_THAT([&] { value_of(text, Dimension::none); },
+                ThrowsMessage<InputError>(HasSubstr("use brackets")));
+}
+
+TEST(Values, PowersBindAsInMathematics) {
+  EXPECT_DOUBLE_EQ(value_of("2^3^2", Dimension::none), 512);
+  EXPECT_DOUBLE_EQ(value_of("2^-1*4", Dimension::none), 2);
+  EXPECT_DOUBLE_EQ(value_of("-x**2 × 2", Dimension::none, {3, 0, 0}), -18);
+}
+
+TEST(Encoding, TheLastLetterOfAShortTextCounts) {
+  EXPECT_EQ(as_utf8("Caf\xe9"), "Café");
+  EXPECT_EQ(as_utf8("\x80"), "€");
+  for (const char* text : {"", "a", "ab", "abc", "é", "窓", "a\tb"}) EXPECT_EQ(as_utf8(text), text);
+}
+
+TEST(Document, TheLimitCountsKeysMergesAndAllOverridesTogether) {
+  const auto repeated = [](const std::string& anchor, const std::string& item, int count) {
+    std::string text = "[" + anchor;
+    for (int i = 0; i < count; ++i) text += ", " + item;
+    return text + "]";
+  };
+  const std::string long_text(10'000, 'a');
+  const auto too_large = ThrowsMessage<InputError>(HasSubstr("over 10 MB of text"));
+  EXPECT_THAT([&] { parse_value(repeated("&a " + long_text, "{*a : 1}", 1000), "text"); }, too_large);
+  EXPECT_THAT([&] { parse_value(repeated("&a {k: " + long_text + "}", "{<<: *a}", 1000), "text"); },
+              too_large);
+  const std::string six_megabytes = repeated("&a " + long_text, "*a", 600);
+  Node root = parse_value("{}", "text");
+  apply_override(root, "first=" + six_megabytes);
+  EXPECT_THAT([&] { apply_override(root, "second=" + six_megabytes); }, too_large);
 }
 
 TEST(Values, MistakesAreNamed) {

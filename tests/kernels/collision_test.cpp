@@ -1,11 +1,11 @@
-#include "kernels/collision.hpp"
+#include "kernels/flow/collision.hpp"
 
 #include <random>
 
 #include <gtest/gtest.h>
 
+#include "kernels/flow/medium.hpp"
 #include "kernels/layouts/words.hpp"
-#include "kernels/medium.hpp"
 #include "tests/support/plain_lbm.hpp"
 
 namespace lbm {

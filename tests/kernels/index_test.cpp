@@ -44,13 +44,14 @@ TEST(Index, CellOffsetsPassThirtyTwoBits) {
 TEST(Index, TheLastRowOfAFieldPastThirtyTwoBitsStreamsToTheRightPlaces) {
   const Grid grid{{545, 545, 545}, all_periodic};
   const Kernels& kernels = baseline::kernels[static_cast<int>(Storage::distributions_single)];
-  ASSERT_GT(kernels.field_bytes(grid) / 4, two_to_the_32);
-  const SparseMemory before(kernels.field_bytes(grid));
-  const SparseMemory after(kernels.field_bytes(grid));
-  const SparseMemory groups(group_count(grid) * Index{sizeof(CellGroup)});
+  const CellMap cells{grid};
+  ASSERT_GT(kernels.field_bytes(cells) / 4, two_to_the_32);
+  const SparseMemory before(kernels.field_bytes(cells));
+  const SparseMemory after(kernels.field_bytes(cells));
+  const SparseMemory groups(cells.group_count() * Index{sizeof(CellGroup)});
   const SparseMemory scratch(kernels.scratch_bytes(grid));
-  const Field from{before.data(), {static_cast<CellGroup*>(groups.data())}, grid};
-  const Field to{after.data(), from.mask, grid};
+  const Field from{before.data(), {static_cast<CellGroup*>(groups.data())}, cells};
+  const Field to{after.data(), from.mask, cells};
   const Queue queue{.threads = 1, .scratch = static_cast<char*>(scratch.data())};
   const Medium medium(0.01, {});
 
@@ -58,9 +59,13 @@ TEST(Index, TheLastRowOfAFieldPastThirtyTwoBitsStreamsToTheRightPlaces) {
   const Sample sample{0.01, {0.1, 0.05, -0.02}};
   Clock clock;
   kernels.launch(WriteSamples{{from, medium, {.list = &last, .count = 1}}, &sample}, queue);
-  kernels.launch(Sweep{from, to, medium, {544, 545, 544, 545}, &clock}, queue);
+  const Box row{{0, 544, 544}, {545, 545, 545}};
+  const CellRun run{0, grid.pitch()};
+  std::vector<Index> starts(grid.rows().count() + 1);
+  starts.back() = 1;
+  kernels.launch(Sweep{from, to, medium, {&row, 1, {}}, {&run, starts.data(), 545}, &clock}, queue);
 
-  const Index stride = kernels.field_bytes(grid) / 4 / direction_count;
+  const Index stride = kernels.field_bytes(cells) / 4 / direction_count;
   for (int i = 0; i < direction_count; ++i) {
     const auto wrapped = [&](int axis) { return Index{544 + component(i, axis)} % 545; };
     const Index place = i * stride + (wrapped(2) * 545 + wrapped(1)) * grid.pitch() + wrapped(0);

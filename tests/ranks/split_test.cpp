@@ -8,7 +8,7 @@
 #include <omp.h>
 
 #include "solver/monitors/point_sampler.hpp"
-#include "solver/monitors/scalar_books.hpp"
+#include "solver/monitors/scalar_budgets.hpp"
 #include "solver/ranks/mpi_library.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -29,39 +29,6 @@ std::vector<Triple<int>> all_cuts(const Triple<int>& cells, int ranks) {
   return cuts;
 }
 
-std::vector<char> records_of(Simulation& simulation, const Box& in_whole) {
-  std::vector<char> records(in_whole.count() * direction_count * sizeof(double));
-  simulation.flow().read_records(Selection::of(in_whole.shifted(Cell{} - simulation.block().origin)),
-                                 records.data());
-  return records;
-}
-
-/// All that the history is made of.
-std::vector<double> measures_of(Simulation& simulation) {
-  const AirTotals air = simulation.air_totals();
-  std::vector<double> values{simulation.schedule().time_step, simulation.air_volume(), air.kinetic_energy,
-                             air.max_speed, air.mass};
-  for (const Exchange& patch : simulation.exchanges()) {
-    values.insert(values.end(), {patch.flow_rate, patch.pressure_integral, patch.area});
-    for (const Vec3& load : {patch.force, patch.moment})
-      values.insert(values.end(), load.begin(), load.end());
-  }
-  for (const ZoneFlow& zone : simulation.zone_flows())
-    values.insert(values.end(), {zone.flow_rate, zone.pressure_change});
-  for (const ScalarBook& book : read_books(simulation)) {
-    values.insert(values.end(), {book.mean, book.lowest, book.highest, book.amount});
-    for (const ScalarBook::Entry& entry : book.entries)
-      values.insert(values.end(), {entry.total, entry.value});
-  }
-  std::vector<Vec3> points;
-  for (int i = 0; i <= 40; ++i) points.push_back(i / 40.0 * simulation.setup().domain.size());
-  for (const std::optional<Reading>& reading : PointSampler(simulation, points).read()) {
-    values.insert(values.end(),
-                  {reading.value_or(Reading{}).pressure, reading.value_or(Reading{}).velocity[1]});
-  }
-  return values;
-}
-
 class Split : public OnDevice {
  protected:
   const Ranks ranks = Ranks::world();
@@ -79,12 +46,12 @@ class Split : public OnDevice {
         SCOPED_TRACE(fmt::format("{} blocks, ghosts {} deep", fmt::join(cut, " x "), scene.ghost_depth));
         Simulation split = start(scene, ranks);
         split.advance(steps);
+        EXPECT_TRUE(datasets_of(split, split.voxel_levels()) == datasets_of(alone, split.voxel_levels()));
         const Box own = split.block().own_in_whole();
-        EXPECT_TRUE(records_of(split, own) == records_of(alone, own));
-        for (int scalar = 0; scalar < std::ssize(scene.scalars); ++scalar)
+        for (int scalar = 0; scalar < std::ssize(scene.scalars) && split.levels().size() == 1; ++scalar)
           EXPECT_TRUE(values_of(split, scalar, own) == values_of(alone, scalar, own));
         EXPECT_EQ(measures_of(split), measures);
-        EXPECT_EQ(split.remarks().notes, alone.remarks().notes);
+        EXPECT_EQ(split.diagnostics().notes, alone.diagnostics().notes);
       }
     }
     EXPECT_GT(turn, 0);
@@ -133,12 +100,41 @@ TEST_P(Split, BlocksThinnerThanTheirGhostsGiveTheSameBits) {
 }
 
 TEST_P(Split, HeatZonesAndTheWallModelGiveTheSameBits) {
-  Scene course = furnished(obstacle_course({19, 9, 8}));
-  course.fluid.kinematic_viscosity = 1e-5;
-  expect_same_bits(course, 13);
+  Scene of_time = furnished(obstacle_course({19, 9, 8}));
+  of_time.fluid.kinematic_viscosity = 1e-5;
+  expect_same_bits(of_time, 13);
   Scene scene = stirred({9, 5, 3}, {true, true, true});
   scene.parts = {{"sheet", box_mesh({{7, 0, 0}, {7, 3, 2}})}};
   expect_same_bits(furnished(scene), 10);
+}
+
+TEST_P(Split, SparseGridsGiveTheSameBits) {
+  expect_same_bits(furnished(slanted_pipe()), 12);
+  expect_same_bits(furnished(winding_slot()), 12);
+}
+
+TEST_P(Split, LevelsGiveTheSameBits) {
+  expect_same_bits(with_level(stirred({9, 8, 7}, {true, true, true}), LevelShape::diagonal_band), 4);
+  Scene scene = furnished(obstacle_course({19, 9, 8}));
+  scene.fluid.kinematic_viscosity = 1e-5;
+  scene.time.average_from = 0;
+  scene.refinements = {
+      {.name = "slant", .level = 1, .shape = cylinder_mesh({-1, 1, 0}, {20, 8, 7}, 1.5, 0, 0.1)},
+      {.name = "spot", .level = 2, .shape = sphere_mesh({7, 3, 3}, 1, 0.1)}};
+  expect_same_bits(scene, 7);
+}
+
+TEST_P(Split, RanksShareTheAirAndNotTheBox) {
+  Scene scene = lattice_box({24, 64, 128}, 1e-3);
+  scene.domain.periodic = {true, true, true};
+  scene.parts = {{"fill", box_mesh({{-1, -1, 48}, {25, 65, 129}})}};
+  scene.blocks = {1, ranks.count() > 4 ? 2 : 1, ranks.count() > 4 ? ranks.count() / 2 : ranks.count()};
+  const Simulation split = start(scene, ranks);
+  // Equal boxes would leave half of the ranks without air. Those at the two walls get less, as walls cost
+  // more.
+  const double share =
+      static_cast<double>(split.voxels().active.count_in(split.block().own)) / (24 * 64 * 48);
+  EXPECT_THAT(share * ranks.count(), AllOf(testing::Gt(0.5), testing::Lt(1.5)));
 }
 
 TEST_P(Split, AirIsFoundAlongAWayThatWindsThroughAllBlocks) {
@@ -179,7 +175,7 @@ TEST_P(Split, OneNanOnTheSecondRankStopsAllWithItsPlaceAndTime) {
   const Cell last = simulation.block().partition.box(1).end - Cell{1, 1, 1};
   if (ranks.rank() == 1) {
     const Box spoilt = Box{last, last + Cell{1, 1, 1}}.shifted(Cell{} - simulation.block().origin);
-    simulation.flow().write(Selection::of(spoilt), [](Index, std::span<Sample> one) {
+    simulation.base_level().write(Selection::of(spoilt), [](Index, std::span<Sample> one) {
       one[0] = {std::nan(""), {}};
     });
   }

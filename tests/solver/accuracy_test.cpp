@@ -70,10 +70,11 @@ double Accuracy::pipe_error(double radius) const {
   simulation.advance(std::lround(radius * radius / viscosity));
 
   const double driving_force = simulation.air_totals().mass * scene.domain.acceleration[0];
-  EXPECT_NEAR(simulation.exchanges()[surface_of_part(0)].force[0] / driving_force, 1, 1e-3);
+  EXPECT_NEAR(simulation.surface_integrals()[surface_of_part(0)].force[0] / driving_force, 1, 1e-3);
   std::vector<Sample> expected;
   for (Index n = 0; n < scene.grid().count(); ++n) {
-    expected.push_back({0, {std::max(0.0, theory(scene.domain.centre(scene.grid().box().cell(n)))), 0, 0}});
+    expected.push_back(
+        {0, {std::max(0.0, theory(scene.domain.lattice().centre(scene.grid().box().cell(n)))), 0, 0}});
   }
   return relative_difference(samples_of(simulation), expected);
 }
@@ -106,9 +107,9 @@ TEST_P(Accuracy, ViscosityAndForceMayDifferFromCellToCell) {
   simulation.advance(30'000);
   std::vector<Sample> expected;
   for (int n = 0; n < 6 * 32; ++n)
-    expected.push_back({0, {0, theory(scene.domain.centre({0, 0, n / 6})), 0}});
+    expected.push_back({0, {0, theory(scene.domain.lattice().centre({0, 0, n / 6})), 0}});
   EXPECT_LT(relative_difference(samples_of(simulation), expected), 2e-3);
-  EXPECT_NEAR(simulation.exchanges()[z_min].force[1] / (6 * a * height / 2), 1, 1e-3);
+  EXPECT_NEAR(simulation.surface_integrals()[z_min].force[1] / (6 * a * height / 2), 1, 1e-3);
 }
 
 TEST_P(Accuracy, CouetteFlowHasTheRightStressOnBothWalls) {
@@ -118,7 +119,7 @@ TEST_P(Accuracy, CouetteFlowHasTheRightStressOnBothWalls) {
   Simulation simulation = start(scene);
   simulation.advance(3000);
   const Vec3 force = (0.05 * 6 / 10) * Vec3{0.03, 0.04, 0};
-  const std::vector<Exchange> walls = simulation.exchanges();
+  const std::vector<SurfaceIntegrals> walls = simulation.surface_integrals();
   for (const int axis : {0, 1}) {
     EXPECT_NEAR(walls[z_min].force[axis] / force[axis], 1, 1e-4);
     EXPECT_NEAR(walls[z_max].force[axis] / force[axis], -1, 1e-4);
@@ -132,7 +133,7 @@ TEST_P(Accuracy, BallInAirUnderGravityFeelsItsBuoyancyAtItsCentre) {
   scene.parts = {{"ball", sphere_mesh(centre, 6, 1e-3)}};
   Simulation simulation = start(scene);
   simulation.advance(1500);
-  const Exchange ball = simulation.exchanges()[surface_of_part(0)];
+  const SurfaceIntegrals ball = simulation.surface_integrals()[surface_of_part(0)];
   EXPECT_NEAR(ball.force[2] / (1e-5 * 4 * pi / 3 * 216), 1, 0.02);
   EXPECT_LT(length(ball.moment_about(centre)), 0.05 * ball.force[2]);
 }
@@ -149,7 +150,7 @@ TEST_P(Accuracy, CylinderInAChannelHasThePublishedDrag) {
                             {"drain", BoundaryType::outlet, {x_max}}},
              .time = {.end = 25}});
   run_to_end(simulation);
-  const std::vector<Exchange> patches = simulation.exchanges();
+  const std::vector<SurfaceIntegrals> patches = simulation.surface_integrals();
   EXPECT_NEAR(patches[surface_of_part(0)].force[0] / (0.5 * 0.2 * 0.2 * 0.1 * 0.01) / 5.5795, 1, 0.03);
   EXPECT_NEAR(patches[x_min].flow_rate / 8.2e-4, 1, 1e-6);
   EXPECT_NEAR(patches[x_max].flow_rate / 8.2e-4, -1, 0.005);
@@ -196,7 +197,7 @@ TEST_P(Accuracy, SphereHasThePublishedDrag) {
   scene.initial.velocity = uniform({0.1, 0, 0});
   Simulation simulation = start(scene);
   simulation.advance(2500);
-  const double drag = 4 * simulation.exchanges()[surface_of_part(0)].force[0];
+  const double drag = 4 * simulation.surface_integrals()[surface_of_part(0)].force[0];
   EXPECT_NEAR(drag / (0.5 * 0.1 * 0.1 * pi * 25) / 1.087, 1, 0.07);
 }
 

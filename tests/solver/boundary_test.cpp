@@ -20,7 +20,7 @@ TEST_P(Boundaries, UniformWindPassesSlipAndSlidingWallsUndisturbed) {
   Simulation simulation = start(scene);
   simulation.advance(200);
   EXPECT_LT(relative_difference(samples_of(simulation), std::vector<Sample>(360, {0, {0.05, 0, 0}})), 1e-5);
-  EXPECT_NEAR(simulation.exchanges()[x_max].flow_rate, -0.05 * 30, 1e-5);
+  EXPECT_NEAR(simulation.surface_integrals()[x_max].flow_rate, -0.05 * 30, 1e-5);
 }
 
 TEST_P(Boundaries, UniformWindPassesAdjacentInletsAndGrazesOutletsUndisturbed) {
@@ -53,8 +53,8 @@ TEST_P(Boundaries, InletBetweenWallsDeliversTheIntegralOfItsVelocity) {
   Simulation simulation = start(scene);
   simulation.advance(2000);
   const double integral = 1e-3 * (64.0 / 3 * 5 + 12.5 * 4);
-  EXPECT_NEAR(simulation.exchanges()[x_min].flow_rate / integral, 1, 1e-6);
-  EXPECT_NEAR(simulation.exchanges()[x_max].flow_rate / integral, -1, 1e-3);
+  EXPECT_NEAR(simulation.surface_integrals()[x_min].flow_rate / integral, 1, 1e-6);
+  EXPECT_NEAR(simulation.surface_integrals()[x_max].flow_rate / integral, -1, 1e-3);
 }
 
 TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
@@ -73,7 +73,7 @@ TEST_P(Boundaries, NoAirPassesASheetThatClosesADuct) {
       for (std::size_t n = 23; n < samples.size(); n += 24)
         behind = std::max(behind, std::abs(samples[n].pressure));
       EXPECT_LT(behind, 1e-7) << angle << " " << place;
-      EXPECT_GT(simulation.exchanges()[surface_of_part(0)].force[0], 1e-3);
+      EXPECT_GT(simulation.surface_integrals()[surface_of_part(0)].force[0], 1e-3);
     }
   }
 }
@@ -85,7 +85,7 @@ TEST_P(Boundaries, HalfABodyOnASlipFaceFeelsHalfTheForce) {
                    {"box", box_mesh({{22, 5, axis - 2}, {25, 8, axis + 2}})}};
     Simulation simulation = start(scene);
     simulation.advance(400);
-    const std::vector<Exchange> patches = simulation.exchanges();
+    const std::vector<SurfaceIntegrals> patches = simulation.surface_integrals();
     return std::pair{patches[surface_of_part(0)].force[0], patches[surface_of_part(1)].force[0]};
   };
   const auto whole = drag(16, 8);
@@ -110,7 +110,7 @@ TEST_P(Boundaries, OutletLetsSoundLeave) {
   Scene scene = lattice_tunnel({200, 2, 2}, 1e-4, 0);
   scene.initial.pressure =
       varying([](const Vec3& p) { return 1e-3 * std::exp(-std::pow((p[0] - 100) / 10, 2) / 2); });
-  scene.initial.velocity[0] = varying([pressure = scene.initial.pressure](const Vec3& p) {
+  scene.initial.velocity[0] = varying([pressure = scene.initial.pressure.value_or(Profile{})](const Vec3& p) {
     return pressure.at({&p, 1})[0] / sound_speed;
   });
   Simulation simulation = start(scene);
@@ -127,7 +127,7 @@ TEST_P(Boundaries, TwoOutletsHoldTheirPressuresAndDrivePoiseuilleFlow) {
                       {"low", BoundaryType::outlet, {x_max}}};
   Simulation simulation = start(scene);
   simulation.advance(8000);
-  const std::vector<Exchange> ends = simulation.exchanges();
+  const std::vector<SurfaceIntegrals> ends = simulation.surface_integrals();
   EXPECT_NEAR(ends[x_min].mean_pressure(), 2e-3, 1e-5);
   EXPECT_NEAR(ends[x_max].mean_pressure(), 0, 1e-5);
   // Pressures are held in the first and the last cell.
@@ -160,9 +160,10 @@ TEST_P(Boundaries, DuctWhoseCornersAlmostTouchCellCentresStaysStable) {
 TEST_P(Boundaries, OneNanStopsTheRunWithItsPlaceAndTime) {
   Simulation simulation = start(obstacle_course({37, 29, 23}));
   simulation.advance(11);
-  simulation.flow().write(Selection::of({{33, 20, 18}, {34, 21, 19}}), [](Index, std::span<Sample> one) {
-    one[0] = {std::nan(""), {}};
-  });
+  simulation.base_level().write(Selection::of({{33, 20, 18}, {34, 21, 19}}),
+                                [](Index, std::span<Sample> one) {
+                                  one[0] = {std::nan(""), {}};
+                                });
   EXPECT_THAT([&] { simulation.advance(51); },
               ThrowsMessage<DivergenceError>(
                   AllOf(HasSubstr("time 11 s (step 11)"), HasSubstr("(33.5, 20.5, 18.5) m"))));

@@ -1,4 +1,4 @@
-#include "solver/comfort.hpp"
+#include "solver/setup/comfort.hpp"
 
 #include <gtest/gtest.h>
 
@@ -27,6 +27,11 @@ TEST(Comfort, MatchesTheWorkedExamplesOfIso7730) {
     EXPECT_NEAR(vote, row.vote, 0.01);
     EXPECT_NEAR(percentage_dissatisfied(vote), row.dissatisfied, 0.6);
   }
+}
+
+TEST(Comfort, ActivityAddsToTheRelativeSpeedAboveOneMet) {
+  EXPECT_DOUBLE_EQ(relative_air_speed({.metabolism = 1.6}, 0.05), 0.23);
+  EXPECT_EQ(relative_air_speed({.metabolism = 0.8}, 0.05), 0.05);
 }
 
 TEST(Comfort, DraughtRateKeepsToTheStandardsLimits) {

@@ -17,7 +17,7 @@ class Drag : public OnDevice {
     double sum = 0;
     for (int look = 0; look < looks; ++look) {
       simulation.advance(std::lround(steps * (look + 1) / looks) - simulation.step());
-      if (3 * look >= looks) sum += simulation.exchanges()[surface_of_part(0)].force[0];
+      if (3 * look >= looks) sum += simulation.surface_integrals()[surface_of_part(0)].force[0];
     }
     EXPECT_LT(simulation.air_totals().max_speed, 3 * speed);
     return sum / (2.0 * looks / 3);

@@ -16,7 +16,7 @@ class DuctInlet : public OnDevice {
     with_part.time.ramp = 0;
     with_part.domain.air_at = air_at;
     with_part.parts = {{"duct", part}};
-    return start(with_part).exchanges()[x_min].flow_rate / 0.02;
+    return start(with_part).surface_integrals()[x_min].flow_rate / 0.02;
   }
 
   void make_patch() { scene.boundaries[0].within = box_mesh({{-1, -1, -1}, {1, 99, 99}}); }
@@ -100,8 +100,8 @@ TEST_P(DuctInlet, LosesTheAreaOfASheetThatBlanksItOff) {
     EXPECT_NEAR(area_in(box_mesh({{gap, -1, -1}, {gap, 13, 3.3}})), 12 * 7.7, 0.01) << gap;
 }
 
-TEST_P(DuctInlet, OverOpenGroundKeepsItsSpeed) {
-  EXPECT_NEAR(area_in(box_mesh({{-1, -1, -1}, {9, 13, 1.8}})), 12 * 9, 1e-4);
+TEST_P(DuctInlet, OverOpenGroundHasItsTrueArea) {
+  EXPECT_NEAR(area_in(box_mesh({{-1, -1, -1}, {9, 13, 1.8}})), 12 * 9.2, 1e-4);
 }
 
 }  // namespace

@@ -22,11 +22,11 @@ Scene box_with(const std::vector<Mesh>& meshes) {
 }
 
 Voxels voxels_of(const Scene& scene) {
-  Remarks remarks;
-  return voxelize(scene, scene.block({}), remarks);
+  Diagnostics diagnostics;
+  return std::move(voxel_levels_of(scene, diagnostics).front());
 }
 
-Index solid_cells(const Scene& scene) { return scene.grid().count() - voxels_of(scene).air_cells; }
+Index solid_cells(const Scene& scene) { return scene.grid().count() - voxels_of(scene).active_cells; }
 
 Mesh joined(Mesh mesh, const Mesh& other) {
   const int shift = static_cast<int>(mesh.vertices.size());
@@ -43,7 +43,8 @@ TEST(Geometry, CutsLieOnTheSphereAndItsInsideIsSolid) {
   for (const Cut& cut : voxels.cuts.all()) {
     const Vec3 link =
         to_vec3({component(cut.direction, 0), component(cut.direction, 1), component(cut.direction, 2)});
-    const Vec3 hit = scene.domain.centre(voxels.block.grid.cell_at(cut.offset)) + cut.fraction * link;
+    const Vec3 hit =
+        scene.domain.lattice().centre(voxels.block.grid.cell_at(cut.offset)) + cut.fraction * link;
     ASSERT_NEAR(length(hit - centre), 8.2, 1.5e-3);
   }
   EXPECT_NEAR(static_cast<double>(solid_cells(scene)) / (4 * pi / 3 * std::pow(8.2, 3)), 1, 0.01);
@@ -111,14 +112,14 @@ TEST(Geometry, OverlappingDoubledAndTouchingBodiesGiveTheirUnion) {
 
 TEST(Geometry, FacesThroughCellCentresLeaveNoGapAndStayInPlace) {
   const Voxels voxels = voxels_of(box_with({box_mesh({{4.5, 4.5, 4.5}, {9.5, 9.5, 9.5}})}));
-  EXPECT_EQ(voxels.block.grid.count() - voxels.air_cells, 6 * 6 * 6);
+  EXPECT_EQ(voxels.block.grid.count() - voxels.active_cells, 6 * 6 * 6);
   for (const Cut& cut : voxels.cuts.all()) ASSERT_NEAR(cut.fraction, 1, 1e-6);
 }
 
 TEST(Geometry, AirAtPicksTheInsideOfAShell) {
   Scene scene = box_with({box_mesh({{2, 2, 2}, {22, 22, 22}}), box_mesh({{4, 4, 4}, {8, 8, 8}})});
   scene.domain.air_at = Vec3{15, 15, 15};
-  EXPECT_EQ(voxels_of(scene).air_cells, 8000 - 64);
+  EXPECT_EQ(voxels_of(scene).active_cells, 8000 - 64);
 }
 
 TEST(Geometry, VolumeOfTheAirMayEndFlushWithAFace) {
@@ -140,16 +141,16 @@ TEST(Geometry, BodyAtOnePeriodicFaceBlocksTheOther) {
   Scene scene = box_with({box_mesh({{20, 4, 4}, {30, 8, 8}})});
   scene.domain.periodic = {true, false, false};
   const Voxels voxels = voxels_of(scene);
-  EXPECT_EQ(voxels.block.grid.count() - voxels.air_cells, 64);
+  EXPECT_EQ(voxels.block.grid.count() - voxels.active_cells, 64);
   EXPECT_FALSE(voxels.is_open({0, 5, 5}, along(0, -1)));
   EXPECT_TRUE(voxels.is_open({0, 15, 5}, along(0, -1)));
 }
 
 TEST(Geometry, PartsThatDoNothingAreReported) {
   Scene scene = box_with({box_mesh({{1000, 0, 0}, {3000, 500, 500}})});
-  Remarks remarks;
-  voxelize(scene, scene.block({}), remarks);
-  EXPECT_THAT(remarks.warnings, Contains(HasSubstr("part0 touches no air")));
+  Diagnostics diagnostics;
+  voxel_levels_of(scene, diagnostics);
+  EXPECT_THAT(diagnostics.warnings, Contains(HasSubstr("part0 touches no air")));
   scene.parts[0].from_file = true;
   EXPECT_THAT([&] { voxels_of(scene); }, ThrowsMessage<SetupError>(HasSubstr("2000 x 500 x 500 m")));
   EXPECT_THAT(
@@ -175,14 +176,14 @@ TEST(Geometry, TerrainWithCornersOnCellCentresLeavesNoGap) {
   Scene scene = box_with({terrain});
   scene.domain = {.cells = {24, 24, 60}, .air_at = Vec3{12, 12, 50}};
   const Voxels voxels = voxels_of(scene);
-  EXPECT_NEAR(static_cast<double>(voxels.air_cells) / volume, 1, 0.01);
+  EXPECT_NEAR(static_cast<double>(voxels.active_cells) / volume, 1, 0.01);
   EXPECT_FALSE(voxels.is_air({12, 12, 0}));
 }
 
 std::vector<std::string> warnings_of(const Scene& scene) {
-  Remarks remarks;
-  voxelize(scene, scene.block({}), remarks);
-  return remarks.warnings;
+  Diagnostics diagnostics;
+  voxel_levels_of(scene, diagnostics);
+  return diagnostics.warnings;
 }
 
 TEST(Geometry, PipesKeepTheirEndsAndPlatesTheirHolesUnlessTold) {
@@ -231,7 +232,7 @@ void expect_same_voxels(const Mesh& mesh, const Mesh& other, const std::function
                         const std::function<int(int)>& turn = std::identity()) {
   const Voxels a = voxels_of(box_with({mesh}));
   const Voxels b = voxels_of(box_with({other}));
-  EXPECT_EQ(a.air_cells, b.air_cells);
+  EXPECT_EQ(a.active_cells, b.active_cells);
   ASSERT_EQ(a.cuts.all().size(), b.cuts.all().size());
   for (const Cut& cut : a.cuts.all()) {
     const std::span<const Cut> twins =
@@ -298,7 +299,7 @@ TEST(GeometryProperty, AnyTurnAndMoveKeepsExactlyTheCellsInsideABox) {
     const Voxels voxels = voxels_of(scene);
     Mesh centres;
     for (Index i = 0; i < 24 * 24 * 24; ++i)
-      centres.vertices.push_back(scene.domain.centre(voxels.block.own.cell(i)) - centre);
+      centres.vertices.push_back(scene.domain.lattice().centre(voxels.block.own.cell(i)) - centre);
     centres.rotate(axis, -round, {});
     for (Index i = 0; i < std::ssize(centres.vertices); ++i) {
       const bool is_air = voxels.is_air(voxels.block.own.cell(i));

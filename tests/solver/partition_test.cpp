@@ -1,4 +1,4 @@
-#include "solver/ranks/partition.hpp"
+#include "solver/grid/partition.hpp"
 
 #include <gtest/gtest.h>
 
@@ -28,21 +28,28 @@ TEST(Partition, LeavesRanksOutOnlyIfTheGridIsTooSmall) {
   EXPECT_EQ(choose_blocks(tiny, 100), (Blocks{4, 3, 1}));
 }
 
-TEST(Partition, SharesOutEachCellAndEachSampledPointOnce) {
-  const Partition cells({37, 29, 23}, {3, 2, 5});
-  const Partition points = cells.of_points({{5, 0, 7}, {30, 29, 9}}, 4);
-  Index cell_count = 0;
-  Index point_count = 0;
-  for (int i = 0; i < cells.count(); ++i) {
-    cell_count += cells.box(i).count();
-    point_count += points.box(i).count();
-    for (Index n = 0; n < points.box(i).count(); ++n) {
-      const auto [x, y, z] = points.box(i).cell(n);
-      EXPECT_TRUE(cells.box(i).holds({5 + 4 * x, 4 * y, 7 + 4 * z}));
+TEST(Partition, CutsEachSlabWhereItsOwnWorkIsHalved) {
+  // All work lies on the diagonal y = z, for z below 8.
+  const auto work = [](const std::vector<Box>& boxes, int axis) {
+    std::vector<std::vector<Index>> layers;
+    for (const Box& box : boxes) {
+      std::vector<Index>& own = layers.emplace_back(20);
+      for (int z = 0; z < 8; ++z) own[axis == 0 ? 0 : z] += box.holds({0, z, z}) ? 1 : 0;
     }
-  }
+    return layers;
+  };
+  const std::vector<Box> expected{
+      {{0, 0, 0}, {20, 2, 4}}, {{0, 2, 0}, {20, 20, 4}}, {{0, 0, 4}, {20, 6, 20}}, {{0, 6, 4}, {20, 20, 20}}};
+  EXPECT_EQ(Partition({20, 20, 20}, {1, 2, 2}, work).boxes(), expected);
+  const Partition crowded({20, 20, 20}, {4, 1, 1}, work);
+  for (const Box& box : crowded.boxes()) EXPECT_FALSE(box.is_empty());
+}
+
+TEST(Partition, SharesOutEachCellOnce) {
+  const Partition cells({37, 29, 23}, {3, 2, 5});
+  Index cell_count = 0;
+  for (const Box& box : cells.boxes()) cell_count += box.count();
   EXPECT_EQ(cell_count, 37 * 29 * 23);
-  EXPECT_EQ(point_count, 7 * 8 * 1);
 }
 
 }  // namespace

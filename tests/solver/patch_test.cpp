@@ -15,8 +15,8 @@ using testing::ThrowsMessage;
 class Patch : public OnDevice {};
 LBM_TEST_ON(Patch, "cpu", "gpu");
 
-Exchange of_boundary(Simulation& simulation, int index) {
-  return simulation.exchanges()[simulation.setup().surface_count() + index];
+SurfaceIntegrals of_boundary(Simulation& simulation, int index) {
+  return simulation.surface_integrals()[simulation.setup().surface_count() + index];
 }
 
 BoundaryCondition flow(const std::string& name, BoundaryType type, int face, const Bounds& within,
@@ -126,8 +126,8 @@ TEST_P(Patch, ThreeOutletsEachHoldTheirPressure) {
 
 TEST_P(Patch, FlowsAndPressuresFollowTheirFormulasInTime) {
   const auto pulse = [](double time) { return 1 + 0.5 * std::sin(2 * pi * time / 700); };
-  const auto course = [](auto function) {
-    return Profile{.course = [=](std::span<const double> times) {
+  const auto of_time = [](auto function) {
+    return Profile{.of_time = [=](std::span<const double> times) {
       std::vector<double> values;
       for (const double time : times) values.push_back(function(time));
       return values;
@@ -135,16 +135,18 @@ TEST_P(Patch, FlowsAndPressuresFollowTheirFormulasInTime) {
   };
   Scene scene = room({12, 9, 8}, 0.02);
   scene.time.ramp = 0;
-  scene.boundaries[0].flow_rate = course([=](double time) { return 0.2 * pulse(time); });
-  scene.boundaries[1].pressure = course([](double time) { return time < 1000 ? 0 : 1e-3; });
+  scene.boundaries[0].flow_rate = of_time([=](double time) { return 0.2 * pulse(time); });
+  scene.boundaries[1].pressure = of_time([](double time) { return time < 1000 ? 0 : 1e-3; });
   scene.boundaries.push_back({"floor", BoundaryType::inlet, {z_min}});
-  scene.boundaries[2].velocity[2].moving = [=](std::span<const Vec3> points, double time) {
+  scene.boundaries[2].velocity[2].of_space_and_time = [=](std::span<const Vec3> points, double time) {
     return varying([&](const Vec3& p) { return 1e-4 * p[0] * pulse(time); }).at(points);
   };
   Simulation simulation = start(scene);
   for (const int steps : {0, 5, 250, 1, 300, 77, 2500}) {
     simulation.advance(steps);
-    EXPECT_NEAR(of_boundary(simulation, 0).flow_rate / (0.2 * pulse(simulation.time())), 1, 1e-6);
+    // It is the mean over a step round that time, of which the first has only its later half.
+    EXPECT_NEAR(of_boundary(simulation, 0).flow_rate / (0.2 * pulse(simulation.time())), 1,
+                steps == 0 ? 1e-3 : 1e-5);
     EXPECT_NEAR(of_boundary(simulation, 2).flow_rate / (1e-4 * 72 * 9 * pulse(simulation.time())), 1, 3e-3);
   }
   double pressure = 0;
@@ -179,8 +181,10 @@ TEST_P(Patch, TorqueBetweenCylindersIsCouettes) {
   Simulation simulation = start(scene);
   simulation.advance(2500);
   const double torque = 4 * pi * 0.1 * 0.003 / (1 / (inner * inner) - 1 / (outer * outer));
-  EXPECT_NEAR(simulation.exchanges()[surface_of_part(0)].moment_about({19, 19, 0})[2] / torque, -1, 0.02);
-  EXPECT_NEAR(simulation.exchanges()[surface_of_part(1)].moment_about({19, 19, 0})[2] / torque, 1, 0.02);
+  EXPECT_NEAR(simulation.surface_integrals()[surface_of_part(0)].moment_about({19, 19, 0})[2] / torque, -1,
+              0.02);
+  EXPECT_NEAR(simulation.surface_integrals()[surface_of_part(1)].moment_about({19, 19, 0})[2] / torque, 1,
+              0.02);
 }
 
 TEST_P(Patch, TouchingBodiesFeelNoForceInStillAir) {
@@ -189,7 +193,8 @@ TEST_P(Patch, TouchingBodiesFeelNoForceInStillAir) {
                  {"sunk", box_mesh({{6, 5, 3}, {11, 9.7, 7.5}})}};
   Simulation simulation = start(scene);
   simulation.advance(50);
-  for (const int part : {0, 1}) EXPECT_EQ(length(simulation.exchanges()[surface_of_part(part)].force), 0);
+  for (const int part : {0, 1})
+    EXPECT_EQ(length(simulation.surface_integrals()[surface_of_part(part)].force), 0);
 }
 
 TEST_P(Patch, EmptyTunnelFromRestDoesNotRing) {

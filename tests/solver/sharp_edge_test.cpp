@@ -12,8 +12,8 @@ using std::numbers::pi;
 
 /// A mark for each cell of a row along x: `e` at an edge, `s` if it slips, `n` for the law with no slip.
 std::string rules_along(const Scene& scene, int y, int z) {
-  Remarks remarks;
-  Voxels voxels = voxelize(scene, scene.block({}), remarks);
+  Diagnostics diagnostics;
+  Voxels voxels = std::move(voxel_levels_of(scene, diagnostics).front());
   cut_links_round_edges(voxels);
   const LinkList links = list_links(voxels);
   const WallList walls = list_walls(scene, voxels, links);
@@ -82,14 +82,14 @@ TEST_P(SharpEdges, BladeNextToAPeriodicFaceHasTheForceThatItHasFarFromIt) {
     Scene scene = lattice_tunnel({32, 24, 2}, 2e-5, 0.075);
     scene.boundaries.pop_back();
     scene.domain.periodic = {false, true, true};
-    Mesh blade = box_mesh({{0, 0, -1}, {5, 5, 3}});
-    blade.rotate({0, 0, 1}, -pi / 4, {});
-    blade.scale({1, std::tan(pi / 12), 1});
-    blade.translate({12.8, y, 0});
-    scene.parts = {{"blade", blade}};
+    Mesh cutter = box_mesh({{0, 0, -1}, {5, 5, 3}});
+    cutter.rotate({0, 0, 1}, -pi / 4, {});
+    cutter.scale({1, std::tan(pi / 12), 1});
+    cutter.translate({12.8, y, 0});
+    scene.parts = {{"blade", cutter}};
     Simulation simulation = start(scene);
     simulation.advance(300);
-    const Vec3 force = simulation.exchanges()[surface_of_part(0)].force;
+    const Vec3 force = simulation.surface_integrals()[surface_of_part(0)].force;
     simulation.advance(3000);
     EXPECT_LT(simulation.air_totals().max_speed, 3.5 * 0.075) << y;
     return force;
@@ -104,7 +104,7 @@ TEST_P(SharpEdges, BarThatIsAllEdgesKeepsTheModelOnAndHasAYPlus) {
   ASSERT_EQ(rules_along(scene, 6, 1), ".......eeee.............");
   Simulation simulation = start(scene);
   simulation.advance(200);
-  EXPECT_TRUE(simulation.flow().has_wall_model());
+  EXPECT_TRUE(simulation.controls().has_wall_model());
   EXPECT_GT(simulation.y_plus()[surface_of_part(0)].value_or(0), 30);
 }
 

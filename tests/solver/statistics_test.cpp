@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/means.hpp"
-#include "solver/monitors/running_mean.hpp"
+#include "kernels/monitors/means.hpp"
+#include "solver/statistics/running_mean.hpp"
 
 namespace lbm {
 namespace {
@@ -16,7 +16,7 @@ TEST(CellMeans, KeepASmallSineOnALargeMeanForAMillionSamples) {
   for (int n = 1; n <= count; ++n) {
     const double wave = amplitude * std::sin(0.37 * n);
     CellMeans means(record);
-    means.add({-0.02 + wave, {0.05 + wave, 0, -0.03}}, 1.0 / n);
+    means.add({-0.02 + wave, {0.05 + wave, 0, -0.03}}, 1, 1.0 / n);
     record = means.record();
   }
   const Statistics kept = CellMeans(record).statistics(1.0 / count);
@@ -49,6 +49,29 @@ TEST(RunningMean, ErrorBarsCoverTheTrueMeanAtAnyCorrelation) {
     EXPECT_NEAR(widths / trials / (1.96 * std::sqrt((1 + memory) / (1 - memory) / count)), 1.15, 0.25)
         << memory;
   }
+}
+
+TEST(RunningMean, FollowsATrendToItsEndAndTakesScatterForNone) {
+  RunningMean decaying;
+  RunningMean rising;
+  for (int n = 0; n < 240; ++n) {
+    decaying.add(5 - std::exp(-n / 2000.0));
+    rising.add(0.01 * n);
+  }
+  EXPECT_NEAR(decaying.drift(1e6).value_or(0), 5 - decaying.mean().value_or(0), 1e-6);
+  // From the middle of the series to that of its last third, and on for two more lengths.
+  EXPECT_NEAR(rising.drift(2).value_or(0), 2.4 * (1.0 / 3 + 2), 1e-6);
+
+  std::mt19937 random(5);
+  std::normal_distribution<double> normal;
+  int trends = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    RunningMean scattered;
+    double value = 0;
+    for (int n = 0; n < 3000; ++n) scattered.add(value = 0.9 * value + normal(random));
+    trends += scattered.drift(10) > 0 ? 1 : 0;
+  }
+  EXPECT_LT(trends, 20);
 }
 
 TEST(RunningMean, GivesNoErrorForAFewValuesAndResumesFromItsState) {

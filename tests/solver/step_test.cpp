@@ -23,9 +23,10 @@ Sample rough_sample(Index n) {
 }
 
 void roughen(Simulation& simulation) {
-  simulation.flow().write(Selection::of(simulation.block().own), [](Index first, std::span<Sample> samples) {
-    for (Sample& sample : samples) sample = rough_sample(first++);
-  });
+  simulation.base_level().write(Selection::of(simulation.block().own),
+                                [](Index first, std::span<Sample> samples) {
+                                  for (Sample& sample : samples) sample = rough_sample(first++);
+                                });
 }
 
 double Step::largest_difference_from_plain(Precision precision, const Triple<int>& cells,
@@ -58,7 +59,7 @@ double Step::largest_difference_from_plain(Precision precision, const Triple<int
   }
 
   double largest = 0;
-  simulation.flow().read_populations(
+  simulation.base_level().read_populations(
       Selection::of(scene.grid().box()), [&](Index first, std::span<const double> piece) {
         const Index in_piece = std::ssize(piece) / direction_count;
         for (Index i = 0; i < std::ssize(piece); ++i) {
@@ -102,8 +103,8 @@ void Step::expect_same_as_baseline(const Scene& scene, Index steps, double toler
   EXPECT_NEAR(simulation.air_totals().kinetic_energy / air.kinetic_energy, 1, tolerance);
   EXPECT_NEAR(simulation.air_totals().max_speed / air.max_speed, 1, 10 * tolerance);
   EXPECT_NEAR(simulation.air_totals().mass / air.mass, 1, tolerance);
-  const std::vector<Exchange> expected = reference.exchanges();
-  const std::vector<Exchange> actual = simulation.exchanges();
+  const std::vector<SurfaceIntegrals> expected = reference.surface_integrals();
+  const std::vector<SurfaceIntegrals> actual = simulation.surface_integrals();
   for (std::size_t patch = 0; patch < expected.size(); ++patch) {
     const double scale = tolerance * (1 + expected[patch].area) * air.max_speed;
     EXPECT_LE(length(actual[patch].force - expected[patch].force), scale) << patch;
@@ -167,7 +168,7 @@ TEST_P(Step, GivesTheSameBitsHoweverTheStepsAreGrouped) {
   for (const int steps : {1, 18, 2, 19}) {
     bit_by_bit.advance(steps);
     bit_by_bit.air_totals();
-    bit_by_bit.exchanges();
+    bit_by_bit.surface_integrals();
   }
   EXPECT_EQ(relative_difference(samples_of(bit_by_bit), samples_of(at_once)), 0);
 }
@@ -177,24 +178,32 @@ TEST_P(Step, SweepsOfSeparateRowsMakeOneWholeSweep) {
                   {Side::closed, Side::mirror, Side::periodic, Side::periodic, Side::mirror, Side::closed}};
   const Kernels& kernels =
       device().kernels()[static_cast<int>(is_compact() ? Storage::compact : Storage::distributions_single)];
-  const Buffer<CellGroup> groups(device(), group_count(grid));
+  const CellMap cells{grid};
+  const Buffer<CellGroup> groups(device(), cells.group_count());
   const Buffer<Clock> clock(device(), 1);
-  const Buffer<char> before(device(), kernels.field_bytes(grid));
+  const Buffer<char> before(device(), kernels.field_bytes(cells));
   Queue queue = device().queue();
   queue.scratch_bytes_per_thread = round_up<Index>(kernels.scratch_bytes(grid), 64);
   const Buffer<char> scratch(device(), queue.threads * queue.scratch_bytes_per_thread);
   queue.scratch = scratch.data();
-  const Field from{before.data(), {groups.data()}, grid};
+  const Field from{before.data(), {groups.data()}, cells};
   const CellTask all{from, Medium(1e-3, {}), Selection::of(grid.box())};
   std::vector<Sample> rough;
   for (Index n = 0; n < grid.count(); ++n) rough.push_back(rough_sample(n));
   const Buffer<Sample> samples(device(), rough);
   kernels.launch(WriteSamples{all, samples.data()}, queue);
 
+  const Launchpad launchpad{kernels, queue};
+  const CellRuns air(grid, [](const Cell&, std::vector<CellRun>& runs) { runs.push_back({0, 19}); });
+  const Sweeps sweeps(device(), launchpad, cells, air, all.medium, std::nullopt);
   const auto swept = [&](const std::vector<Rows>& pieces) {
     const Buffer<char> after(device(), before.bytes());
-    const Field to{after.data(), from.mask, grid};
-    for (const Rows& rows : pieces) kernels.launch(Sweep{from, to, all.medium, rows, clock.data()}, queue);
+    const Field to{after.data(), from.mask, cells};
+    for (const Rows& rows : pieces) {
+      const Sweeps::List tiles = sweeps.list(rows);
+      sweeps.launch(tiles, from, to, clock.data());
+      device().wait();
+    }
     kernels.launch(ReadSamples{{to, all.medium, all.selection}, samples.data()}, queue);
     return samples.download();
   };
@@ -211,7 +220,7 @@ LBM_TEST_ON(HugeGrid, "gpu");
 /// the first and the last cell meet.
 void drift_pattern(Simulation& simulation) {
   const Grid& grid = simulation.block().grid;
-  simulation.flow().write(Selection::of(grid.box()), [&](Index first, std::span<Sample> samples) {
+  simulation.base_level().write(Selection::of(grid.box()), [&](Index first, std::span<Sample> samples) {
 #pragma omp parallel for
     for (Index item = 0; item < std::ssize(samples); ++item) {
       const Cell cell = grid.box().cell(first + item);
@@ -240,7 +249,7 @@ void HugeGrid::expect_right_to_the_last_cell(int side) const {
   drift_pattern(huge);
   const Grid& grid = huge.block().grid;
   Index right = 0;
-  huge.flow().read(Selection::of(grid.box()), [&](Index first, std::span<const Sample> samples) {
+  huge.base_level().read(Selection::of(grid.box()), [&](Index first, std::span<const Sample> samples) {
 #pragma omp parallel for reduction(+ : right)
     for (Index item = 0; item < std::ssize(samples); ++item) {
       const Cell cell = grid.box().cell(first + item);

@@ -1,4 +1,4 @@
-#include "solver/monitors/scalar_books.hpp"
+#include "solver/monitors/scalar_budgets.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace lbm::test {
@@ -36,13 +36,13 @@ TEST_P(Scalars, AreConservedAndAConstantStaysConstant) {
   scene.scalars.push_back({"constant", 0});
   scene.initial.scalars["constant"] = scene.boundaries.front().carried["constant"] = {420};
   Simulation simulation = start(scene);
-  const std::vector<ScalarBook> before = read_books(simulation);
+  const std::vector<ScalarBudget> before = read_budgets(simulation);
   simulation.advance(600);
-  const std::vector<ScalarBook> after = read_books(simulation);
+  const std::vector<ScalarBudget> after = read_budgets(simulation);
   for (std::size_t scalar = 0; scalar < after.size(); ++scalar) {
     double brought = 0;
     double turnover = 0;
-    for (const ScalarBook::Entry& entry : after[scalar].entries) {
+    for (const ScalarBudget::Entry& entry : after[scalar].entries) {
       brought += entry.total;
       turnover += std::abs(entry.total);
     }

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "solver/geometry/shapes.hpp"
-#include "solver/simulation.hpp"
+#include "solver/stepping/simulation.hpp"
+#include "solver/surfaces/shapes.hpp"
 
 namespace lbm::test {
 
@@ -46,11 +46,31 @@ Scene lattice_tunnel(const Triple<int>& cells, double viscosity, double speed);
 /// Walls, a sliding lid, a slip face, an inlet, an outlet, a ball and a tilted sheet, on any grid.
 Scene obstacle_course(const Triple<int>& cells);
 
+/// A pipe that leaves most of its box empty, with an inlet and an outlet on its ends and the wall model.
+Scene slanted_pipe();
+
+/// Air that winds through a third of a box, across its periodic sides in x and y and along a slip face.
+Scene winding_slot();
+
 /// Adds heat and a tracer, with a warm ball or wall, a source, a fan and a filter, to any scene.
 Scene furnished(Scene scene);
 
+enum class LevelShape : std::uint8_t { ball, shell, diagonal_band };
+inline constexpr std::array level_shapes{LevelShape::ball, LevelShape::shell, LevelShape::diagonal_band};
+/// Adds a finer level whose sides are staircases.
+Scene with_level(Scene scene, LevelShape shape);
+
+/// On one rank.
+VoxelLevels voxel_levels_of(const Scene& scene, Diagnostics& diagnostics);
+
 /// Of one scalar in the block's own cells, or in a box of the whole grid.
 std::vector<float> values_of(Simulation& simulation, int scalar, const std::optional<Box>& in_whole = {});
+/// All that the history is made of, and the flow and its means at points along the diagonal.
+std::vector<double> measures_of(Simulation& simulation);
+/// What a checkpoint would hold for a box of the whole grid, by dataset.
+std::map<std::string, std::vector<char>> datasets_of(const Simulation& simulation, const Box& in_whole);
+/// The same for all levels, in the cells that a rank owns of these.
+std::vector<std::vector<char>> datasets_of(const Simulation& simulation, const VoxelLevels& owner);
 /// Every cell, x fastest.
 std::vector<Sample> samples_of(Simulation& simulation);
 

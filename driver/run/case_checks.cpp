@@ -1,0 +1,72 @@
+#include "driver/run/case_checks.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/run/history.hpp"
+#include "io/case/suggestion.hpp"
+
+namespace lbm {
+
+InputError placed(const SetupError& error, const Node& document) {
+  return InputError{fmt::format("{}: {}: {}", source_of(document, error.key()), error.key(), error.what())};
+}
+
+void check_columns(Simulation& simulation, const Outputs& outputs, bool is_stand_in) {
+  if (!outputs.stop_when && outputs.columns.empty()) return;
+  const Row row = History(simulation, outputs).measure();
+  if (!outputs.stop_when) return;
+  Options names;
+  for (const Column& column : row) {
+    if ((column.value || is_stand_in) && column.name != "time" && column.name != "step")
+      names.emplace_back(column.name);
+  }
+  const std::string& name = outputs.stop_when->column;
+  if (is_among(name, names)) return;
+  throw SetupError(
+      "time.stop_when.steady",
+      fmt::format("`{}` is no column of the history that has a mean. {}", name, suggest(name, names)));
+}
+
+HostLoad host_load(const Case& definition) {
+  const Setup& setup = definition.setup;
+  HostLoad load;
+  const auto add = [&](const SnapshotRequest& request) {
+    // Writing a list of cells takes their corners too.
+    constexpr double mesh_bytes = 40;
+    const bool lists_cells = request.lists_cells(setup);
+    (lists_cells ? load.per_active_cell : load.per_box_cell) +=
+        request.bytes_per_cell(setup) + (lists_cells ? mesh_bytes : 0);
+  };
+  if (definition.outputs.snapshots) add(definition.outputs.snapshots->request);
+  if (setup.time.average_from) add(mean_request(setup, definition.outputs));
+  return load;
+}
+
+SnapshotRequest mean_request(const Setup& setup, const Outputs& outputs) {
+  const SnapshotRequest* const snapshots = outputs.snapshots ? &outputs.snapshots->request : nullptr;
+  SnapshotRequest request = mean_request(setup, outputs.comfort);
+  if (snapshots == nullptr || !snapshots->cell_size) return request;
+  request.cell_size = snapshots->cell_size;
+  request.box = snapshots->box;
+  return request;
+}
+
+void warn_of_empty_probes(const Plan& plan, const Outputs& outputs, Diagnostics& diagnostics) {
+  for (const Probe& probe : outputs.probes) {
+    if (probe.has_file) {
+      const auto outside = std::count_if(probe.points.begin(), probe.points.end(), [&](const Vec3& point) {
+        return !is_within_reach(plan.setup().domain, point);
+      });
+      if (outside == 0) continue;
+      diagnostics.warnings.push_back(
+          fmt::format("Probe {} has {} of its points outside the domain, so their rows stay empty.",
+                      probe.name, outside));
+    } else if (probe.shape ? !holds_air(plan, *probe.shape)
+                           : !plan.ranks().any(!stencil_at(plan, probe.points.front()).empty())) {
+      diagnostics.warnings.push_back(fmt::format(
+          "Probe {} lies inside a solid or holds no cell, so its columns stay empty.", probe.name));
+    }
+  }
+}
+
+}  // namespace lbm

@@ -1,0 +1,173 @@
+#include "driver/run/history.hpp"
+
+namespace lbm {
+namespace {
+
+void add_vector(Row& row, const std::string& name, const std::optional<Vec3>& vector) {
+  for (int axis = 0; axis < 3; ++axis) {
+    row.push_back({name + "_" + "xyz"[axis], vector ? std::optional((*vector)[axis]) : std::nullopt});
+  }
+}
+
+void add_loads(Row& row, const std::string& name, const Frame& frame, const SurfaceIntegrals& exchange,
+               const Vec3& centre) {
+  add_vector(row, name + ".force", frame.vector_to_map(exchange.force));
+  add_vector(row, name + ".moment", frame.vector_to_map(exchange.moment_about(centre)));
+}
+
+std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
+  std::vector<Vec3> points;
+  for (const Probe& probe : outputs.probes) {
+    if (!probe.has_file && !probe.shape) points.push_back(probe.points.front());
+  }
+  return points;
+}
+
+}  // namespace
+
+void add_reading(Row& row, const std::string& prefix, const Frame& frame,
+                 const std::optional<Reading>& reading, std::optional<double> speed) {
+  add_vector(row, prefix + "velocity",
+             reading ? std::optional(frame.vector_to_map(reading->velocity)) : std::nullopt);
+  row.push_back(
+      {prefix + "speed", reading ? std::optional(speed.value_or(length(reading->velocity))) : std::nullopt});
+  row.push_back({prefix + "pressure", reading ? std::optional(reading->pressure) : std::nullopt});
+}
+
+void add_scalars(Row& row, const std::string& prefix, const Setup& setup,
+                 const std::vector<std::vector<double>>& values, std::size_t point) {
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const double value = values[n][point];
+    row.push_back({prefix + setup.scalars[n].name, std::isnan(value) ? std::nullopt : std::optional(value)});
+  }
+}
+
+History::History(Simulation& simulation, const Outputs& outputs)
+    : simulation_(simulation), outputs_(outputs), sampler_(simulation, points_of_point_probes(outputs)) {
+  for (const Probe& probe : outputs.probes) {
+    if (probe.shape) shapes_.emplace_back(simulation, *probe.shape, probe.section);
+  }
+  if (!outputs.columns.empty()) derived_.emplace(outputs.columns, measure());
+}
+
+Row History::measure() const {
+  const AirTotals air = simulation_.air_totals();
+  Row row{{"time", simulation_.time()},
+          {"step", static_cast<double>(simulation_.step())},
+          {"kinetic_energy", air.kinetic_energy},
+          {"max_speed", air.max_speed},
+          {"mass", air.mass}};
+  const std::vector<ScalarBudget> budgets = read_budgets(simulation_);
+  for (std::size_t n = 0; n < budgets.size(); ++n) {
+    const std::string& name = simulation_.setup().scalars[n].name;
+    row.insert(row.end(), {{name + ".mean", budgets[n].mean},
+                           {name + ".min", budgets[n].lowest},
+                           {name + ".max", budgets[n].highest}});
+  }
+  const std::vector<SurfaceIntegrals> surface_integrals = simulation_.surface_integrals();
+  add_parts(row, surface_integrals, budgets);
+  add_boundaries(row, surface_integrals, budgets);
+  add_zones(row);
+  add_probes(row);
+  if (derived_) derived_->add_to(row, simulation_.time());
+  return row;
+}
+
+void History::add_probes(Row& row) const {
+  const Setup& setup = simulation_.setup();
+  const std::vector<std::optional<Reading>> readings = sampler_.read();
+  const std::vector<std::vector<double>> scalars = sampler_.read_scalars();
+  std::size_t point = 0;
+  auto shape = shapes_.begin();
+  for (const Probe& probe : outputs_.probes) {
+    const std::string prefix = probe.name + ".";
+    if (probe.shape) {
+      const std::optional<ShapeSampler::Means> means = shape->read();
+      means ? add_reading(row, prefix, setup.domain.frame, means->reading, means->speed)
+            : add_reading(row, prefix, setup.domain.frame, std::nullopt);
+      row.push_back({prefix + "total_pressure", means ? std::optional(means->total_pressure) : std::nullopt});
+      if (probe.section)
+        row.push_back({prefix + "flow_rate", means ? std::optional(means->flow_rate) : std::nullopt});
+      std::vector<std::vector<double>> values;
+      for (const double value : (shape++)->read_scalars()) values.push_back({value});
+      add_scalars(row, prefix, setup, values, 0);
+    } else if (!probe.has_file) {
+      add_reading(row, prefix, setup.domain.frame, readings[point]);
+      add_scalars(row, prefix, setup, scalars, point++);
+    }
+  }
+}
+
+void History::add_zones(Row& row) const {
+  const std::vector<ZoneFlow> flows = simulation_.zone_flows();
+  for (std::size_t n = 0; n < flows.size(); ++n) {
+    const Zone& zone = simulation_.setup().zones[n];
+    if (!zone.fan && !zone.porous) continue;
+    row.push_back({zone.name + ".flow_rate", flows[n].flow_rate});
+    row.push_back({zone.name + ".pressure_change", flows[n].pressure_change});
+  }
+}
+
+std::vector<double> History::heat_flows(const std::vector<ScalarBudget>& budgets) const {
+  const Setup& setup = simulation_.setup();
+  std::vector<double> powers(setup.surface_count() + setup.boundaries.size());
+  for (std::size_t n = 0; setup.heat && n < simulation_.conditions().size(); ++n) {
+    const ScalarCondition& condition = simulation_.conditions()[n];
+    if (condition.patch < 0) continue;
+    powers[simulation_.voxels().patches()[condition.patch].surface] += budgets.front().entries[n].rate;
+    powers[setup.surface_count() + condition.boundary] += budgets.front().entries[n].rate;
+  }
+  return powers;
+}
+
+void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
+                        const std::vector<ScalarBudget>& budgets) const {
+  const Setup& setup = simulation_.setup();
+  const std::vector<double> powers = heat_flows(budgets);
+  for (int part = 0; part < std::ssize(setup.parts); ++part) {
+    const std::string& name = setup.parts[part].name;
+    const SurfaceIntegrals& exchange = surface_integrals[surface_of_part(part)];
+    const PartReport& report = outputs_.parts[part];
+    add_loads(row, name, setup.domain.frame, exchange, report.moment_centre);
+    if (setup.heat) row.push_back({name + ".heat_flow", powers[surface_of_part(part)]});
+    if (!report.coefficients) continue;
+    const Coefficients& scales = *report.coefficients;
+    const double force = 0.5 * setup.fluid.density * scales.speed * scales.speed * scales.area;
+    row.push_back({name + ".cd", exchange.force[0] / force});
+    row.push_back({name + ".cs", exchange.force[1] / force});
+    row.push_back({name + ".cl", exchange.force[2] / force});
+    if (scales.length) {
+      add_vector(row, name + ".cm",
+                 (1 / (force * *scales.length)) * exchange.moment_about(report.moment_centre));
+    }
+  }
+}
+
+void History::add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
+                             const std::vector<ScalarBudget>& budgets) const {
+  const Setup& setup = simulation_.setup();
+  const std::vector<double> powers = heat_flows(budgets);
+  for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
+    const BoundaryCondition& boundary = setup.boundaries[index];
+    const SurfaceIntegrals& total = surface_integrals[setup.surface_count() + index];
+    if (boundary.type == BoundaryType::wall) {
+      const int part =
+          boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
+      if (part >= 0 && setup.parts[part].name == boundary.name) continue;
+      add_loads(row, boundary.name, setup.domain.frame, total,
+                part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.pivot);
+      if (setup.heat) row.push_back({boundary.name + ".heat_flow", powers[setup.surface_count() + index]});
+    } else if (boundary.type != BoundaryType::slip) {
+      row.push_back({boundary.name + ".flow_rate", total.flow_rate});
+      row.push_back({boundary.name + ".pressure", total.mean_pressure()});
+      // They are in order of name.
+      const std::vector<ScalarCondition>& conditions = simulation_.conditions();
+      const auto condition = std::ranges::lower_bound(conditions, boundary.name, {}, &ScalarCondition::name);
+      for (std::size_t n = 0; n < budgets.size(); ++n)
+        row.push_back({boundary.name + "." + setup.scalars[n].name,
+                       budgets[n].entries[condition - conditions.begin()].value});
+    }
+  }
+}
+
+}  // namespace lbm

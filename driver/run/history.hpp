@@ -1,0 +1,46 @@
+#pragma once
+
+#include "driver/run/derived_columns.hpp"
+#include "io/case/case.hpp"
+#include "io/results/table.hpp"
+#include "solver/monitors/point_sampler.hpp"
+#include "solver/monitors/scalar_budgets.hpp"
+#include "solver/monitors/shape_sampler.hpp"
+#include "solver/stepping/simulation.hpp"
+
+namespace lbm {
+
+/// Adds PREFIXvelocity_x, ..., PREFIXspeed and PREFIXpressure. The speed is by default that of the velocity.
+void add_reading(Row& row, const std::string& prefix, const Frame& frame,
+                 const std::optional<Reading>& reading, std::optional<double> speed = {});
+
+/// Adds PREFIXNAME for each scalar. `values` go by scalar and then by point; NaN leaves a column empty.
+void add_scalars(Row& row, const std::string& prefix, const Setup& setup,
+                 const std::vector<std::vector<double>>& values, std::size_t point);
+
+/// Measures the rows of history.csv.
+class History {
+ public:
+  /// Throws a SetupError for one of the case's own columns that cannot be read.
+  History(Simulation& simulation, const Outputs& outputs);
+
+  Row measure() const;
+
+ private:
+  void add_probes(Row& row) const;
+  void add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
+                 const std::vector<ScalarBudget>& budgets) const;
+  void add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
+                      const std::vector<ScalarBudget>& budgets) const;
+  void add_zones(Row& row) const;
+  /// The heat that walls give the air, in W: for each surface, and then for each boundary.
+  std::vector<double> heat_flows(const std::vector<ScalarBudget>& budgets) const;
+
+  Simulation& simulation_;
+  const Outputs& outputs_;
+  PointSampler sampler_;
+  std::vector<ShapeSampler> shapes_;
+  std::optional<DerivedColumns> derived_;
+};
+
+}  // namespace lbm

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "kernels/boundaries/link_populations.hpp"
+#include "kernels/boundaries/measure_outlets.hpp"
+
+namespace lbm {
+
+/// Corrects a sweep at the boundary cells: adds what each cut link should deliver, less what the sweep
+/// delivered. A cell reads only the old state and changes only itself, so nothing races.
+struct ApplyBoundaryConditions {
+  Field from;
+  Field to;
+  Medium medium;
+  Boundary boundary;
+  const Clock* clock;
+  /// Null if the outlets are measured apart.
+  OutletSums* sums;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return LinkPopulations<Machine>::batch_count(boundary);
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index batch, typename Machine::Tally& tally) const {
+    using Real = typename Machine::Real;
+    if (clock->has_stopped) return;
+    const LinkPopulations<Machine> traffic(from, medium, boundary, *clock, batch);
+    Populations<typename Machine::Pack> change{};
+    for (int l = 0; l < traffic.count(); ++l) {
+      const BoundaryCell cell = traffic.cell(l);
+      Real leak = 0;
+      Real from_outlets = 0;
+      int number = 0;
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (i == rest_direction || !contains(cell.cut, i)) continue;
+        const Crossing<Real> crossing = traffic.cross(l, cell, i, number++);
+        set_lane(change[opposite(i)], l, crossing.returning);
+        leak += (crossing.returning - crossing.leaving) - crossing.inflow;
+        if (contains(cell.outlet, i)) from_outlets += crossing.whole_inflow();
+      }
+      set_lane(change[rest_direction], l, -leak);
+      if (cell.outlet != 0 && sums != nullptr) {
+        tally_outlets(boundary, cell, from_outlets, traffic.density_excess(l), traffic.velocity(l), sums,
+                      tally);
+      }
+    }
+    if (traffic.walls() != nullptr) model_walls(traffic, change, tally);
+    std::uint32_t at_interface = 0;
+    for (int l = 0; l < traffic.count(); ++l) {
+      undo_leaks<Machine>(traffic.cell(l), l, change);
+      at_interface |= (traffic.cell(l).is_at_interface ? 1U : 0U) << l;
+    }
+    typename Machine::View(to).correct(traffic.offsets(), traffic.count(), change, at_interface);
+  }
+
+ private:
+  template <class Machine>
+  LBM_INLINE void model_walls(const LinkPopulations<Machine>& traffic,
+                              Populations<typename Machine::Pack>& change,
+                              typename Machine::Tally& tally) const {
+    using Real = typename Machine::Real;
+    const WallCell* const walls = traffic.walls();
+    Moments<typename Machine::Pack> added{};
+    bool has_any = false;
+    for (int l = 0; l < traffic.count(); ++l) {
+      const WallCell& wall = walls[l];
+      if (wall.links == 0) continue;
+      has_any = true;
+      const Triple<float>& shear = traffic.shear(l);
+      LBM_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        const int b = (a + 1) % 3;
+        set_lane(added[2 * place_value(a)], l, Real{2 * shear[a] * wall.normal[a]});
+        set_lane(added[place_value(a) + place_value(b)], l,
+                 Real{fma(shear[a], wall.normal[b], shear[b] * wall.normal[a])});
+      }
+      const float gain = -inner_product(wall.step, traffic.slip(l));
+      if (gain != 0) tally.add(boundary.mass_defects.present[wall.region], ExactSum::of(gain));
+      const auto mass_correction =
+          static_cast<Real>(wall.share_of_region * boundary.mass_defects.mass_corrections[wall.region]);
+      set_lane(change[rest_direction], l, lane(change[rest_direction], l) + (gain - mass_correction));
+    }
+    if (!has_any) return;
+    const auto more = to_populations(added);
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) change[i] = change[i] + more[i];
+  }
+
+  /// Takes back what air on the far side of a surface has streamed through it.
+  template <class Machine>
+  LBM_INLINE void undo_leaks(const BoundaryCell& cell, int l,
+                             Populations<typename Machine::Pack>& change) const {
+    using Real = typename Machine::Real;
+    if (cell.leaking == 0) return;
+    const Cell position = from.cells.cell_at(cell.offset);
+    for (int i = 0; i < direction_count; ++i) {
+      if (!contains(cell.leaking, i)) continue;
+      const Arrival source = from.cells.grid.follow(position, i);
+      const Index at = from.cells.offset(source.cell);
+      const Populations<Real> emitted =
+          to_populations(emit(typename Machine::View(from).load(at), medium.local<Real>(at), 0));
+      // Products instead of indices, which would move the arrays out of a GPU's registers.
+      Real leaked = 0;
+      LBM_UNROLL
+      for (int j = 0; j < direction_count; ++j) {
+        leaked = fma(Real(j == opposite(source.direction)), emitted[j], leaked);
+      }
+      LBM_UNROLL
+      for (int j = 0; j < direction_count; ++j) {
+        set_lane(change[j], l, fma(Real(j == opposite(i)), -leaked, lane(change[j], l)));
+      }
+    }
+  }
+};
+
+}  // namespace lbm

@@ -1,0 +1,109 @@
+// Walls, inlets and outlets: a sparse list of air cells, the links that a surface cuts, and the rules for
+// what comes back along them.
+#pragma once
+
+#include "kernels/boundaries/outlets.hpp"
+#include "kernels/boundaries/wall_model.hpp"
+
+namespace lbm {
+
+struct alignas(8) CutLink {
+  static constexpr float fraction_unit = 0x1p-15F;
+
+  /// At a wall or an inlet, 6 w_i c_i . u at full speed: the mass that its motion takes out of the air in a
+  /// step. At an outlet, the set density here less its mean.
+  float wall_term;
+  /// The distance from the cell's centre to the surface, in fraction_units of the link's length.
+  std::uint16_t cut_fraction;
+  std::uint16_t patch;
+
+  /// A link to an outlet needs no fraction. It holds there the outlet's number, and the face of its cell that
+  /// is the way out, or `askew`.
+  static constexpr int most_outlets = 8192;
+  static constexpr int askew = face_count;
+  LBM_INLINE void make_outlet(int outlet, int face) {
+    cut_fraction = static_cast<std::uint16_t>(8 * outlet + face);
+  }
+  LBM_INLINE int outlet() const { return cut_fraction / 8; }
+  LBM_INLINE int outlet_face() const { return cut_fraction % 8; }
+};
+
+/// Next to a finer level, some of what a cut link carries does not meet the wall, but goes on into that
+/// level. Both numbers are in eighths.
+struct OpenShare {
+  std::int8_t parcels = 0;
+  /// Those that go straight on, less those that bounce first. This share of the wall term is mass that the
+  /// link does not take out of the air.
+  std::int8_t net = 0;
+
+  LBM_INLINE float share() const { return 0.125F * static_cast<float>(parcels); }
+  LBM_INLINE float net_share() const { return 0.125F * static_cast<float>(net); }
+};
+
+struct alignas(16) BoundaryCell {
+  Index offset;
+  /// The cell's links stand together in the list, in order of direction.
+  Index first_link;
+  /// Directions, away from the cell, in which its links are cut.
+  Directions cut;
+  /// Those of them that end in an outlet.
+  Directions outlet;
+  /// Those with air behind the surface, which the sweep streams straight through it.
+  Directions leaking;
+  /// The way out of its askew links to outlets, at any length.
+  Triple<std::int8_t> oblique_normal{};
+  /// Whether it also trades populations with another level.
+  bool is_at_interface = false;
+
+  /// The place in the list of the first link of a set.
+  LBM_INLINE Index link_among(Directions some) const {
+    return first_link + count_bits(cut & ((some & -some) - 1));
+  }
+
+  /// The unit normal of the outlet that a link ends in.
+  LBM_INLINE Triple<float> outward_normal(const CutLink& link) const {
+    if (link.outlet_face() != CutLink::askew) return face_normal(link.outlet_face());
+    const Triple<float> way{static_cast<float>(oblique_normal[0]), static_cast<float>(oblique_normal[1]),
+                            static_cast<float>(oblique_normal[2])};
+    const float scale = reciprocal(size_of(way));
+    return {scale * way[0], scale * way[1], scale * way[2]};
+  }
+};
+
+/// A wall's own velocity, from its links' wall terms.
+LBM_INLINE Triple<float> wall_velocity(const WallCell& wall, const BoundaryCell& cell, const CutLink* links,
+                                       float drive) {
+  if (!wall.moves) return {};
+  Triple<float> wall_terms{};
+  const CutLink* link = links + cell.first_link;
+  for (int i = 0; i < direction_count; link += contains(cell.cut, i++) ? 1 : 0) {
+    for (int axis = 0; axis < 3 && contains(wall.links, i); ++axis)
+      wall_terms[axis] += static_cast<float>(component(i, axis)) * link->wall_term;
+  }
+  return wall.velocity(drive, wall_terms);
+}
+
+/// A stretch of the list of boundary cells.
+struct Boundary {
+  const BoundaryCell* cells;
+  Index first_cell, cell_count;
+  const CutLink* links;
+  const Outlet* outlets;
+  /// One for each cell; null without a wall model.
+  const WallCell* walls = nullptr;
+  float viscosity = 0;
+  MassDefects mass_defects;
+  /// One for each link; null without a finer level.
+  const OpenShare* open_shares = nullptr;
+};
+
+/// Single-node interpolated bounce-back (Geier, Schoenherr, Pasquali and Krafczyk 2015): the population that
+/// returns along a cut link. It needs no second air cell, so it works in the narrowest gap.
+/// `leaving_before` and `leaving` head for the wall, before and after collision; `receding` heads away.
+template <class T>
+LBM_INLINE T bounce_back(T fraction, T leaving_before, T leaving, T receding, T displacement) {
+  return fma(fraction, leaving + receding - leaving_before, leaving_before - displacement) *
+         reciprocal(T(1) + fraction);
+}
+
+}  // namespace lbm

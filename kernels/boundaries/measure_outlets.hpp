@@ -1,0 +1,71 @@
+#pragma once
+
+#include "kernels/boundaries/link_populations.hpp"
+
+namespace lbm {
+
+/// What a cell's density must be raised by to give the one that its outlet holds. At an opening that is the
+/// density outside. Of an orifice it is that of the room: the total pressure of air that leaves, or the
+/// static one of a jet.
+template <class Real>
+LBM_INLINE Real held_beyond(const Outlet& outlet, const Triple<float>& normal, const Triple<Real>& u) {
+  if (outlet.orifice == 0) return outlet.is_opening ? loss_at(outlet, normal, u).density : Real(0);
+  return inner_product(normal, u) > 0 ? Real(1.5) * fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])) : Real(0);
+}
+
+/// Adds a cell to the sums of the outlets that its links end in. `inflow` is that through all of those.
+template <class Real, class Tally>
+LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell, Real inflow,
+                              Real density_excess, const Triple<Real>& velocity, OutletSums* sums,
+                              Tally& tally) {
+  int last = boundary.links[cell.link_among(cell.outlet)].outlet();
+  for (int face = 0; face < face_count; ++face) {
+    if (!contains(cell.outlet, outward(face))) continue;
+    const CutLink link = boundary.links[cell.link_among(bit(outward(face)))];
+    last = link.outlet();
+    tally.add(sums[last].density,
+              ExactSum::of(density_excess +
+                           held_beyond(boundary.outlets[last], cell.outward_normal(link), velocity)));
+  }
+  tally.add(sums[last].flow, ExactSum::of(-inflow));
+}
+
+/// Gives the sums that ApplyBoundaryConditions would, but before the sweep: ranks can then add them up while
+/// it runs.
+struct MeasureOutlets {
+  Field field;
+  Medium medium;
+  Boundary boundary;
+  const Clock* clock;
+  OutletSums* sums;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return LinkPopulations<Machine>::batch_count(boundary);
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index batch, typename Machine::Tally& tally) const {
+    constexpr int width = LinkPopulations<Machine>::width;
+    Directions any = 0;
+    for (Index n = batch * width; n < lesser((batch + 1) * width, boundary.cell_count); ++n)
+      any |= boundary.cells[boundary.first_cell + n].outlet;
+    if (any == 0) return;
+    Boundary without_walls = boundary;
+    without_walls.walls = nullptr;
+    const LinkPopulations<Machine> traffic(field, medium, without_walls, *clock, batch);
+    for (int l = 0; l < traffic.count(); ++l) {
+      const BoundaryCell cell = traffic.cell(l);
+      if (cell.outlet == 0) continue;
+      typename Machine::Real inflow = 0;
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (i != rest_direction && contains(cell.outlet, i))
+          inflow += traffic.cross(l, cell, i, count_bits(cell.cut & (bit(i) - 1))).whole_inflow();
+      }
+      tally_outlets(boundary, cell, inflow, traffic.density_excess(l), traffic.velocity(l), sums, tally);
+    }
+  }
+};
+
+}  // namespace lbm

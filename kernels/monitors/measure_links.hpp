@@ -1,0 +1,119 @@
+#pragma once
+
+#include "kernels/boundaries/link_populations.hpp"
+
+namespace lbm {
+
+/// What is summed over the links of a patch.
+template <class T>
+struct PatchTotals {
+  /// Of the air on the surface. Populations lack their weights, so still air at ambient pressure exerts none.
+  Triple<T> force;
+  /// About the centre of the whole grid's first cell.
+  Triple<T> moment;
+  T inflow;
+  /// Over the links that run along an axis: on a face of the domain, one for each cell. At an outlet it is
+  /// the pressure of the density, which the outlet holds, and elsewhere the one that fields and probes give.
+  T pressure;
+  T axis_links;
+};
+
+/// A link's force acts along the link, so the cell's centre serves as its point of attack.
+template <class Tally>
+LBM_INLINE void add_to_patch(const PatchTotals<double>& sum, const Cell& position,
+                             PatchTotals<ExactSum>& total, Tally& tally) {
+  LBM_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    const int b = (a + 1) % 3;
+    const int c = (a + 2) % 3;
+    tally.add(total.force[a], ExactSum::of(sum.force[a]));
+    tally.add(total.moment[a], ExactSum::of(position[b] * sum.force[c] - position[c] * sum.force[b]));
+  }
+  tally.add(total.inflow, ExactSum::of(sum.inflow));
+  tally.add(total.pressure, ExactSum::of(sum.pressure));
+  tally.add(total.axis_links, ExactSum::of(sum.axis_links));
+}
+
+/// Sums, for each patch, what its links exchange in the coming step. With a wall model, forces need the
+/// ghosts filled.
+struct MeasureLinks {
+  Field field;
+  Medium medium;
+  Boundary boundary;
+  const Clock* clock;
+  /// Where the field's first cell lies in the whole grid.
+  Cell origin;
+  PatchTotals<ExactSum>* totals;
+  /// If set, this takes the place of the totals: the mass that enters, for each cell and direction.
+  float* inflows = nullptr;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return LinkPopulations<Machine>::batch_count(boundary);
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index batch, typename Machine::Tally& tally) const {
+    const LinkPopulations<Machine> traffic(field, medium, boundary, *clock, batch);
+    for (int l = 0; l < traffic.count(); ++l) {
+      const BoundaryCell cell = traffic.cell(l);
+      std::array<Crossing<typename Machine::Real>, direction_count> crossings{};
+      int number = 0;
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (i != rest_direction && contains(cell.cut, i)) crossings[i] = traffic.cross(l, cell, i, number++);
+      }
+      if (inflows != nullptr) {
+        float* const own = inflows + (batch * traffic.width + l) * direction_count;
+        LBM_UNROLL
+        for (int i = 0; i < direction_count; ++i) own[i] = static_cast<float>(crossings[i].whole_inflow());
+        continue;
+      }
+      const double shared_pressure = is_at_junction(cell) ? traffic.density_excess(l) / 3.0 : 0;
+      // One round for each patch that the cell touches.
+      for (Directions left = cell.cut; left != 0;) {
+        PatchTotals<double> sum{};
+        int patch = -1;
+        LBM_UNROLL
+        for (int i = 0; i < direction_count; ++i) {
+          if (i == rest_direction || !contains(left, i) || (patch >= 0 && crossings[i].link.patch != patch))
+            continue;
+          patch = crossings[i].link.patch;
+          left &= ~bit(i);
+          add(i, crossings[i],
+              contains(cell.outlet, i) ? traffic.density_excess(l) / 3.0 : traffic.pressure(l),
+              shared_pressure, sum);
+        }
+        add_to_patch(sum, origin + field.cells.cell_at(cell.offset), totals[patch], tally);
+      }
+    }
+  }
+
+ private:
+  LBM_INLINE bool is_at_junction(const BoundaryCell& cell) const {
+    const CutLink* const links = boundary.links + cell.first_link;
+    for (int n = 1; n < count_bits(cell.cut); ++n) {
+      if (links[n].patch != links[0].patch) return true;
+    }
+    return false;
+  }
+
+  /// Where patches meet, a diagonal link has the pressure on both. So `shared_pressure` is taken off all
+  /// links, and put on the cell's sides.
+  template <class Real>
+  LBM_INLINE static void add(int direction, const Crossing<Real>& crossing, double pressure,
+                             double shared_pressure, PatchTotals<double>& sum) {
+    const double momentum = double{crossing.leaving} + double{crossing.returning} +
+                            shared_pressure * ((moving_axes(direction) == 1 ? 1 : 0) - 6 * weight(direction));
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (component(direction, axis) != 0) sum.force[axis] += component(direction, axis) * momentum;
+    }
+    sum.inflow += crossing.whole_inflow();
+    if (moving_axes(direction) != 1) return;
+    sum.pressure += pressure;
+    sum.axis_links += 1;
+  }
+};
+
+}  // namespace lbm

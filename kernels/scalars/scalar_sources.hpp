@@ -1,0 +1,156 @@
+#pragma once
+
+#include "kernels/boundaries/wall_law.hpp"
+#include "kernels/scalars/face_fluxes.hpp"
+
+namespace lbm {
+
+/// Adds to a scalar's change what boundaries and zones bring, and sums that for each of them.
+struct ApplyScalarSources {
+  static constexpr bool reads_flow = false;
+
+  ScalarField scalars;
+  const Clock* clock;
+  SiteList list;
+  int scalar;
+  /// This scalar's, by condition.
+  const LatticeScalarRule* rules;
+  LevelBudgets condition_budgets;
+  SiteSums* sums;
+  TimeTableView time_table;
+  int steps;
+  /// One over the scalar's scale.
+  double per_scale;
+  ThermalAir air;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return list.cell_count;
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    if (clock->has_stopped) return;
+    const Index at = list.offsets[item];
+    const float own = scalars.array(scalars.value(scalar))[at];
+    const float mass = 1 + scalars.array(ScalarField::mass_excess)[at];
+    float change = scalars.array(ScalarField::change)[at];
+    for (Index n = list.starts[item]; n < list.starts[item + 1]; ++n) {
+      const ConditionSite& site = list.sites[n];
+      const LatticeScalarRule& rule = rules[site.condition];
+      SiteSums& sum = sums[site.condition];
+      if (site.kind == SiteKind::open_face) {
+        const float inflow = list.masses[n];
+        const float passing =
+            inflow >= 0 && rule.kind == LatticeScalarRule::Kind::inflow_value ? supplied(site) : own;
+        change += lesser(inflow / mass, 1.0F) * (passing - own);
+        // Where nothing flows, all of a port's cells count alike.
+        const double traffic = 1024 * double{abs(inflow)} + 0x1p-14;
+        tally.add(sum.amount, ExactSum::of(per_scale * inflow * passing));
+        tally.add(sum.mass, ExactSum::of(inflow));
+        tally.add(sum.mass_out, ExactSum::of(greater(-inflow, 0.0F)));
+        tally.add(sum.carried, ExactSum::of(per_scale * traffic * passing));
+        tally.add(sum.traffic, ExactSum::of(traffic));
+      } else if (const float amount = brought(site, at, own + change, mass); amount != 0) {
+        change += amount / mass;
+        tally.add(sum.amount, ExactSum::of(per_scale * amount));
+      }
+    }
+    scalars.array(ScalarField::change)[at] = change;
+  }
+
+ private:
+  LBM_INLINE float given(const ConditionSite& site) const {
+    return time_table.at(rules[site.condition].given, site.number, *clock, clock->step - steps, steps);
+  }
+
+  LBM_INLINE float supplied(const ConditionSite& open_face) const {
+    const LatticeScalarRule& rule = rules[open_face.condition];
+    return given(open_face) +
+           (rule.intake < 0 ? 0 : rule.passing * static_cast<float>(condition_budgets.value(rule.intake)));
+  }
+
+  LBM_INLINE float brought(const ConditionSite& site, Index at, float value, float mass) const {
+    const LatticeScalarRule& rule = rules[site.condition];
+    if (site.kind == SiteKind::filter_face)
+      return rule.passing == 1 ? 0 : (rule.passing - 1) * through_gate(site.face, at);
+    if (rule.kind == LatticeScalarRule::Kind::none) return 0;
+    const float exposure = static_cast<float>(steps) * site.weight;
+    const auto stretch = static_cast<float>(clock->stretch);
+    if (rule.kind == LatticeScalarRule::Kind::source) return stretch * exposure * given(site);
+    const float difference = given(site) - value;
+    const float conductance =
+        exposure * (rule.kind == LatticeScalarRule::Kind::robin
+                        ? stretch * rule.conductance
+                        : film_conductance(air, speed_along(site, at), site.distance, difference));
+    // Implicit, so that a cell right at the wall does not overshoot.
+    return difference * conductance * mass / (mass + conductance);
+  }
+
+  /// What Advect has let in, by flow and by diffusion. Cells at a gate are flat.
+  LBM_INLINE float through_gate(int face, Index at) const {
+    const int axis = face_axis(face);
+    const CellMap& cells = scalars.cells;
+    const Index other = cells.offset(cells.grid.follow(cells.cell_at(at), along(axis, face_sign(face))).cell);
+    const float* const fluxes = scalars.array(ScalarField::first_flux + axis);
+    const float* const values = scalars.array(scalars.value(scalar));
+    const float* const eddy = scalars.array(ScalarField::eddy_diffusivity);
+    const float inflow = face_sign(face) < 0 ? fluxes[other] : -fluxes[at];
+    const float conductance =
+        face_conductance(static_cast<float>(steps) * air.diffusivity, eddy[at], eddy[other]);
+    return fma(greater(inflow, 0.0F), values[other], conductance * greater(values[other] - values[at], 0.0F));
+  }
+
+  LBM_INLINE float speed_along(const ConditionSite& wall, Index at) const {
+    float squared = 0;
+    float across = 0;
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const float u =
+          scalars.array(ScalarField::first_momentum + axis)[at] - clock->drive() * wall.velocity[axis];
+      squared = fma(u, u, squared);
+      across = fma(u, wall.normal[axis], across);
+    }
+    return square_root(greater(fma(-across, across, squared), 0.0F));
+  }
+};
+
+/// Ends a step of the transport: books the sums, of all scalars and conditions.
+struct UpdateBudgets {
+  static constexpr bool reads_flow = false;
+
+  const Clock* clock;
+  ConditionBudget* condition_budgets;
+  SiteSums* sums;
+  const double* scales;
+  int scalar_count, condition_count;
+  int steps;
+  /// The side of the level's cell over the coarsest's.
+  double area_share;
+  /// Whether the step was only a look at the start, which changed nothing.
+  bool is_trial;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return Index{scalar_count} * condition_count;
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    if (clock->has_stopped) return;
+    const SiteSums sum = sums[item];
+    sums[item] = {};
+    ConditionBudget& condition_budget = condition_budgets[item];
+    const double scale = scales[item / condition_count];
+    condition_budget.rate = scale * sum.amount.value() / (steps * clock->stretch);
+    if (sum.traffic.value() > 0) condition_budget.value = scale * sum.carried.value() / sum.traffic.value();
+    condition_budget.traffic = area_share * sum.traffic.value();
+    if (is_trial) return;
+    condition_budget.total += scale * sum.amount.value();
+    condition_budget.mass += sum.mass.value();
+    condition_budget.mass_out += sum.mass_out.value();
+    condition_budget.mass_steps += steps * clock->stretch * condition_budget.mass;
+  }
+};
+
+}  // namespace lbm

@@ -1,0 +1,101 @@
+// Fans and porous media: a sparse list of cells, and the forces on their air, in lattice units.
+#pragma once
+
+#include "kernels/base/exact_sum.hpp"
+#include "kernels/base/time_table.hpp"
+
+namespace lbm {
+
+/// One zone's hold on one cell. A cell's fans stand before its porous media.
+struct ZoneShare {
+  int zone;
+  /// Or else the cell is a ghost.
+  bool is_own;
+  /// Of the zone's whole change of pressure, and of the cell's length that guide vanes fill.
+  float share, cover;
+  /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u.
+  float linear, quadratic;
+  /// See Aperture for the second.
+  Triple<float> axis, carriage;
+  /// The way that a fan turns; zero if it has no swirl.
+  Triple<float> tangent;
+};
+
+struct CurvePoint {
+  double flow, rise;
+};
+
+struct ZoneModel {
+  enum class Kind : std::uint8_t { fan, directed, isotropic };
+
+  Kind kind;
+  /// Across its axis, in cells.
+  double area;
+  /// Of a fan: its curve's place in the list of all, or else its flow; and the tangent of its swirl.
+  int first_point = 0, point_count = 0;
+  TimeTableEntry flow;
+  float swirl = 0;
+  /// Whether its curve leaves out the dynamic pressure of the air that leaves, as a fan static pressure does.
+  bool is_static = false;
+};
+
+/// The rise in pressure that a fan gives in this step, and the slow part of its control.
+struct FanState {
+  double rise = 0, slow_rise = 0;
+  double last_flow = 0;
+};
+
+struct ZoneSums {
+  ExactSum flow;
+  /// Along the axis.
+  ExactSum force;
+  /// The dynamic pressure of the air that goes that way, times the area.
+  ExactSum dynamic_pressure;
+};
+
+/// The acceleration for each unit of the velocity that the air would have without the drag. The drag is
+/// implicit (Guo and Zhao 2002), so it is stable however strong it is.
+template <class T>
+LBM_INLINE T drag_rate(T linear, T quadratic, T speed) {
+  const T half = fma(T(0.25), linear, T(0.5));
+  const T kept = T(1) / (half + square_root(fma(half, half, T(0.5) * quadratic * speed)));
+  return -kept * fma(quadratic, kept * speed, linear);
+}
+
+/// What guide vanes do to the velocity across them: a whole cell of them leaves none after the collision.
+template <class T>
+LBM_INLINE T vane_rate(T cover) {
+  return drag_rate(T(2) * cover, T(0), T(0));
+}
+
+/// `velocity` is what the air would have without this zone.
+template <class T>
+LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& model, T rise, T density,
+                                       const Triple<T>& velocity) {
+  T along = 0;
+  T round = 0;
+  T squared = 0;
+  LBM_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    along = fma(T(place.axis[a]), velocity[a], along);
+    round = fma(T(place.tangent[a]), velocity[a], round);
+    squared = fma(velocity[a], velocity[a], squared);
+  }
+  const bool is_directed = model.kind == ZoneModel::Kind::directed;
+  const T drag =
+      drag_rate(T(place.linear), density * place.quadratic, is_directed ? abs(along) : square_root(squared));
+  const T vanes = vane_rate(T(place.cover));
+  Triple<T> acceleration;
+  LBM_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    const T axial = along * place.axis[a];
+    acceleration[a] = model.kind == ZoneModel::Kind::fan
+                          ? fma(vanes * fma(T(-model.swirl), along, round), T(place.tangent[a]),
+                                place.axis[a] * place.share * rise / density)
+                      : is_directed ? fma(drag, axial, vanes * (velocity[a] - axial))
+                                    : drag * velocity[a];
+  }
+  return acceleration;
+}
+
+}  // namespace lbm

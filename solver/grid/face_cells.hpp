@@ -1,0 +1,22 @@
+#pragma once
+
+#include "solver/grid/block.hpp"
+
+namespace lbm {
+
+/// The block's own cells in the layer next to a face of the domain. It may have none.
+inline Box cells_at_face(const Block& block, int face) {
+  const int axis = face_axis(face);
+  Box layer = block.whole.box();
+  layer.begin[axis] = face_sign(face) > 0 ? layer.end[axis] - 1 : 0;
+  layer.end[axis] = layer.begin[axis] + 1;
+  return layer.shifted(Cell{} - block.origin).overlap(block.own);
+}
+
+template <class Visit>
+void for_cells_at_face(const Block& block, int face, const Visit& visit) {
+  const Box layer = cells_at_face(block, face);
+  for (Index i = 0; i < layer.count(); ++i) visit(layer.cell(i));
+}
+
+}  // namespace lbm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "solver/boundaries/ambient.hpp"
+#include "solver/scalars/conditions.hpp"
+
+namespace lbm {
+
+/// All that drives the air of a setup, on the grid but before there is a time step.
+struct Forcing {
+  const VoxelLevels& levels;
+  std::vector<BoundaryValues> boundary_values;
+  /// By level, one for each of the setup's.
+  std::vector<std::vector<ZoneCells>> zones;
+  /// By level.
+  std::vector<ScalarConditions> conditions;
+  Ambient ambient;
+
+  const Ranks& ranks() const { return levels.front().block.ranks; }
+};
+
+}  // namespace lbm

@@ -1,0 +1,30 @@
+#include "solver/planning/processes.hpp"
+
+#include "solver/scalars/transport.hpp"
+#include "solver/statistics/flow_means.hpp"
+#include "solver/zones/zone_forces.hpp"
+
+namespace lbm {
+
+FieldList fields_of(const Setup& setup, int level, Storage storage) {
+  FieldList fields(storage);
+  if (setup.medium_varies())
+    fields.add({medium_field, Medium::numbers_per_cell * number_bytes(storage) / int{sizeof(float)}});
+  if (!setup.scalars.empty()) Transport::add_fields(setup, level, fields);
+  if (setup.time.average_from) FlowMeans::add_fields(fields);
+  return fields;
+}
+
+Processes make_processes(const Setup& setup, const LevelLists& lists, const LevelParts& level,
+                         const Boundary& boundary, const Processes& coarser) {
+  Processes processes;
+  if (!setup.scalars.empty())
+    processes.push_back(
+        std::make_unique<Transport>(level, boundary, lists.transport, find_process<Transport>(coarser)));
+  // After the temperature, as the zones add their forces to its buoyancy.
+  if (!lists.zones.models.empty()) processes.push_back(std::make_unique<ZoneForces>(level, lists.zones));
+  if (setup.time.average_from) processes.push_back(std::make_unique<FlowMeans>(level, setup.domain.frame));
+  return processes;
+}
+
+}  // namespace lbm

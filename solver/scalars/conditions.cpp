@@ -1,0 +1,217 @@
+#include "solver/scalars/conditions.hpp"
+
+#include <algorithm>
+
+#include "solver/base/cell_lists.hpp"
+#include "solver/ranks/exact_total.hpp"
+
+namespace lbm {
+namespace {
+
+class ConditionFinder {
+ public:
+  ConditionFinder(const Setup& setup, const Voxels& voxels)
+      : setup_(setup),
+        voxels_(voxels),
+        block_(voxels.block),
+        condition_of_patch_(voxels.patches().count(), -1) {
+    const Patches& patches = voxels.patches();
+    std::vector<ScalarCondition>& all = conditions_.all;
+    for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
+      const BoundaryCondition& boundary = setup.boundaries[index];
+      if (passes_air(boundary)) all.push_back({boundary.name, index});
+      for (const int patch : patches.of_boundary(index)) {
+        if (boundary.heat) all.push_back({boundary.name, index, patch});
+      }
+    }
+    for (int index = 0; index < std::ssize(setup.zones); ++index) {
+      const Zone& zone = setup.zones[index];
+      if (!zone.sources.empty() || !zone.removes.empty()) all.push_back({.name = zone.name, .zone = index});
+    }
+    std::stable_sort(all.begin(), all.end(),
+                     [](const ScalarCondition& a, const ScalarCondition& b) { return a.name < b.name; });
+    for (int number = 0; number < std::ssize(all); ++number) {
+      const ScalarCondition& condition = all[number];
+      if (condition.patch >= 0) {
+        condition_of_patch_[condition.patch] = number;
+      } else if (condition.boundary >= 0) {
+        for (const int patch : patches.of_boundary(condition.boundary)) condition_of_patch_[patch] = number;
+      }
+    }
+  }
+
+  void add_cell(const BoundaryCell& entry, const std::vector<CutLink>& links) {
+    const Cell cell = block_.grid.cell_at(entry.offset);
+    std::map<int, Directions> ports;
+    Index number = entry.first_link;
+    for (int i = 0; i < direction_count; ++i) {
+      if (!contains(entry.cut, i)) continue;
+      const CutLink& link = links[number++];
+      const int condition = condition_of_patch_[link.patch];
+      if (condition >= 0 && conditions_.all[condition].patch < 0) ports[condition] |= bit(i);
+      if (condition >= 0 && conditions_.all[condition].patch >= 0 && moving_axes(i) == 1)
+        add_wall(cell, i, link, condition);
+    }
+    for (const auto& [condition, directions] : ports) {
+      int straight = 0;
+      for (int i = 0; i < direction_count; ++i) {
+        if (contains(directions, i) &&
+            (!contains(directions, straight) || moving_axes(i) < moving_axes(straight)))
+          straight = i;
+      }
+      add(cell, hit_along(voxels_, cell, straight).point,
+          {.kind = SiteKind::open_face,
+           .is_vent = (directions & entry.outlet) != 0,
+           .condition = condition,
+           .links = directions,
+           .port_cell = static_cast<int>(conditions_.port_cells.size())});
+    }
+    if (!ports.empty()) conditions_.port_cells.push_back(entry);
+  }
+
+  void add_zones(const std::vector<ZoneCells>& zones) {
+    for (int number = 0; number < std::ssize(conditions_.all); ++number) {
+      const int index = conditions_.all[number].zone;
+      if (index < 0) continue;
+      for (const Cell& cell : zones[index].volume.cells)
+        add(cell, block_.centre(cell), {.kind = SiteKind::volume, .condition = number, .weight = 1});
+      for (const ZoneCell& place : zones[index].passage) {
+        for (std::uint8_t face = 0; face < face_count && !setup_.zones[index].removes.empty(); ++face) {
+          if ((place.gates >> face & 1) == 0) continue;
+          placed_.emplace_back(
+              block_.grid.offset(place.cell),
+              ConditionSite{.kind = SiteKind::filter_face, .face = face, .condition = number});
+        }
+      }
+    }
+  }
+
+  ScalarConditions finish(const std::vector<BoundaryValues>& boundary_values) {
+    std::vector<std::vector<double>> weights(conditions_.all.size());
+    for (const auto& [offset, site] : placed_) weights[site.condition].push_back(site.weight);
+    for (std::size_t number = 0; number < weights.size(); ++number)
+      conditions_.all[number].weight = exact_totals(weights[number], block_.ranks).net;
+    for (const BoundaryValues& imposed : boundary_values) {
+      if (imposed.role() == Role::velocity)
+        conditions_.all[condition_of_patch_[imposed.first_patch()]].flow_rate = imposed.at(0).total;
+    }
+    set_wall_velocities();
+    std::stable_sort(placed_.begin(), placed_.end(),
+                     [](const auto& a, const auto& b) { return a.second.kind < b.second.kind; });
+    group_by_cell(std::move(placed_), conditions_.offsets, conditions_.starts, conditions_.sites);
+    return std::move(conditions_);
+  }
+
+ private:
+  void add(const Cell& cell, const Vec3& point, ConditionSite site) {
+    std::vector<Vec3>& points = conditions_.all[site.condition].points;
+    site.number = static_cast<int>(points.size());
+    points.push_back(point);
+    placed_.emplace_back(block_.grid.offset(cell), site);
+  }
+
+  /// A surface cuts the links along an axis as often as its normal has of that axis. So these areas add up to
+  /// its own.
+  void add_wall(const Cell& cell, int direction, const CutLink& link, int condition) {
+    const Hit hit = hit_along(voxels_, cell, direction);
+    const auto area = static_cast<float>(std::abs(dot(hit.normal, link_vector(direction))));
+    const float distance = std::max(1e-4F, area * link.cut_fraction * CutLink::fraction_unit);
+    add(cell, hit.point,
+        {.kind = SiteKind::wall,
+         .condition = condition,
+         .weight = area,
+         .distance = distance,
+         .normal = to_floats(hit.normal)});
+  }
+
+  void set_wall_velocities() {
+    std::vector<std::vector<Vec3>> velocities;
+    for (const ScalarCondition& condition : conditions_.all) {
+      velocities.push_back(condition.patch < 0
+                               ? std::vector<Vec3>{}
+                               : wall_velocities(setup_.boundaries[condition.boundary], condition.points, 0));
+    }
+    for (auto& [offset, site] : placed_) {
+      if (site.kind == SiteKind::wall) site.velocity = to_floats(velocities[site.condition][site.number]);
+    }
+  }
+
+  const Setup& setup_;
+  const Voxels& voxels_;
+  const Block& block_;
+  std::vector<int> condition_of_patch_;
+  ScalarConditions conditions_;
+  std::vector<std::pair<Index, ConditionSite>> placed_;
+};
+
+void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<ScalarCondition>& conditions) {
+  std::map<int, std::vector<double>> areas;
+  for (ScalarCondition& condition : conditions) {
+    if (condition.patch < 0) continue;
+    condition.area = condition.weight * setup.domain.cell_size * setup.domain.cell_size;
+    if (condition.weight > 0 &&
+        setup.boundaries[condition.boundary].heat.value_or(WallHeat{}).kind != WallHeat::Kind::temperature) {
+      std::vector<double> pieces;
+      for (const AreaElement& element : area_elements(setup, levels, condition.patch))
+        pieces.push_back(length(element.area));
+      if (const double area = exact_totals(pieces, levels.front().block.ranks).net; area > 0)
+        condition.area = area;
+    }
+    areas[condition.boundary].push_back(condition.area);
+  }
+  for (ScalarCondition& condition : conditions) {
+    if (condition.patch < 0) continue;
+    const double total = exact_totals(areas[condition.boundary], {}).net;
+    if (total == 0) {
+      throw SetupError(
+          "boundaries." + condition.name + ".at",
+          "no air touches this wall, so its heat has nowhere to go: it is covered, or smaller than a "
+          "cell. Move it, take smaller cells, or put the `power` in a zone.");
+    }
+    condition.share = condition.area / total;
+  }
+}
+
+/// Gives each level's conditions the measures of all levels together.
+void join_levels(const Setup& setup, const VoxelLevels& levels,
+                 const std::vector<std::vector<ZoneCells>>& zones, std::vector<ScalarConditions>& by_level) {
+  const auto share_of = [&](const ScalarCondition& condition, std::size_t level) {
+    const int zone = condition.zone;
+    return zone >= 0 ? zones[level][zone].volume.weight / zones.front()[zone].volume.weight
+                     : levels[level].block.lattice.area_share();
+  };
+  std::vector<ScalarCondition>& whole = by_level.front().all;
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    for (std::size_t n = 0; n < whole.size(); ++n)
+      whole[n].weight += by_level[level].all[n].weight * share_of(whole[n], level);
+  }
+  measure_walls(setup, levels, whole);
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    for (std::size_t n = 0; n < whole.size(); ++n) {
+      ScalarCondition& own = by_level[level].all[n];
+      own.weight = whole[n].weight / share_of(own, level);
+      own.area = whole[n].area;
+      own.share = whole[n].share;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const VoxelLevels& levels,
+                                                     const std::vector<LinkList>& links,
+                                                     const std::vector<BoundaryValues>& boundary_values,
+                                                     const std::vector<std::vector<ZoneCells>>& zones) {
+  std::vector<ScalarConditions> by_level(levels.size());
+  if (setup.scalars.empty()) return by_level;
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    ConditionFinder finder(setup, levels[level]);
+    for (const BoundaryCell& cell : links[level].cells) finder.add_cell(cell, links[level].links);
+    finder.add_zones(zones[level]);
+    by_level[level] = finder.finish(boundary_values);
+  }
+  join_levels(setup, levels, zones, by_level);
+  return by_level;
+}
+
+}  // namespace lbm

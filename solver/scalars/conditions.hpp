@@ -1,0 +1,41 @@
+// The boundaries and zones that act on the scalars, and where they do.
+#pragma once
+
+#include "kernels/scalars/conditions.hpp"
+#include "solver/boundaries/boundary_values.hpp"
+#include "solver/zones/zone_cells.hpp"
+
+namespace lbm {
+
+/// An inlet, an outlet or an opening; one patch of a wall that has heat; or a zone.
+struct ScalarCondition {
+  std::string name;
+  /// Negative where it is no such thing.
+  int boundary = -1, patch = -1, zone = -1;
+  /// This block's sites.
+  std::vector<Vec3> points;
+  /// Over all blocks and levels: the sum of its sites' weights, in cells of this level; of a wall, its true
+  /// area and its share in its boundary's.
+  double weight = 0;
+  double area = 0, share = 1;
+  /// Of an inlet, at the start.
+  double flow_rate = 0;
+};
+
+/// A block's own sites, on one level.
+struct ScalarConditions {
+  /// By name, so that the order of the case's keys cannot matter.
+  std::vector<ScalarCondition> all;
+  std::vector<Index> offsets, starts;
+  std::vector<ConditionSite> sites;
+  std::vector<BoundaryCell> port_cells;
+};
+
+/// Collective. One for each level; they are empty without scalars. The walls' velocities are in m/s. Throws a
+/// SetupError for a heated wall that touches no air.
+std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const VoxelLevels& levels,
+                                                     const std::vector<LinkList>& links,
+                                                     const std::vector<BoundaryValues>& boundary_values,
+                                                     const std::vector<std::vector<ZoneCells>>& zones);
+
+}  // namespace lbm

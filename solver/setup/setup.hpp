@@ -1,0 +1,406 @@
+// What is to be simulated, in SI units.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/grid/grid.hpp"
+#include "solver/base/cell_set.hpp"
+#include "solver/base/diagnostics.hpp"
+#include "solver/base/frame.hpp"
+#include "solver/setup/lattice.hpp"
+#include "solver/surfaces/holes.hpp"
+
+namespace lbm {
+
+/// A quantity that may vary from place to place, or in time.
+struct Profile {
+  double constant = 0;
+  /// If one is set, it replaces the constant. Any thread may call them. The first gives a value for each
+  /// point, the second for each time, and the third for each point at one time.
+  std::function<std::vector<double>(std::span<const Vec3>)> of_space;
+  std::function<std::vector<double>(std::span<const double>)> of_time;
+  std::function<std::vector<double>(std::span<const Vec3>, double)> of_space_and_time;
+  /// That of the points, for messages.
+  Frame frame;
+  /// The numbers in its formula. Taken as times, they are where it may do something brief.
+  std::vector<double> marks;
+
+  bool varies_in_space() const { return of_space || of_space_and_time; }
+  bool varies_in_time() const { return of_time || of_space_and_time; }
+  bool is_constant() const { return !varies_in_space() && !varies_in_time(); }
+  bool is_zero() const { return is_constant() && constant == 0; }
+
+  /// Of one that does not vary in space.
+  std::vector<double> at_times(std::span<const double> times) const {
+    return of_time ? of_time(times) : std::vector(times.size(), constant);
+  }
+  std::vector<double> at(std::span<const Vec3> points, double time = 0) const {
+    if (varies_in_space()) return of_space ? of_space(points) : of_space_and_time(points, time);
+    return std::vector<double>(points.size(), of_time ? of_time({&time, 1}).front() : constant);
+  }
+};
+
+inline constexpr std::array<std::string_view, face_count> face_names{"x_min", "x_max", "y_min",
+                                                                     "y_max", "z_min", "z_max"};
+
+/// Air at 20 degC and 1 atm, unless set otherwise.
+struct Fluid {
+  double density = 1.204;
+  double kinematic_viscosity = 1.516e-5;
+  double specific_heat = 1006;
+  double prandtl = 0.71;
+  /// The true one, which then sets the step.
+  std::optional<double> sound_speed;
+
+  /// For each cubic metre.
+  double heat_capacity() const { return density * specific_heat; }
+};
+
+/// Temperatures are in degrees Celsius.
+struct Heat {
+  Vec3 gravity{0, 0, -9.81};
+  double expansion = 1 / 293.15;
+
+  /// The acceleration for each degree above the reference.
+  Vec3 buoyancy() const { return -expansion * gravity; }
+};
+
+/// Something that the air carries.
+struct Scalar {
+  std::string name;
+  double diffusivity;
+  bool is_age = false;
+  /// What the air outside has: the reference temperature, or zero.
+  double ambient = 0;
+};
+
+inline constexpr const char* temperature_name = "temperature";
+
+/// By the names of scalars.
+using Profiles = std::map<std::string, Profile>;
+using Shares = std::map<std::string, double>;
+
+struct Domain {
+  Vec3 min{};
+  double cell_size = 1;
+  Triple<int> cells{};
+  Triple<bool> periodic{};
+  std::optional<Vec3> air_at;
+  Vec3 acceleration{};
+  Frame frame;
+
+  /// The level whose cells curved shapes must be true to.
+  int level_of_detail = 0;
+
+  /// In floating point, as a case may ask for more than an integer holds.
+  double cell_count() const { return static_cast<double>(cells[0]) * cells[1] * cells[2]; }
+  /// What works on a grid takes the lattice of its block.
+  Lattice lattice(int level = 0) const;
+  /// Into how many cells one of the coarsest is cut along each axis. A periodic axis of one cell stays whole.
+  Cell ratio(int level = 1) const;
+  Vec3 size() const { return lattice().size(); }
+  Bounds bounds() const { return lattice().bounds(); }
+
+  /// Both are for messages, and so on the map. The second gives a size and a corner.
+  std::string place_text(const Vec3& point) const;
+  std::string extent_text(const std::vector<Vec3>& points) const;
+};
+
+struct Line {
+  Vec3 from, to;
+};
+
+/// A sheet, and the way in which the flow through it counts.
+struct Section {
+  Mesh sheet;
+  Vec3 forward;
+};
+
+struct Part {
+  std::string name;
+  Mesh mesh;
+  /// A file may be in another unit than its reader thought; a shape cannot.
+  bool from_file = false;
+  Holes holes = Holes::automatic;
+  /// How coarsely its file stores the corners.
+  double rounding = 0;
+  /// Of a cylinder.
+  std::optional<Line> axis;
+};
+
+/// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.
+std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key);
+
+enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip, opening };
+
+/// Surfaces number the six faces first, and then the parts.
+inline int surface_of_part(int part) { return face_count + part; }
+inline constexpr int most_patches = 0xffff;
+
+struct PartPlace {
+  int part;
+  /// Empty for all of it.
+  std::string solid;
+
+  bool operator==(const PartPlace&) const = default;
+};
+
+struct Rotation {
+  Vec3 centre, axis;
+  /// In rad/s, anticlockwise as seen from the axis's tip. It does not vary in space.
+  Profile speed;
+
+  Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
+};
+
+struct WallHeat {
+  /// The last gives the temperature outside.
+  enum class Kind : std::uint8_t { temperature, heat_flux, power, u_value };
+
+  Kind kind;
+  Profile value;
+  double u_value = 0;
+};
+
+/// How an inlet treats the air that it takes from an outlet.
+struct Recirculation {
+  std::string intake;
+  Profile power{};
+  Shares removes;
+};
+
+struct InflowTurbulence {
+  /// The rms of each component over the local speed; or else, in m/s, along the stream, across it and
+  /// upwards.
+  double intensity;
+  std::optional<Triple<Profile>> rms;
+  double length;
+  std::uint64_t seed = 1;
+};
+
+struct BoundaryCondition {
+  std::string name;
+  BoundaryType type = BoundaryType::wall;
+  std::vector<int> faces;
+  /// Of a wall or an inlet.
+  Triple<Profile> velocity{};
+  /// Of an outlet or an opening.
+  Profile pressure{};
+  std::vector<PartPlace> parts;
+  /// Only so much of those faces and parts.
+  std::optional<Mesh> within;
+  /// In place of a velocity or a pressure: the air that enters an inlet or leaves an outlet. It does not vary
+  /// in space.
+  std::optional<Profile> flow_rate;
+  /// Of that air. It also picks the side of a sheet.
+  std::optional<Vec3> direction;
+  /// If that varies in time. `direction` is then its first.
+  std::optional<Triple<Profile>> swing;
+  /// Of an opening: the flow is that of an orifice, in either direction.
+  std::optional<double> discharge_coefficient;
+  /// In place of a wall's velocity.
+  std::optional<Rotation> rotation;
+  /// Of the air that enters. What is not named is ambient; at an outlet it is that of the air inside, and
+  /// with recirculation that of the intake.
+  Profiles carried;
+  std::optional<Recirculation> recirculation;
+  std::optional<WallHeat> heat;
+  /// Of a wall.
+  double roughness_length = 0;
+  std::optional<InflowTurbulence> turbulence;
+  /// Whether an inlet's stream is a boundary layer over the ground.
+  bool has_profile = false;
+};
+
+inline bool passes_air(const BoundaryCondition& boundary) {
+  return boundary.type != BoundaryType::wall && boundary.type != BoundaryType::slip;
+}
+
+/// Of a wall at full speed.
+std::vector<Vec3> wall_velocities(const BoundaryCondition& wall, std::span<const Vec3> points, double time);
+
+struct Fan {
+  /// Flow rates, rising, each with its rise in pressure. Empty if the flow rate is set.
+  std::vector<std::array<double, 2>> curve;
+  Profile flow_rate{};
+  /// The angle between the air that leaves and the axis, anticlockwise as seen from downstream.
+  double swirl = 0;
+  /// Whether the curve gives fan static pressure: the rise less the dynamic pressure of the air that leaves.
+  bool is_static = false;
+};
+
+/// Air at face speed u loses linear u + quadratic u^2 of pressure.
+struct Porous {
+  double linear = 0, quadratic = 0;
+  /// Whether that is for each metre, and not for the whole zone.
+  bool is_per_metre = false;
+};
+
+struct Zone {
+  std::string name;
+  Mesh shape;
+  /// The way through it: along this line, or with `is_radial` away from it. A fan has one, and turns about
+  /// it.
+  std::optional<Line> axis;
+  bool is_radial = false;
+  /// At most one of these.
+  std::optional<Fan> fan;
+  std::optional<Porous> porous;
+  /// For the temperature, watts.
+  Profiles sources;
+  Shares removes;
+
+  /// Whether it acts on the air that passes through it.
+  bool has_passage() const { return fan || porous || !removes.empty(); }
+};
+
+/// Cells that are to be of a level, or finer: those in a shape or at surfaces, and within a distance of them.
+struct Refinement {
+  std::string name;
+  int level;
+  double distance = 0;
+  std::optional<Mesh> shape;
+  std::vector<int> faces;
+  std::vector<PartPlace> parts;
+  /// Only so much of those faces and parts.
+  std::optional<Mesh> within;
+};
+
+/// The bounds within which the solver places levels itself. At least one is set.
+struct AutomaticRefinement {
+  std::optional<int> finest_level;
+  std::optional<double> most_cells;
+};
+
+/// Keeps the numbers of a level's cells within 64 bits.
+inline constexpr int most_refined_cells_per_side = 1 << 20;
+inline constexpr int finest_possible_level = 12;
+/// A band is so many of its own cells thick, unless the case says otherwise.
+inline constexpr int usual_band_cells = 8;
+
+struct InitialState {
+  Triple<Profile> velocity{};
+  /// By default the ambient one.
+  std::optional<Profile> pressure;
+  /// Set if that is the gauge pressure of an earlier run: the ambient pressure of that run.
+  std::optional<double> counts_from;
+  /// What is not named is ambient.
+  Profiles scalars;
+  /// Whether the pressure already bears the weight of warm and cold air.
+  bool is_settled = false;
+};
+
+inline constexpr Index most_steps = 1'000'000'000'000;
+
+/// What is not set is chosen by the solver; of `end` and `steps` one must be set.
+struct Timing {
+  std::optional<double> end;
+  std::optional<Index> steps;
+  std::optional<double> step;
+  std::optional<double> ramp;
+  /// Switches the means on.
+  std::optional<double> average_from;
+
+  /// What an earlier part of the same run chose. It stands in for `step` and `ramp`.
+  struct Kept {
+    double time_step, ramp_steps;
+    int transport_steps = 0;
+    /// See Schedule.
+    int wall_model_levels = 0;
+    /// Format 1 has none, and counts from zero.
+    std::optional<double> ambient_pressure;
+    /// So it was in runs that began in format 1, for outlets that name no temperature.
+    bool is_reference_beyond_outlets = false;
+  };
+  std::optional<Kept> kept;
+};
+
+enum class Precision : std::uint8_t { single_precision, double_precision };
+
+constexpr const char* precision_name(Precision precision) {
+  return precision == Precision::double_precision ? "double" : "single";
+}
+
+enum class Layout : std::uint8_t { automatic, distributions, compact };
+
+/// What acts on the air from place to place, on top of the fluid's viscosity and the domain's acceleration.
+/// The automatic time step does not allow for it.
+struct Sources {
+  Profile viscosity{};
+  Triple<Profile> acceleration{};
+};
+
+struct Setup {
+  Fluid fluid;
+  Domain domain;
+  std::vector<Part> parts;
+  /// None lies on a periodic face, or shares one that slips. What they leave is a resting wall.
+  std::vector<BoundaryCondition> boundaries;
+  std::vector<Zone> zones;
+  /// With heat, the temperature is the first scalar.
+  std::optional<Heat> heat;
+  std::vector<Scalar> scalars;
+  std::vector<Refinement> refinements;
+  std::optional<AutomaticRefinement> automatic_refinement;
+  InitialState initial;
+  Timing time;
+  Precision precision = Precision::single_precision;
+  Layout layout = Layout::automatic;
+  /// Whether walls that the grid does not resolve get the wall model.
+  bool models_walls = true;
+  std::optional<Sources> sources;
+  /// How many blocks to cut the grid into along each axis, if that is not left to the solver.
+  std::optional<Triple<int>> blocks;
+  /// Those blocks, if they have been chosen before the plan is made.
+  std::vector<Box> block_boxes;
+  /// For each level but the finest, the cells that the next one covers. The plan turns the refinements into
+  /// these.
+  std::vector<CellSet> covered_cells;
+  /// Tests switch this off, to compare with a grid that stores and sweeps all alike.
+  bool follows_air = true;
+  /// At least; tests ask for more. The flow needs one layer of ghosts, and scalars two.
+  int ghost_depth = 1;
+
+  int surface_count() const { return surface_of_part(static_cast<int>(parts.size())); }
+  bool is_temperature(int scalar) const { return heat && scalar == 0; }
+  Profile initial_value(int scalar) const;
+  /// Whether the viscosity or the acceleration differs from cell to cell.
+  bool medium_varies() const;
+  /// Whether the step follows the flow.
+  bool has_free_step() const { return !time.step && !fluid.sound_speed; }
+  std::string surface_name(int surface) const;
+  /// Null unless a boundary is on all of the face.
+  const BoundaryCondition* boundary_at(int face) const;
+
+  /// Where a cut shows the most: the middle of the largest body, or else of the domain.
+  Vec3 focus() const;
+  Grid grid(int level = 0) const;
+
+  int level_count() const { return static_cast<int>(covered_cells.size()) + 1; }
+  bool asks_for_levels() const { return !refinements.empty() || automatic_refinement; }
+  /// In place of the refinements.
+  void keep_levels(std::vector<CellSet> covered);
+  /// The finest that has a cell at a point.
+  int level_at(const Vec3& point) const;
+  /// The cells of the coarsest level round the two finest, with some room: what a close view should show.
+  Box finest_window() const;
+  /// The cells of a level, covered or not; and those that are not covered.
+  CellSet region(int level) const;
+  CellSet uncovered(int level) const;
+};
+
+/// The profile's values. Throws a SetupError for `key` where one is not a finite number.
+std::vector<double> finite_values(const Profile& profile, std::span<const Vec3> points,
+                                  const std::string& key, double time = 0);
+std::vector<double> finite_values_in_time(const Profile& profile, std::span<const double> times,
+                                          const std::string& key);
+std::vector<Vec3> finite_values(const Triple<Profile>& profile, std::span<const Vec3> points,
+                                const std::string& key);
+
+}  // namespace lbm
