@@ -13,6 +13,7 @@ add_library(lbm_solver STATIC
   boundaries/synthetic_eddies.cpp
   boundaries/varying_boundaries.cpp
   boundaries/wall_cells.cpp
+  boundaries/wall_links.cpp
   device/$<IF:$<BOOL:${LBM_HAS_CUDA}>,gpu_device,no_gpu>.cpp
   device/cpu_device.cpp
   device/host_memory.cpp
@@ -26,6 +27,7 @@ add_library(lbm_solver STATIC
   geometry/geometry_report.cpp
   geometry/ground.cpp
   geometry/patches.cpp
+  geometry/rays.cpp
   geometry/region_borders.cpp
   geometry/regions.cpp
   geometry/sampling.cpp
@@ -55,6 +57,7 @@ add_library(lbm_solver STATIC
   monitors/staircase.cpp
   monitors/wall_sampler.cpp
   planning/automatic_levels.cpp
+  planning/coarse_features.cpp
   planning/drives.cpp
   planning/features.cpp
   planning/flow_diagnostics.cpp

@@ -7,6 +7,7 @@
 #include "driver/run/timing.hpp"
 #include "solver/boundaries/patch_area.hpp"
 #include "solver/device/host_memory.hpp"
+#include "solver/planning/coarse_features.hpp"
 #include "solver/planning/level_placement.hpp"
 #include "solver/planning/load_balance.hpp"
 #include "solver/planning/storage_choice.hpp"
@@ -198,6 +199,7 @@ Forecast make_forecast(const Case& definition, Device& device, int rank_count, D
     diagnostics.warnings.insert(diagnostics.warnings.end(), found.warnings.begin(), found.warnings.end());
     warn_of_empty_probes(*forecast.plan, definition.outputs, diagnostics);
   }
+  if (forecast.plan) note_coarse_features(setup, *forecast.plan, diagnostics);
   if (forecast.plan && forecast.schedule)
     load = follow_plan(definition, device, *forecast.schedule, forecast, diagnostics);
   forecast.memory = memory_need(device, forecast.storage, setup, load);

@@ -132,7 +132,7 @@ void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_i
     if (setup.heat) row.push_back({name + ".heat_flow", powers[surface_of_part(part)]});
     if (!report.coefficients) continue;
     const Coefficients& scales = *report.coefficients;
-    const double force = 0.5 * setup.fluid.density * scales.speed * scales.speed * scales.area;
+    const double force = scales.dynamic_pressure(setup.fluid) * scales.area;
     row.push_back({name + ".cd", exchange.force[0] / force});
     row.push_back({name + ".cs", exchange.force[1] / force});
     row.push_back({name + ".cl", exchange.force[2] / force});
@@ -140,6 +140,8 @@ void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_i
       add_vector(row, name + ".cm",
                  (1 / (force * *scales.length)) * exchange.moment_about(report.moment_centre));
     }
+    row.push_back({name + ".cd_pressure", (exchange.force[0] - exchange.friction[0]) / force});
+    row.push_back({name + ".cd_friction", exchange.friction[0] / force});
   }
 }
 

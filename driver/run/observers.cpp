@@ -144,7 +144,8 @@ std::vector<Observer> make_observers(Simulation& simulation, const Outputs& outp
   }
   for (const Plane& plane : outputs.planes) observers.push_back(plane_observer(simulation, plane, folder));
   for (int part = 0; outputs.surfaces && part < std::ssize(simulation.setup().parts); ++part) {
-    observers.push_back(surface_observer(simulation, part, *outputs.surfaces, folder));
+    observers.push_back(
+        surface_observer(simulation, part, outputs.parts[part].coefficients, *outputs.surfaces, folder));
   }
   observers.push_back(mean_observer(simulation, outputs, case_text, folder, free_hdf5));
   return observers;

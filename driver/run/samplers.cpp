@@ -177,7 +177,8 @@ Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolde
                          sample);
 }
 
-Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder) {
+Observer surface_observer(Simulation& simulation, int part, const std::optional<Coefficients>& coefficients,
+                          const Interval& every, ResultsFolder& folder) {
   const auto sampler = std::make_shared<WallSampler>(simulation, part);
   const std::size_t count = sampler->facets().size();
   const Setup& setup = simulation.setup();
@@ -193,8 +194,16 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
         const auto add = [&](const char* name, const auto& value) {
           arrays->push_back(float_array(name, count, value));
         };
+        const auto add_cp = [&](const char* name, const auto& pressure) {
+          if (!coefficients) return;
+          add(name, [&](std::size_t i) {
+            return (pressure(i) - simulation.units().ambient_pressure) /
+                   coefficients->dynamic_pressure(setup.fluid);
+          });
+        };
         const WallSampler::Loads now = sampler->read();
         add("pressure", [&](std::size_t i) { return now.pressure[i]; });
+        add_cp("cp", [&](std::size_t i) { return now.pressure[i]; });
         add("wall_shear", [&](std::size_t i) { return setup.domain.frame.vector_to_map(now.shear[i]); });
         // Of half a cell, where the first cells lie on average.
         add("y_plus", [&](std::size_t i) {
@@ -209,6 +218,7 @@ Observer surface_observer(Simulation& simulation, int part, const Interval& ever
                                       simulation.units().ambient_pressure);
           };
           add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
+          add_cp("mean_cp", [&](std::size_t i) { return at(i).mean.pressure; });
           add("mean_wall_shear", [&](std::size_t i) {
             return means.statistics[i] ? setup.domain.frame.vector_to_map(means.shear[i])
                                        : at(i).mean.velocity;

@@ -12,6 +12,7 @@ std::string surface_stem(const std::string& part);
 /// Of a line or a set of points.
 Observer probe_observer(Simulation& simulation, const Probe& probe, ResultsFolder& folder);
 Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolder& folder);
-Observer surface_observer(Simulation& simulation, int part, const Interval& every, ResultsFolder& folder);
+Observer surface_observer(Simulation& simulation, int part, const std::optional<Coefficients>& coefficients,
+                          const Interval& every, ResultsFolder& folder);
 
 }  // namespace lbm

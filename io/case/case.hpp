@@ -25,6 +25,8 @@ struct Coefficients {
   double speed;
   double area;
   std::optional<double> length;
+
+  double dynamic_pressure(const Fluid& fluid) const { return 0.5 * fluid.density * speed * speed; }
 };
 
 struct PartReport {

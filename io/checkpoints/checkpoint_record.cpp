@@ -35,7 +35,6 @@ CheckpointRecord record_from_json(const std::string& text, int format_version) {
     if (json.contains("covered_checksum"))
       record.covered_checksum = json["covered_checksum"].get<std::uint64_t>();
     record.timing.transport_steps = transport_steps(record.values);
-    record.timing.wall_model_levels = wall_model_levels(record.values);
     record.timing.ambient_pressure = ambient_pressure(record.values);
     record.timing.is_reference_beyond_outlets = record.values.contains(reference_beyond_outlets_key);
     return record;

@@ -47,6 +47,7 @@ std::vector<Series> read_history(const std::filesystem::path& file) {
 std::string chart_key(const ColumnName& name) {
   if (name.quantity == "cd" || name.quantity == "cs" || name.quantity == "cl")
     return name.owner + " coefficients";
+  if (name.quantity.starts_with("cd_")) return name.owner + " drag";
   return name.is_component || name.owner == name.quantity ? name.owner + " " + name.quantity : name.quantity;
 }
 

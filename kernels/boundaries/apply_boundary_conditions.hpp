@@ -67,20 +67,22 @@ struct ApplyBoundaryConditions {
     for (int l = 0; l < traffic.count(); ++l) {
       const WallCell& wall = walls[l];
       if (wall.links == 0) continue;
+      const auto correction = static_cast<Real>(boundary.mass_defects.correction(wall));
+      if (correction == 0 && !traffic.is_modelled(l)) continue;
       has_any = true;
+      const float gain = wall.mass_gain(traffic.slip(l));
+      if (gain != 0) tally.add(boundary.mass_defects.present[wall.region], ExactSum::of(gain));
+      set_lane(change[rest_direction], l, lane(change[rest_direction], l) + (gain - correction));
       const Triple<float>& shear = traffic.shear(l);
+      const Triple<Real> velocity = traffic.velocity(l);
       LBM_UNROLL
       for (int a = 0; a < 3; ++a) {
         const int b = (a + 1) % 3;
+        set_lane(added[place_value(a)], l, -correction * velocity[a]);
         set_lane(added[2 * place_value(a)], l, Real{2 * shear[a] * wall.normal[a]});
         set_lane(added[place_value(a) + place_value(b)], l,
                  Real{fma(shear[a], wall.normal[b], shear[b] * wall.normal[a])});
       }
-      const float gain = -inner_product(wall.step, traffic.slip(l));
-      if (gain != 0) tally.add(boundary.mass_defects.present[wall.region], ExactSum::of(gain));
-      const auto mass_correction =
-          static_cast<Real>(wall.share_of_region * boundary.mass_defects.mass_corrections[wall.region]);
-      set_lane(change[rest_direction], l, lane(change[rest_direction], l) + (gain - mass_correction));
     }
     if (!has_any) return;
     const auto more = to_populations(added);

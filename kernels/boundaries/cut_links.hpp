@@ -70,17 +70,25 @@ struct alignas(16) BoundaryCell {
   }
 };
 
-/// A wall's own velocity, from its links' wall terms.
-LBM_INLINE Triple<float> wall_velocity(const WallCell& wall, const BoundaryCell& cell, const CutLink* links,
-                                       float drive) {
-  if (!wall.moves) return {};
+/// The velocity of some air less that of the wall, which follows from its links' wall terms.
+template <class Real>
+LBM_INLINE Triple<float> relative_to_wall(const Triple<Real>& air, const WallCell& wall,
+                                          const BoundaryCell& cell, const CutLink* links, float drive) {
+  Triple<float> relative{static_cast<float>(air[0]), static_cast<float>(air[1]), static_cast<float>(air[2])};
+  if (!wall.moves) return relative;
   Triple<float> wall_terms{};
   const CutLink* link = links + cell.first_link;
-  for (int i = 0; i < direction_count; link += contains(cell.cut, i++) ? 1 : 0) {
-    for (int axis = 0; axis < 3 && contains(wall.links, i); ++axis)
-      wall_terms[axis] += static_cast<float>(component(i, axis)) * link->wall_term;
+  LBM_UNROLL
+  for (int i = 0; i < direction_count; ++i) {
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (component(i, axis) != 0 && contains(wall.links, i))
+        wall_terms[axis] += static_cast<float>(component(i, axis)) * link->wall_term;
+    }
+    link += contains(cell.cut, i) ? 1 : 0;
   }
-  return wall.velocity(drive, wall_terms);
+  const Triple<float> own = wall.velocity(drive, wall_terms);
+  return {relative[0] - own[0], relative[1] - own[1], relative[2] - own[2]};
 }
 
 /// A stretch of the list of boundary cells.
@@ -89,13 +97,21 @@ struct Boundary {
   Index first_cell, cell_count;
   const CutLink* links;
   const Outlet* outlets;
-  /// One for each cell; null without a wall model.
+  /// One for each cell; null without walls.
   const WallCell* walls = nullptr;
   float viscosity = 0;
   MassDefects mass_defects;
   /// One for each link; null without a finer level.
   const OpenShare* open_shares = nullptr;
 };
+
+/// A link that is cut nearer than half way extrapolates, which makes a little energy. Where the viscosity is
+/// too low to take that away, still air would stir itself, so the cut moves out towards half way. Such air is
+/// far too thin to be resolved at any speed that matters.
+LBM_INLINE float least_cut_fraction(float viscosity) {
+  constexpr float damping_viscosity = 1e-3F;
+  return 0.5F - (0.5F / damping_viscosity) * viscosity;
+}
 
 /// Single-node interpolated bounce-back (Geier, Schoenherr, Pasquali and Krafczyk 2015): the population that
 /// returns along a cut link. It needs no second air cell, so it works in the narrowest gap.

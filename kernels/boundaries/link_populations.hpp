@@ -45,7 +45,8 @@ class LinkPopulations {
         open_shares_(boundary.open_shares),
         count_(static_cast<int>(lesser<Index>(width, boundary.cell_count - batch * width))),
         drive_(static_cast<Real>(clock.drive())),
-        stretch_(static_cast<float>(clock.stretch)) {
+        stretch_(static_cast<float>(clock.stretch)),
+        least_fraction_(least_cut_fraction(stretch_ * boundary.viscosity)) {
     for (int l = 0; l < width; ++l) {
       const BoundaryCell& cell = cells_[lesser(l, count() - 1)];
       offsets_[l] = cell.offset;
@@ -72,8 +73,9 @@ class LinkPopulations {
   LBM_INLINE Real pressure(int l) const { return lane(pressure_, l); }
   LBM_INLINE Triple<Real> velocity(int l) const { return lanes_at(velocity_, l); }
 
-  /// Null without a wall model.
+  /// Null without walls.
   LBM_INLINE const WallCell* walls() const { return walls_; }
+  LBM_INLINE bool is_modelled(int l) const { return (modelled_ >> l & 1U) != 0; }
   LBM_INLINE const Triple<float>& slip(int l) const { return slips_[l]; }
   /// See added_shear.
   LBM_INLINE const Triple<float>& shear(int l) const { return shears_[l]; }
@@ -103,10 +105,15 @@ class LinkPopulations {
       slip =
           fma(static_cast<float>(6 * weight(direction) * component(direction, axis)), slips_[l][axis], slip);
     }
-    if (!contains(modelled_[l], direction)) slip = 0;
-    Real returning =
-        bounce_back(Real(link.cut_fraction) * Real(CutLink::fraction_unit), lane(before_[direction], l),
-                    leaving, lane(after_[opposite(direction)], l), displacement - (lag - slip));
+    Real fraction = Real(link.cut_fraction) * Real(CutLink::fraction_unit);
+    if (contains(wall_links_[l], direction)) {
+      fraction = greater(fraction, least_fraction_);
+      if (walls_[l].is_at_edge) fraction = lesser(fraction, 1 - least_fraction_);
+    } else {
+      slip = 0;
+    }
+    Real returning = bounce_back(fraction, lane(before_[direction], l), leaving,
+                                 lane(after_[opposite(direction)], l), displacement - (lag - slip));
     // The interface takes its share out of a plain bounce-back.
     if (open.parcels != 0)
       returning = fma(Real(open.share()), leaving - (displacement + slip) - returning, returning);
@@ -123,19 +130,22 @@ class LinkPopulations {
     Scattered<Pack> places = offsets_;
     Directions any = 0;
     for (int l = 0; l < count(); ++l) {
-      any |= modelled_[l] = walls_[l].links;
-      if (modelled_[l] != 0) places[l] = walls_[l].sample;
+      any |= wall_links_[l] = walls_[l].links;
+      if (wall_links_[l] != 0) places[l] = walls_[l].sample;
     }
     if (any == 0) return;
     const Cumulants<Pack> samples = typename Machine::View(field).template load<Pack>(places);
     for (int l = 0; l < count(); ++l) {
       const WallCell& wall = walls_[l];
       if (wall.links == 0) continue;
-      Triple<Real> air;
+      const Triple<Real> air = lanes_at({samples.velocity(0), samples.velocity(1), samples.velocity(2)}, l);
+      const WallEffect effect = wall_effect(
+          wall, viscosity, relative_to_wall(air, wall, cells_[l], links_, static_cast<float>(drive_)));
+      if (effect.share == 0) continue;
+      modelled_ |= 1U << l;
       Triple<float> passed{};
       LBM_UNROLL
       for (int a = 0; a < 3; ++a) {
-        air[a] = lane(samples.velocity(a), l);
         LBM_UNROLL
         for (int b = 0; b < 3; ++b) {
           const int place = place_value(a) + place_value(b);
@@ -143,8 +153,6 @@ class LinkPopulations {
                           wall.normal[b], passed[a]);
         }
       }
-      const Triple<float> motion = wall_velocity(wall, cells_[l], links_, static_cast<float>(drive_));
-      const WallEffect effect = wall_effect(wall, viscosity, wall.stream(air, motion));
       slips_[l] = effect.slip;
       shears_[l] = added_shear(wall, effect, passed);
     }
@@ -158,13 +166,15 @@ class LinkPopulations {
   int count_;
   Real drive_;
   float stretch_;
+  Real least_fraction_;
   Scattered<Pack> offsets_;
   Pack density_excess_;
   Pack pressure_;
   Triple<Pack> velocity_;
   Triple<Pack> normal_stresses_;
   Triple<Pack> acceleration_;
-  std::array<Directions, width> modelled_{};
+  std::array<Directions, width> wall_links_{};
+  std::uint32_t modelled_ = 0;
   std::array<Triple<float>, width> slips_{}, shears_{};
   Populations<Pack> before_;
   Populations<Pack> after_;

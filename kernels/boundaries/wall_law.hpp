@@ -37,30 +37,35 @@ LBM_INLINE float friction_speed(float speed, float distance, float viscosity, fl
   return ratio > 0 ? speed * reciprocal(ratio) : 0;
 }
 
-/// The air's properties that decide how it takes heat from a wall.
-struct ThermalAir {
-  float viscosity, diffusivity;
-  /// Gravity times the expansion coefficient.
-  float buoyancy;
-};
+/// Of the sample's speed and WallLaw::length. Below the first the grid resolves the wall, and the model does
+/// nothing; from the second on, where y+ is 13, the law takes over wholly.
+inline constexpr float resolved_wall_reynolds = 60;
+inline constexpr float modelled_wall_reynolds = 140;
 
-/// The flux of temperature for each degree between a wall and the air: the greater of forced convection by
-/// Kader's (1981) law, which ends in plain conduction, and of turbulent free convection, Nu = 0.13 Ra^(1/3).
-LBM_INLINE float film_conductance(const ThermalAir& air, float speed, float distance, float difference) {
-  const float free =
-      0.13F * air.diffusivity * ::cbrtf(air.buoyancy * abs(difference) / air.viscosity / air.diffusivity);
-  const float conduction = air.diffusivity / distance;
-  const float friction = friction_speed(speed, distance, air.viscosity, rough_wall_speed(distance, 0));
-  const float prandtl = air.viscosity / air.diffusivity;
-  const float y = distance * friction / air.viscosity;
-  if (y < 1) return greater(conduction, free);
-  const float peclet = prandtl * y;
-  const float blend =
-      0.01F * (peclet * peclet) * (peclet * peclet) / fma(5 * prandtl * prandtl, peclet, 1.0F);
-  const float root = fma(3.85F, ::cbrtf(prandtl), -1.3F);
-  const float outer = fma(2.12F, ::logf((1 + y) * prandtl), root * root);
-  const float forced = friction / fma(peclet, ::expf(-blend), outer * ::expf(-1 / blend));
-  return greater(greater(conduction, forced), free);
+/// The Reynolds number, of a passage's width, below which it stays laminar.
+inline constexpr float laminar_passage_reynolds = 1500;
+
+LBM_INLINE float modelled_share(float reynolds) {
+  constexpr float per_reynolds = 1 / (modelled_wall_reynolds - resolved_wall_reynolds);
+  return greater(0.0F, lesser(1.0F, (reynolds - resolved_wall_reynolds) * per_reynolds));
 }
+
+/// How the law applies to the air at one place over a wall. Momentum, heat and the outputs all ask this.
+struct WallLaw {
+  float distance = 1;
+  /// That of the Reynolds number which says whether the law holds: the distance, or less in a narrow
+  /// passage. Zero switches the model off.
+  float length = 0;
+  /// See rough_wall_speed.
+  float rough_speed = 1e6F;
+
+  LBM_INLINE float share(float speed, float viscosity) const {
+    return modelled_share(speed * length * reciprocal(viscosity));
+  }
+
+  LBM_INLINE float friction(float speed, float viscosity) const {
+    return friction_speed(speed, distance, viscosity, rough_speed);
+  }
+};
 
 }  // namespace lbm

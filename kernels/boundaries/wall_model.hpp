@@ -10,32 +10,41 @@
 
 namespace lbm {
 
+/// The directions in which air slips, each only forwards: on an open wall, two and their opposites. Where it
+/// may not slip freely, one is shorter than a unit vector.
+using SlipWays = std::array<Triple<float>, 4>;
+
 /// A boundary cell's piece of wall.
 struct alignas(16) WallCell {
-  /// The offset of the cell farther out whose air the law is applied to, and its distance from the wall.
+  /// The offset of the cell farther out whose air the law is applied to.
   Index sample;
-  float distance;
-  /// Those that end on the wall. None if the law does not hold here.
+  WallLaw law;
+  /// Those that end on the wall. None if the cell has no wall.
   Directions links;
   Triple<float> normal;
   float area;
-  /// A tilted wall is a staircase of links, through whose steps slipping air passes. This times the slip is
-  /// the mass that leaves the cell that way.
-  Triple<float> step;
-  /// The connected air that it bounds, and its share of that one's walls.
+  /// The connected air that it bounds, and its share in giving back that one's MassDefects.
   int region;
   float share_of_region;
-  /// See rough_wall_speed.
-  float rough_speed;
   /// See unresolved_share_at.
   float unresolved_share;
   /// Takes the links' wall terms, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
   std::array<float, 6> velocity_per_wall_term;
-  bool moves;
-  /// Not in a corner, where air would slip into one wall and out of the other, nor near a sharp edge.
-  bool slips;
-  /// A sharp edge has no one normal, and a stress along a false one can blow up. So the law is only measured.
-  bool at_edge;
+  SlipWays slip_ways;
+  /// The sum of 6 w c over the links, in step_units. A tilted wall is a staircase of links, through whose
+  /// steps slipping air passes; this times the slip is the mass that leaves the cell that way.
+  Triple<std::int8_t> step;
+  static constexpr float step_unit = 1.0F / 36;
+  bool moves : 1;
+  /// Off a sharp one. In thin air its links are all cut half way, as their fractions would decide how it
+  /// separates.
+  bool is_at_edge : 1;
+
+  LBM_INLINE float mass_gain(const Triple<float>& slip) const {
+    return -step_unit *
+           inner_product(
+               {static_cast<float>(step[0]), static_cast<float>(step[1]), static_cast<float>(step[2])}, slip);
+  }
 
   LBM_INLINE Triple<float> velocity(float drive, const Triple<float>& wall_terms) const {
     const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_wall_term;
@@ -43,37 +52,27 @@ struct alignas(16) WallCell {
             drive * inner_product({zx, yz, zz}, wall_terms)};
   }
 
-  /// The part of the air's velocity that runs along the wall, relative to that.
-  template <class Real>
-  LBM_INLINE Triple<float> stream(const Triple<Real>& air, const Triple<float>& own_velocity) const {
-    Triple<float> relative;
+  LBM_INLINE Triple<float> tangential(Triple<float> vector) const {
+    const float across = inner_product(vector, normal);
     LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) relative[axis] = static_cast<float>(air[axis]) - own_velocity[axis];
-    const float across = inner_product(relative, normal);
-    LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) relative[axis] = fma(-across, normal[axis], relative[axis]);
-    return relative;
+    for (int axis = 0; axis < 3; ++axis) vector[axis] = fma(-across, normal[axis], vector[axis]);
+    return vector;
   }
 };
 
 /// The mass that slips through the steps of a body's walls does not add up to zero, so they take it back two
-/// steps later. Each array has an entry for each body.
+/// steps later, at the velocity of their air. Each array has an entry for each body.
 struct MassDefects {
   /// Of this step, and of the last; the ranks add that up while they sweep.
   ExactSum *present = nullptr, *last = nullptr;
   double* mass_corrections = nullptr;
   int count = 0;
+
+  /// What a cell gives back in this step.
+  LBM_INLINE double correction(const WallCell& wall) const {
+    return wall.share_of_region * mass_corrections[wall.region];
+  }
 };
-
-/// Of the sample's speed and distance. Below the first the grid resolves the wall, and the model does
-/// nothing; from the second on, where y+ is 13, the law takes over wholly.
-inline constexpr float resolved_wall_reynolds = 60;
-inline constexpr float modelled_wall_reynolds = 140;
-
-LBM_INLINE float modelled_share(float reynolds) {
-  constexpr float per_reynolds = 1 / (modelled_wall_reynolds - resolved_wall_reynolds);
-  return greater(0.0F, lesser(1.0F, (reynolds - resolved_wall_reynolds) * per_reynolds));
-}
 
 /// Eddies that the grid resolves carry the rest of the law's stress through a cell, the more the farther its
 /// centre is from the wall. Fitted to a plane channel and to pipes.
@@ -92,21 +91,28 @@ struct WallEffect {
   Triple<float> stress;
 };
 
-/// The slip is what is left of the stream if the law's slope one cell from the wall holds all the way. It is
-/// the same for neighbours on a staircase, whose own speeds are not; otherwise the steps would drag or push.
-LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& stream) {
+/// The links slip at the law's speed half a cell from the wall. That is the same for neighbours on a
+/// staircase, whose own speeds are not; otherwise the steps would drag or push. `relative` is the sample's
+/// velocity less the wall's.
+LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& relative) {
+  const Triple<float> stream = wall.tangential(relative);
   const float speed = size_of(stream);
-  WallEffect effect{wall.at_edge ? 0 : modelled_share(speed * wall.distance * reciprocal(viscosity)), {}, {}};
+  WallEffect effect{wall.law.share(speed, viscosity), {}, {}};
   if (effect.share == 0) return effect;
-  const float friction = friction_speed(speed, wall.distance, viscosity, wall.rough_speed);
-  const float slip =
-      wall.slips ? effect.share * greater(0.0F, speed - wall.distance * friction * (1 / karman_constant)) : 0;
+  const float friction = wall.law.friction(speed, viscosity);
+  const float per_speed = reciprocal(speed);
+  const float deficit = friction * ::logf(2 * wall.law.distance) * (1 / karman_constant);
+  const float kept = effect.share * greater(0.0F, fma(-deficit, per_speed, 1.0F));
   LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    const float way = stream[axis] * reciprocal(speed);
-    effect.slip[axis] = slip * way;
-    effect.stress[axis] = wall.unresolved_share * friction * friction * way;
+  for (int n = 0; n < 4; ++n) {
+    const float along = kept * greater(0.0F, inner_product(wall.slip_ways[n], relative));
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      effect.slip[axis] = fma(along, wall.slip_ways[n][axis], effect.slip[axis]);
   }
+  LBM_UNROLL
+  for (int axis = 0; axis < 3; ++axis)
+    effect.stress[axis] = wall.unresolved_share * friction * friction * per_speed * stream[axis];
   return effect;
 }
 
@@ -115,7 +121,7 @@ LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const T
 /// added comes back reversed from the collision, and so passes on half of its opposite.
 LBM_INLINE Triple<float> added_shear(const WallCell& wall, const WallEffect& effect,
                                      const Triple<float>& passed) {
-  Triple<float> shear = wall.stream(passed, {});
+  Triple<float> shear = wall.tangential(passed);
   LBM_UNROLL
   for (int axis = 0; axis < 3; ++axis)
     shear[axis] = effect.share * fma(2.0F, effect.stress[axis], shear[axis]);

@@ -16,6 +16,8 @@ struct PatchTotals {
   /// the pressure of the density, which the outlet holds, and elsewhere the one that fields and probes give.
   T pressure;
   T axis_links;
+  /// The part of the force that acts along the walls.
+  Triple<T> friction;
 };
 
 /// A link's force acts along the link, so the cell's centre serves as its point of attack.
@@ -27,6 +29,7 @@ LBM_INLINE void add_to_patch(const PatchTotals<double>& sum, const Cell& positio
     const int b = (a + 1) % 3;
     const int c = (a + 2) % 3;
     tally.add(total.force[a], ExactSum::of(sum.force[a]));
+    tally.add(total.friction[a], ExactSum::of(sum.friction[a]));
     tally.add(total.moment[a], ExactSum::of(position[b] * sum.force[c] - position[c] * sum.force[b]));
   }
   tally.add(total.inflow, ExactSum::of(sum.inflow));
@@ -34,7 +37,7 @@ LBM_INLINE void add_to_patch(const PatchTotals<double>& sum, const Cell& positio
   tally.add(total.axis_links, ExactSum::of(sum.axis_links));
 }
 
-/// Sums, for each patch, what its links exchange in the coming step. With a wall model, forces need the
+/// Sums, for each patch, what its links exchange in the coming step. With walls, forces need the
 /// ghosts filled.
 struct MeasureLinks {
   Field field;
@@ -74,6 +77,7 @@ struct MeasureLinks {
       for (Directions left = cell.cut; left != 0;) {
         PatchTotals<double> sum{};
         int patch = -1;
+        const Directions before = left;
         LBM_UNROLL
         for (int i = 0; i < direction_count; ++i) {
           if (i == rest_direction || !contains(left, i) || (patch >= 0 && crossings[i].link.patch != patch))
@@ -84,6 +88,7 @@ struct MeasureLinks {
               contains(cell.outlet, i) ? traffic.density_excess(l) / 3.0 : traffic.pressure(l),
               shared_pressure, sum);
         }
+        if (traffic.walls() != nullptr) add_wall(traffic, l, before & ~left, crossings, sum);
         add_to_patch(sum, origin + field.cells.cell_at(cell.offset), totals[patch], tally);
       }
     }
@@ -96,6 +101,37 @@ struct MeasureLinks {
       if (links[n].patch != links[0].patch) return true;
     }
     return false;
+  }
+
+  /// Of some of a cell's links. Friction is what they exchange along the wall, less the pressure and the
+  /// momentum of the air that slips through them.
+  template <class Machine, class Crossings>
+  LBM_INLINE void add_wall(const LinkPopulations<Machine>& traffic, int l, Directions some,
+                           const Crossings& crossings, PatchTotals<double>& sum) const {
+    const WallCell& wall = traffic.walls()[l];
+    if ((some & wall.links) == 0) return;
+    const double isotropic =
+        6 * double{traffic.pressure(l)} - 3 * inner_product(traffic.slip(l), traffic.slip(l));
+    Triple<float> exchanged{};
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) {
+      if (i == rest_direction || !contains(some & wall.links, i)) continue;
+      const double moved = double{crossings[i].slip} - double{crossings[i].inflow};
+      const auto momentum = static_cast<float>(double{crossings[i].leaving} + double{crossings[i].returning} -
+                                               weight(i) * isotropic - moved * moved / (4 * weight(i)));
+      LBM_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+        exchanged[axis] += static_cast<float>(component(i, axis)) * momentum;
+    }
+    const Triple<float> friction = wall.tangential(exchanged);
+    // The patch of the wall's first link takes the momentum of the mass that the cell gives back.
+    const double correction =
+        (some & wall.links & -wall.links) != 0 ? boundary.mass_defects.correction(wall) : 0;
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      sum.friction[axis] = friction[axis];
+      sum.force[axis] += correction * traffic.velocity(l)[axis];
+    }
   }
 
   /// Where patches meet, a diagonal link has the pressure on both. So `shared_pressure` is taken off all

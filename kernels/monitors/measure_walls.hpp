@@ -31,14 +31,12 @@ struct MeasureWalls {
     if (wall.links == 0) return;
     const int patch = boundary.links[cell.link_among(wall.links)].patch;
     const auto state = typename Machine::View(field).load(wall.sample);
-    const float speed =
-        size_of(wall.stream(std::array{state.velocity(0), state.velocity(1), state.velocity(2)},
-                            wall_velocity(wall, cell, boundary.links, static_cast<float>(clock->drive()))));
+    const float speed = size_of(
+        wall.tangential(relative_to_wall(std::array{state.velocity(0), state.velocity(1), state.velocity(2)},
+                                         wall, cell, boundary.links, static_cast<float>(clock->drive()))));
+    const float friction = wall.law.friction(speed, static_cast<float>(clock->stretch) * boundary.viscosity);
     tally.add(sums[patch].area, ExactSum::of(wall.area));
-    tally.add(sums[patch].friction,
-              ExactSum::of(wall.area * friction_speed(speed, wall.distance,
-                                                      static_cast<float>(clock->stretch) * boundary.viscosity,
-                                                      wall.rough_speed)));
+    tally.add(sums[patch].friction, ExactSum::of(wall.area * friction));
   }
 };
 

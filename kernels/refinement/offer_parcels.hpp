@@ -48,7 +48,7 @@ struct SampleForSlopes {
 };
 
 /// Notes what the cut links of the rim cells take out of a population in this step, were they plain
-/// bounce-back. With a wall model the ghosts must be filled.
+/// bounce-back. The ghosts must be filled.
 struct MeasureWallTerms {
   Field field;
   Medium medium;

@@ -4,6 +4,7 @@
 #include "kernels/base/exact_sum.hpp"
 #include "kernels/base/time_table.hpp"
 #include "kernels/grid/directions.hpp"
+#include "kernels/scalars/wall_film.hpp"
 
 namespace lbm {
 
@@ -33,7 +34,7 @@ struct ConditionSite {
   /// The area of a wall, or a volume.
   float weight;
   /// Of a wall.
-  float distance;
+  WallFilm film;
   Triple<float> normal, velocity;
 };
 

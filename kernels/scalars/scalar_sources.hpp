@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/boundaries/wall_law.hpp"
 #include "kernels/scalars/face_fluxes.hpp"
 
 namespace lbm {
@@ -82,7 +81,7 @@ struct ApplyScalarSources {
     const float conductance =
         exposure * (rule.kind == LatticeScalarRule::Kind::robin
                         ? stretch * rule.conductance
-                        : film_conductance(air, speed_along(site, at), site.distance, difference));
+                        : film_conductance(air, site.film, speed_along(site), difference));
     // Implicit, so that a cell right at the wall does not overshoot.
     return difference * conductance * mass / (mass + conductance);
   }
@@ -101,13 +100,13 @@ struct ApplyScalarSources {
     return fma(greater(inflow, 0.0F), values[other], conductance * greater(values[other] - values[at], 0.0F));
   }
 
-  LBM_INLINE float speed_along(const ConditionSite& wall, Index at) const {
+  LBM_INLINE float speed_along(const ConditionSite& wall) const {
     float squared = 0;
     float across = 0;
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      const float u =
-          scalars.array(ScalarField::first_momentum + axis)[at] - clock->drive() * wall.velocity[axis];
+      const float u = scalars.array(ScalarField::first_momentum + axis)[wall.film.sample] -
+                      clock->drive() * wall.velocity[axis];
       squared = fma(u, u, squared);
       across = fma(u, wall.normal[axis], across);
     }

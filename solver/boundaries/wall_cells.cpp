@@ -6,54 +6,11 @@
 #include <set>
 
 #include "solver/base/parallel.hpp"
-#include "solver/geometry/sharp_edges.hpp"
+#include "solver/boundaries/wall_links.hpp"
+#include "solver/geometry/rays.hpp"
 
 namespace lbm {
 namespace {
-
-/// In cells. Air that slips up to a sharp edge follows it round, and a cube then has half of its drag. So
-/// there is no slip within this distance of the edge, on either side. It is just short of 3, where rays would
-/// graze a face that passes through cell centres.
-constexpr double edge_reach = 2.999;
-
-struct WallLink {
-  int direction;
-  double fraction;
-  Vec3 normal;
-  double roughness;
-
-  /// A wall's links of all directions together stand for its area.
-  double area() const { return 6 * weight(direction) * std::abs(dot(link_vector(direction), normal)); }
-};
-
-/// A wall's velocity u gives its links wall terms whose sum is M u. This inverts the part of M that lies
-/// along the wall, and leaves out a direction in which the links have no hold.
-std::array<float, 6> velocity_per_wall_term(const std::vector<WallLink>& links, const Vec3& normal) {
-  const auto stiffness = [&](const Vec3& a, const Vec3& b) {
-    double sum = 0;
-    for (const WallLink& link : links) {
-      const Vec3 c = link_vector(link.direction);
-      sum += 6 * weight(link.direction) * dot(c, a) * dot(c, b);
-    }
-    return sum;
-  };
-  const Vec3 first = perpendicular_to(normal);
-  const Vec3 second = cross(normal, first);
-  const double turn =
-      std::atan2(2 * stiffness(first, second), stiffness(first, first) - stiffness(second, second)) / 2;
-  const Vec3 principal = std::cos(turn) * first + std::sin(turn) * second;
-  constexpr double least_hold = 1e-3;
-  std::array<float, 6> matrix{};
-  for (const Vec3& way : {principal, cross(normal, principal)}) {
-    const double hold = stiffness(way, way);
-    const double inverse = hold / (hold * hold + least_hold * least_hold);
-    for (int a = 0; a < 3; ++a) {
-      matrix[a] += static_cast<float>(inverse * way[a] * way[a]);
-      matrix[3 + a] += static_cast<float>(inverse * way[(a + 1) % 3] * way[(a + 2) % 3]);
-    }
-  }
-  return matrix;
-}
 
 /// Of the links that `counts`, the open one that leads most nearly straight away from the wall; negative if
 /// none does.
@@ -74,64 +31,106 @@ int way_out(const Grid& grid, const BoundaryCell& entry, const Vec3& normal,
   return best;
 }
 
+/// A sheet through the cells' centres makes them solid. Its rim is still no wall across the links in its
+/// plane.
+Vec3 normal_at_rim(const Voxels& voxels, const Hit& hit) {
+  const Surface& part = voxels.surfaces()[hit.surface - face_count];
+  const Vec3 area = area_vector(part.mesh().triangle(hit.triangle));
+  if (!part.is_sheet(hit.triangle) || length(area) == 0) return hit.normal;
+  // Either side will do, but the winding must not decide.
+  return (area[dominant_axis(area)] < 0 ? -1 : 1) * normalized(area);
+}
+
+/// Air leaves the tip of a blade midway between its sides, whichever of them a link from beyond happens to
+/// meet.
+Vec3 normal_beyond_tip(const Voxels& voxels, const Hit& hit, int direction) {
+  const Vec3 through = 0.5 * voxels.block.lattice.cell_size * link_vector(direction);
+  const std::optional<MetWall> back = cast_ray(voxels, hit.point + through, -0.99 * through);
+  return back && dot(back->normal, hit.normal) < blade_cosine ? normalized(hit.normal - back->normal)
+                                                              : hit.normal;
+}
+
 WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& entry, const CutLink* link) {
   const Grid& grid = voxels.block.grid;
   const Cell cell = grid.cell_at(entry.offset);
+  const double cell_size = voxels.block.lattice.cell_size;
+  WallCell wall{.sample = entry.offset};
   std::vector<WallLink> links;
-  bool moves = false;
+  bool faces_surface = false;
+  for (int face = 0; face < face_count; ++face)
+    faces_surface = faces_surface || contains(entry.cut, outward(face));
+  double roughness = 0;
+  double total = 0;
   for (int i = 0; i < direction_count; link += contains(entry.cut, i++) ? 1 : 0) {
     if (!contains(entry.cut, i)) continue;
     const Patches::Patch& patch = voxels.patches()[link->patch];
-    moves = moves || patch.role == Role::moving_wall;
     if (!is_wall(patch.role)) continue;
     const Hit hit = patch.surface < face_count
                         ? voxels.patches().hit_at_face(voxels.block, cell, i, patch.surface)
                         : hit_along(voxels, cell, i);
-    links.push_back({i, link->cut_fraction * CutLink::fraction_unit, hit.normal,
-                     roughness_of(setup, patch) / voxels.block.lattice.cell_size});
+    const Vec3 normal = hit.is_edge_on                        ? normal_at_rim(voxels, hit)
+                        : hit.triangle >= 0 && !faces_surface ? normal_beyond_tip(voxels, hit, i)
+                                                              : hit.normal;
+    const WallLink& added =
+        links.emplace_back(WallLink{i, link->cut_fraction * CutLink::fraction_unit, normal});
+    wall.links |= bit(i);
+    wall.moves = wall.moves || patch.role == Role::moving_wall;
+    wall.area += static_cast<float>(added.importance());
+    roughness += added.importance() * roughness_of(setup, patch) / cell_size;
+    total += added.importance();
+    for (int axis = 0; axis < 3; ++axis)
+      wall.step[axis] = static_cast<std::int8_t>(
+          wall.step[axis] + std::lround(6 * weight(i) / WallCell::step_unit) * component(i, axis));
   }
-  Vec3 facing{};
-  double area = 0;
-  for (const WallLink& each : links) {
-    facing = facing + each.area() * each.normal;
-    area += each.area();
-  }
-  // Walls on opposite sides make a gap that is too narrow for any law.
-  if (length(facing) <= 0.5 * area) return {};
-  const Vec3 normal = normalized(facing);
-  if (way_out(grid, entry, normal, [](int /*direction*/) { return true; }) < 0) return {};
+  if (links.empty()) return wall;
+
+  WallPlane plane = mean_plane(links);
+  const std::optional<SharpEdge> edge =
+      setup.models_walls ? find_sharp_edge(voxels, cell, plane) : std::nullopt;
+  // Off the very edge, it must not matter which face the links happen to meet.
+  wall.is_at_edge = edge && edge->faces[0].height > 0 && edge->faces[1].height > 0;
+  if (edge && wall.is_at_edge)
+    plane = {normalized(edge->faces[0].normal + edge->faces[1].normal),
+             std::hypot(edge->faces[0].height, edge->faces[1].height)};
+  const auto& [normal, height] = plane;
+  wall.normal = to_floats(normal);
+  // Mass goes back where it arises, so that a distant floor hardly changes a body's flow.
+  const Vec3 step = WallCell::step_unit * to_vec3({wall.step[0], wall.step[1], wall.step[2]});
+  wall.share_of_region =
+      static_cast<float>(length(step - dot(step, normal) * normal) + (edge ? 1 : 0.05) * wall.area);
+  wall.velocity_per_wall_term = velocity_per_wall_term(links, normal);
+  // With no way out, the cell lies in a gap that is too narrow for any law.
+  if (way_out(grid, entry, normal, [](int /*direction*/) { return true; }) < 0) return wall;
   int out = way_out(grid, entry, normal, [&](int i) { return voxels.is_active(grid.follow(cell, i).cell); });
   // If another level has all cells farther out, the cell is its own sample.
   if (out < 0) out = rest_direction;
 
-  WallCell wall{.sample = grid.offset(grid.follow(cell, out).cell),
-                .normal = to_floats(normal),
-                .area = static_cast<float>(area),
-                .velocity_per_wall_term = velocity_per_wall_term(links, normal)};
-  double distance = 0;
-  double roughness = 0;
-  Vec3 step{};
-  for (const WallLink& each : links) {
-    wall.links |= bit(each.direction);
-    step = step + 6 * weight(each.direction) * link_vector(each.direction);
-    distance +=
-        each.area() / area * dot(link_vector(out) - each.fraction * link_vector(each.direction), each.normal);
-    roughness += each.area() / area * each.roughness;
-  }
-  const double height = distance - dot(link_vector(out), normal);
+  const double distance = std::max(height + dot(link_vector(out), normal), 0.5);
+  roughness /= total;
+  wall.sample = grid.offset(grid.follow(cell, out).cell);
+  wall.law = wall_law_at(setup, voxels, voxels.block.centre(cell) - height * cell_size * normal, normal,
+                         distance, roughness);
   wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
-  wall.moves = moves;
-  wall.at_edge = is_at_sharp_edge(voxels, cell, entry.cut, {normal, height});
-  wall.slips = !wall.at_edge && length(facing) > 0.9 * area &&
-               !is_near_sharp_edge(voxels, cell, {normal, height}, edge_reach);
-  step = step - dot(step, normal) * normal;
-  if (length(step) > 1e-9) wall.step = to_floats(step);
-  wall.distance = static_cast<float>(std::max(distance, 0.5));
-  wall.rough_speed = rough_wall_speed(wall.distance, static_cast<float>(roughness));
+  wall.slip_ways = slip_ways(links, normal, edge);
   return wall;
 }
 
 }  // namespace
+
+WallLaw wall_law_at(const Setup& setup, const Voxels& voxels, const Vec3& point, const Vec3& normal,
+                    double distance, double roughness) {
+  WallLaw law{static_cast<float>(distance), 0,
+              rough_wall_speed(static_cast<float>(distance), static_cast<float>(roughness))};
+  if (!setup.models_walls) return law;
+  // A passage that is wider than this is turbulent wherever the grid does not resolve its walls.
+  const double widest = distance * laminar_passage_reynolds / resolved_wall_reynolds;
+  const Vec3 step = voxels.block.lattice.cell_size * normal;
+  const std::optional<MetWall> opposite =
+      cast_ray(voxels, point + distance * step, (widest - distance) * step);
+  law.length =
+      static_cast<float>(distance * (opposite ? std::lerp(distance / widest, 1.0, opposite->share) : 1));
+  return law;
+}
 
 double roughness_of(const Setup& setup, const Patches::Patch& patch) {
   return patch.boundary == Patches::no_boundary ? 0 : setup.boundaries[patch.boundary].roughness_length;
@@ -154,15 +153,16 @@ WallList list_walls(const Setup& setup, const Voxels& voxels, const LinkList& li
   int count = 0;
   for (const Index region : ranks.united(own)) numbers[region] = count++;
 
-  std::vector<ExactSum> areas(count);
+  std::vector<ExactSum> totals(count);
   for (std::size_t i = 0; i < walls.size(); ++i) {
     if (walls[i].links == 0) continue;
     walls[i].region = numbers.at(body_of(i));
-    areas[walls[i].region].add(walls[i].area);
+    totals[walls[i].region].add(walls[i].share_of_region);
   }
-  ranks.add_up(std::span(areas));
+  ranks.add_up(std::span(totals));
   for (WallCell& wall : walls)
-    wall.share_of_region = wall.links == 0 ? 0 : static_cast<float>(wall.area / areas[wall.region].value());
+    wall.share_of_region =
+        wall.links == 0 ? 0 : static_cast<float>(wall.share_of_region / totals[wall.region].value());
   return count == 0 ? WallList{} : WallList{std::move(walls), count};
 }
 

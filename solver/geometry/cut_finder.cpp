@@ -76,6 +76,12 @@ struct CuttingTriangle {
   bool is_seen_edge_on(int direction) const {
     return std::abs(dot(area, link_vector(direction))) <= touching_distance * length(area);
   }
+
+  std::uint8_t squareness(int direction) const {
+    if (is_seen_edge_on(direction)) return 0;
+    return static_cast<std::uint8_t>(255 *
+                                     std::abs(dot(normalized(area), normalized(link_vector(direction)))));
+  }
 };
 
 /// The lines along one direction, which moves by +1 on `depth_axis_`.
@@ -156,7 +162,7 @@ class LineFamily {
       if (!block_.grid.holds(cell) || !cells_.holds(cell)) return;
       cuts.push_back({block_.grid.offset(cell), static_cast<float>(distance),
                       static_cast<std::uint16_t>(cutter.part), static_cast<std::uint8_t>(towards),
-                      cutter.triangle, cutter.is_seen_edge_on(direction)});
+                      cutter.triangle, cutter.is_seen_edge_on(direction), cutter.squareness(direction)});
     };
     const Cell cell = in_whole + window_.period - wider_.origin;
     add(cell, direction, fraction);

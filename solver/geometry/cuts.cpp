@@ -9,8 +9,8 @@ namespace lbm {
 Cuts::Cuts(const Grid& grid, std::vector<Cut> cuts)
     : pitch_(grid.pitch()), cuts_(std::move(cuts)), row_starts_(grid.rows().count() + 1) {
   std::sort(cuts_.begin(), cuts_.end(), [](const Cut& a, const Cut& b) {
-    return std::tie(a.offset, a.direction, a.fraction, a.is_edge_on, a.part, a.triangle) <
-           std::tie(b.offset, b.direction, b.fraction, b.is_edge_on, b.part, b.triangle);
+    return std::tie(a.offset, a.direction, a.fraction, a.is_edge_on, b.squareness, a.part, a.triangle) <
+           std::tie(b.offset, b.direction, b.fraction, b.is_edge_on, a.squareness, b.part, b.triangle);
   });
   const auto same_link = [](const Cut& a, const Cut& b) {
     return a.offset == b.offset && a.direction == b.direction;

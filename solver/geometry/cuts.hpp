@@ -19,6 +19,8 @@ struct Cut {
   int triangle = -1;
   /// Whether the link lies in the triangle's plane, which then tells nothing of the wall that it meets.
   bool is_edge_on = false;
+  /// How squarely the link meets the triangle, from 0 to 255. It picks among those that meet in an edge.
+  std::uint8_t squareness = 0;
   /// A link at an edge of two surfaces may borrow all but `direction` from the cell's cut along this one.
   std::uint8_t met_along = direction;
   bool leads_round_edge = false;

@@ -4,13 +4,10 @@
 
 #include "solver/base/parallel.hpp"
 #include "solver/geometry/cut_finder.hpp"
+#include "solver/geometry/sharp_edges.hpp"
 
 namespace lbm {
 namespace {
-
-/// Walls whose normals differ by more than this meet in a sharp edge. It is a little short of 60 degrees,
-/// where rounding would decide for each link of a hexagonal prism.
-constexpr double sharp_cosine = 0.55;
 
 /// A wall that a cell faces along an axis, with the cut that a diagonal link would borrow from it.
 struct FacedWall {
@@ -98,9 +95,8 @@ std::optional<Cut> cut_beside_opening(const Voxels& voxels, const Cell& cell, in
   return std::nullopt;
 }
 
-/// Collective. Gives the links of the block's own cells at parts the cuts that `rule` finds for them, and
-/// returns whether it found one in any block.
-bool recut(Voxels& voxels, std::optional<Cut> (*rule)(const Voxels&, const Cell&, int)) {
+/// Gives the links of the block's own cells at parts the cuts that `rule` finds for them.
+void recut(Voxels& voxels, std::optional<Cut> (*rule)(const Voxels&, const Cell&, int)) {
   const Block& block = voxels.block;
   const std::span<const Cut> old = voxels.cuts.all();
   std::vector<Cut> cuts = parallel_collect<Cut>(std::ssize(old), [&](Index i, std::vector<Cut>& found) {
@@ -110,17 +106,16 @@ bool recut(Voxels& voxels, std::optional<Cut> (*rule)(const Voxels&, const Cell&
       if (const std::optional<Cut> cut = rule(voxels, cell, direction)) found.push_back(*cut);
     }
   });
-  if (!block.ranks.any(!cuts.empty())) return false;
+  if (cuts.empty()) return;
   const Cuts found(block.grid, cuts);
   std::copy_if(old.begin(), old.end(), std::back_inserter(cuts),
                [&](const Cut& cut) { return !contains(found.directions_at(cut.offset), cut.direction); });
   voxels.cuts = Cuts(block.grid, std::move(cuts));
-  return true;
 }
 
 }  // namespace
 
-bool cut_links_round_edges(Voxels& voxels) { return recut(voxels, cut_round_edge); }
+void cut_links_round_edges(Voxels& voxels) { recut(voxels, cut_round_edge); }
 
 void continue_walls_through_openings(Voxels& voxels) { recut(voxels, cut_beside_opening); }
 

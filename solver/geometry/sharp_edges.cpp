@@ -1,85 +1,72 @@
 #include "solver/geometry/sharp_edges.hpp"
 
-#include <algorithm>
+#include "solver/geometry/rays.hpp"
 
 namespace lbm {
 namespace {
 
-/// Follows straight lines through the domain, and on through its periodic and slip faces.
-class Tracer {
- public:
-  explicit Tracer(const Voxels& voxels) : bounds_(voxels.block.lattice.bounds()), voxels_(voxels) {}
+/// In cells, along the wall and below it. Neither is a multiple of a half, at which rays would graze the
+/// faces of parts that lie on the grid.
+constexpr double edge_reach = 2.9;
+constexpr double edge_depth = 1.45;
 
-  /// Whether the line meets neither a part nor a closed face.
-  bool is_clear(Vec3 from, Vec3 way) const {
-    if (Vec3 end = from + way, last_way = way; !bring_inside(end, last_way)) return false;
-    // The legs reach past the faces at both ends, so as to meet a part that lies in one.
-    constexpr double past_the_face = 1e-4;
-    for (double left = 1; left > 0;) {
-      if (!bring_inside(from, way)) return false;
-      const double leg = std::min(left, share_inside(from, way) + past_the_face);
-      const double back = left < 1 ? 2 * past_the_face : 0;
-      if (voxels_.geometry->first_wall(from - back * way, way, back + leg)) return false;
-      from = from + leg * way;
-      left -= leg;
-    }
-    return true;
-  }
+/// The face to which the wall falls away in one direction: a ray goes out, down, and back.
+std::optional<WallPlane> face_beyond(const Voxels& voxels, const Cell& cell, const WallPlane& wall,
+                                     const Vec3& way) {
+  const double size = voxels.block.lattice.cell_size;
+  const Vec3 centre = voxels.block.centre(cell);
+  const Vec3 out = edge_reach * size * way;
+  const Vec3 down = -(wall.height + edge_depth) * size * wall.normal;
+  if (cast_ray(voxels, centre + out, down) || cast_ray(voxels, centre, out)) return std::nullopt;
+  const Vec3 back = -1.5 * out;
+  const std::optional<MetWall> face = cast_ray(voxels, centre + out + down, back);
+  if (!face) return std::nullopt;
+  return WallPlane{face->normal, -dot(out + down + face->share * back, face->normal) / size};
+}
 
- private:
-  /// False if the point lies beyond a closed face.
-  bool bring_inside(Vec3& point, Vec3& way) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      while (point[axis] < bounds_.min[axis] || point[axis] > bounds_.max[axis]) {
-        const int sign = point[axis] > bounds_.max[axis] ? 1 : -1;
-        const Side side = voxels_.block.whole.sides[face_of(axis, sign)];
-        if (side == Side::closed) return false;
-        const double beyond = point[axis] - face_at(axis, sign);
-        point[axis] = side == Side::mirror ? face_at(axis, sign) - beyond : face_at(axis, -sign) + beyond;
-        if (side == Side::mirror) way[axis] = -way[axis];
-      }
-    }
-    return true;
-  }
-
-  double share_inside(const Vec3& from, const Vec3& way) const {
-    double share = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (way[axis] != 0) share = std::min(share, (face_at(axis, way[axis]) - from[axis]) / way[axis]);
-    }
-    return share;
-  }
-
-  double face_at(int axis, double sign) const { return (sign > 0 ? bounds_.max : bounds_.min)[axis]; }
-
-  Bounds bounds_;
-  const Voxels& voxels_;
-};
+/// Whether the faces only touch a rounding, behind which the part is a blade.
+bool is_nose_of_blade(const Voxels& voxels, const Cell& cell, const SharpEdge& edge) {
+  const double size = voxels.block.lattice.cell_size;
+  const auto& [one, other] = edge.faces;
+  const double cosine = dot(one.normal, other.normal);
+  const Vec3 apex = voxels.block.centre(cell) - size / (1 - cosine * cosine) *
+                                                    ((one.height - cosine * other.height) * one.normal +
+                                                     (other.height - cosine * one.height) * other.normal);
+  const Vec3 outwards = size * normalized(one.normal + other.normal);
+  if (cast_ray(voxels, apex + outwards, -1.25 * outwards)) return false;
+  const Vec3 behind = apex - 2 * edge_reach * outwards;
+  const Vec3 across = 3 * edge_reach * size * normalized(one.normal - other.normal);
+  const std::optional<MetWall> first = cast_ray(voxels, behind + across, -2 * across);
+  const std::optional<MetWall> second = cast_ray(voxels, behind - across, 2 * across);
+  return first && second && dot(first->normal, second->normal) <= blade_cosine;
+}
 
 }  // namespace
 
-bool is_at_sharp_edge(const Voxels& voxels, const Cell& cell, Directions cut, const WallPlane& wall) {
-  // Links pass less deep behind a ball of four cells' radius. At a wall on the grid, a half would be a tie.
-  constexpr double deepest = 0.45;
-  for (int i = 0; i < direction_count; ++i) {
-    if (!contains(cut, i) && -dot(link_vector(i), wall.normal) > std::max(wall.height, 0.0) + deepest)
-      return true;
-  }
-  return std::ranges::any_of(voxels.cuts.at(voxels.block.grid.offset(cell)), &Cut::leads_round_edge);
-}
-
-bool is_near_sharp_edge(const Voxels& voxels, const Cell& cell, const WallPlane& wall, double reach) {
-  const Tracer tracer(voxels);
-  const Vec3 centre = voxels.block.centre(cell);
-  const Vec3 down = -(wall.height + reach) * voxels.block.lattice.cell_size * wall.normal;
+std::optional<SharpEdge> find_sharp_edge(const Voxels& voxels, const Cell& cell, const WallPlane& wall) {
+  std::vector<WallPlane> faces{wall};
   const Vec3 first = perpendicular_to(wall.normal);
-  for (const Vec3& way : {first, cross(wall.normal, first)}) {
-    for (const double along : {-reach, reach}) {
-      const Vec3 aside = along * voxels.block.lattice.cell_size * way;
-      if (tracer.is_clear(centre + aside, down) && tracer.is_clear(centre, aside)) return true;
+  const Vec3 second = cross(wall.normal, first);
+  for (const Vec3& way : {first, -1 * first, second, -1 * second}) {
+    if (const std::optional<WallPlane> face = face_beyond(voxels, cell, wall, way)) faces.push_back(*face);
+  }
+  std::optional<SharpEdge> edge;
+  double best = Bounds::far;
+  for (std::size_t i = 1; i < faces.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const double cosine = dot(faces[i].normal, faces[j].normal);
+      // The sharpest; of those that are alike, the nearest.
+      const double rank = cosine - 0.01 * (std::min(faces[i].height, 0.0) + std::min(faces[j].height, 0.0));
+      if (cosine <= blade_cosine || cosine >= sharp_cosine || rank >= best) continue;
+      best = rank;
+      edge = SharpEdge{{faces[i], faces[j]}};
     }
   }
-  return false;
+  if (!edge || is_nose_of_blade(voxels, cell, *edge)) return std::nullopt;
+  for (const WallPlane& face : faces) {
+    if (dot(face.normal, wall.normal) < sharp_cosine) edge->beyond.push_back(face.normal);
+  }
+  return edge;
 }
 
 }  // namespace lbm

@@ -299,7 +299,10 @@ VoxelLevels voxelize(const Setup& setup, const std::shared_ptr<const Geometry>& 
   for (CutLevel& level : cut) levels.push_back(voxels_of(setup, geometry, std::move(level), types));
   if (air_cells_in(levels) == 0) refuse_for_lack_of_air(setup);
   report_geometry(setup, levels, diagnostics);
-  for (Voxels& voxels : levels) continue_walls_through_openings(voxels);
+  for (Voxels& voxels : levels) {
+    continue_walls_through_openings(voxels);
+    cut_links_round_edges(voxels);
+  }
   return levels;
 }
 

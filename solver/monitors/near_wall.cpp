@@ -58,11 +58,12 @@ double smooth_wall_speed_at(double y_plus) {
   return std::lerp(below[1], (*above)[1], std::min(1.0, (y_plus - below[0]) / ((*above)[0] - below[0])));
 }
 
-/// A profile's value at the point, over its interpolation from the cells.
+/// A profile's value at the point, over its interpolation from the cells, of which none counts as nearer than
+/// `lowest`.
 template <class Law>
-double ratio_of(const NearWall& wall, const Law& law) {
+double ratio_of(const NearWall& wall, double lowest, const Law& law) {
   double interpolated = 0;
-  for (const auto& [distance, weight] : wall.cells) interpolated += weight * law(distance);
+  for (const auto& [distance, weight] : wall.cells) interpolated += weight * law(std::max(distance, lowest));
   return interpolated > 0 ? law(wall.distance) / interpolated : 1;
 }
 
@@ -98,7 +99,9 @@ std::optional<NearWall> find_near_wall(const Plan& plan, const Vec3& point, cons
   const auto height_of = [&](const Vec3& place) {
     return std::max(0.0, dot(place - hit->point, hit->normal)) / cell_size;
   };
-  NearWall wall{{*hit, roughness_of(plan.setup(), patch) / cell_size, height_of(point)}};
+  const double roughness = roughness_of(plan.setup(), patch) / cell_size;
+  NearWall wall{{*hit, roughness, height_of(point),
+                 wall_law_at(plan.setup(), voxels, hit->point, hit->normal, usual_sample_height, roughness)}};
   for (const Neighbour& neighbour : neighbours) {
     const Vec3 centre = point + cell_size * neighbour.way;
     double distance = height_of(centre);
@@ -113,11 +116,10 @@ std::optional<NearWall> find_near_wall(const Plan& plan, const Vec3& point, cons
         neighbour.weight;
   }
   const auto slips = [](const auto& cell) { return cell[0] < 0.45; };
-  if (!plan.schedule().has_wall_model(voxels.level()) || std::ranges::none_of(wall.cells, slips)) return wall;
+  if (!plan.setup().models_walls || std::ranges::none_of(wall.cells, slips)) return wall;
   const Vec3 anchor = wall.anchor(plan.setup().domain);
   wall.needs_anchor = plan.setup().domain.bounds().contains(anchor) &&
                       !voxels.geometry->first_wall(anchor, hit->point - anchor, 0.9);
-  for (auto& cell : wall.cells) cell[0] = std::max(cell[0], 0.5);
   return wall;
 }
 
@@ -149,35 +151,45 @@ std::vector<std::optional<Vec3>> wall_velocities_at(const Simulation& simulation
 WallProfile::WallProfile(const Simulation& simulation, const NearWall& wall, const Vec3& wall_velocity,
                          const Vec3& interpolated)
     : normal_(wall.hit.normal), wall_velocity_(wall_velocity) {
-  along_ = across_ = ratio_of(wall, [](double distance) { return distance; });
+  along_ = across_ = ratio_of(wall, 0, [](double distance) { return distance; });
   const Vec3 relative = interpolated - wall_velocity;
   const double speed = length(relative - dot(relative, normal_) * normal_);
-  if (!simulation.schedule().has_wall_model(wall.hit.level) || !(speed > 0)) return;
-
   const double viscosity =
       simulation.setup().fluid.kinematic_viscosity / simulation.levels()[wall.hit.level].units().viscosity();
+  const double share = wall.law.share(speed, viscosity);
+  if (wall.is_from_anchor) weight_ = share;
+  if (!(share > 0)) return;
+
+  // A cell that slips stands for the air half a cell out.
+  constexpr double lowest = 0.5;
   double middle = 0;
-  for (const auto& [distance, weight] : wall.cells) middle += weight * distance;
+  for (const auto& [distance, weight] : wall.cells) middle += weight * std::max(distance, lowest);
   const double friction = friction_speed(speed, middle, viscosity, rough_wall_speed(middle, wall.roughness));
-  if (!(friction > 0)) return;
-  along_ = ratio_of(wall, [&](double distance) {
+  const auto by_law = [&](double distance) {
     return std::min<double>(rough_wall_speed(distance, wall.roughness),
                             smooth_wall_speed_at(distance * friction / viscosity));
-  });
+  };
+  along_ = std::lerp(along_, ratio_of(wall, lowest, by_law), share);
+  across_ = std::lerp(across_, ratio_of(wall, lowest, [](double distance) { return distance; }), share);
 }
 
 void WallProfile::apply(const Sample& from, Sample& to) const {
   const Vec3 relative = from.velocity - wall_velocity_;
-  to.velocity = wall_velocity_ + along_ * relative + (across_ - along_) * dot(relative, normal_) * normal_;
+  const Vec3 velocity =
+      wall_velocity_ + along_ * relative + (across_ - along_) * dot(relative, normal_) * normal_;
+  to.velocity = (1 - weight_) * to.velocity + weight_ * velocity;
 }
 
 void WallProfile::apply(const Statistics& from, Statistics& to) const {
   // What the fluctuations add to the mean speed shrinks as they do.
-  const double excess = std::max(0.0, from.mean_speed - length(from.mean.velocity));
+  const auto excess_of = [](const Statistics& each) {
+    return std::max(0.0, each.mean_speed - length(each.mean.velocity));
+  };
+  const double excess = std::lerp(excess_of(to), along_ * excess_of(from), weight_);
   apply(from.mean, to.mean);
-  to.mean_speed = length(to.mean.velocity) + along_ * excess;
-  to.rms.velocity = along_ * from.rms.velocity;
-  to.rms_speed = along_ * from.rms_speed;
+  to.mean_speed = length(to.mean.velocity) + excess;
+  to.rms.velocity = (1 - weight_) * to.rms.velocity + weight_ * along_ * from.rms.velocity;
+  to.rms_speed = std::lerp(to.rms_speed, along_ * from.rms_speed, weight_);
 }
 
 }  // namespace lbm

@@ -11,7 +11,12 @@ struct WallPoint {
   Hit hit;
   double roughness;
   double distance;
+  /// For the air where the model usually takes its sample.
+  WallLaw law;
 };
+
+/// In cells: the height of the second cell over a wall that lies on the grid.
+inline constexpr double usual_sample_height = 1.5;
 
 /// In cells. From this height on, the flow hardly depends on where the wall lies in its cell.
 inline constexpr double anchor_height = 2;
@@ -24,6 +29,8 @@ struct NearWall : WallPoint {
   bool needs_anchor = false;
   /// The distances of the cells that it is interpolated from, each with its weight.
   std::vector<std::array<double, 2>> cells;
+  /// Whether those stand for its anchor.
+  bool is_from_anchor = false;
 
   Vec3 anchor(const Domain& domain) const {
     return hit.point + anchor_height * std::ldexp(domain.cell_size, -hit.level) * hit.normal;
@@ -38,8 +45,7 @@ std::vector<std::optional<Vec3>> wall_velocities_at(const Simulation& simulation
                                                     const std::function<const Hit&(Index)>& hit_at);
 
 /// Takes what was interpolated at a point to the point's own distance from the wall: along the wall by the
-/// law of the wall, or linearly in a run that has no wall model, and across it linearly. All in lattice
-/// units.
+/// law of the wall, or linearly where the grid resolves it, and across it linearly. All in lattice units.
 class WallProfile {
  public:
   WallProfile(const Simulation& simulation, const NearWall& wall, const Vec3& wall_velocity,
@@ -53,6 +59,8 @@ class WallProfile {
   Vec3 normal_, wall_velocity_;
   /// The factors on the velocity relative to the wall.
   double along_ = 1, across_ = 1;
+  /// How far the result replaces what `to` holds. An anchor counts only as far as the wall model acts.
+  double weight_ = 1;
 };
 
 }  // namespace lbm

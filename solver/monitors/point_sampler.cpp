@@ -68,7 +68,7 @@ PointSampler::PointSampler(Simulation& simulation, const std::vector<Vec3>& poin
       });
   Index place = 0;
   for (const Index number : simulation.ranks().gather<Index>(numbers)) places_[number] = place++;
-  if (follows_walls && simulation.schedule().has_wall_model()) place_anchors(numbers);
+  if (follows_walls) place_anchors(numbers);
 }
 
 /// An anchor may lie in another rank's block, so all ranks learn of it.
@@ -81,10 +81,9 @@ void PointSampler::place_anchors(const std::vector<Index>& numbers) {
   for (const auto& [own_place, wall] : near_walls_) {
     if (wall.needs_anchor) mine.push_back({places_[numbers[own_place]], wall});
   }
-  std::erase_if(near_walls_, [](const auto& each) { return each.second.needs_anchor; });
   std::vector<Vec3> anchors;
   for (const auto& [place, point] : simulation_.ranks().gather<Placed>(mine)) {
-    anchored_.emplace_back(place, NearWall{point, true, {{anchor_height, 1}}});
+    anchored_.emplace_back(place, NearWall{point, true, {{anchor_height, 1}}, true});
     anchors.push_back(anchored_.back().second.anchor(simulation_.setup().domain));
   }
   if (!anchors.empty()) anchors_ = std::make_unique<PointSampler>(simulation_, anchors, false);

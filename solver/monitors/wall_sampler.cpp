@@ -7,7 +7,7 @@ namespace lbm {
 namespace {
 
 /// In cells. The second is far enough out for all its neighbours to be in the air.
-constexpr std::array<double, 3> distances{facet_clearance, 1.5, 3};
+constexpr std::array<double, 3> distances{facet_clearance, usual_sample_height, 3};
 
 std::vector<Facet> all_facets(const Simulation& simulation, int part) {
   const Lattice& lattice = simulation.block().lattice;
@@ -43,33 +43,40 @@ std::vector<Vec3> points_before(const Simulation& simulation, const std::vector<
 WallSampler::WallSampler(Simulation& simulation, int part)
     : simulation_(simulation),
       facets_(all_facets(simulation, part)),
-      sampler_(simulation, points_before(simulation, facets_), false) {}
+      laws_(facets_.size()),
+      sampler_(simulation, points_before(simulation, facets_), false) {
+  const Setup& setup = simulation.setup();
+  parallel_for(std::ssize(facets_), [&](Index i) {
+    const Hit& hit = facets_[i].hit;
+    const Voxels& voxels = simulation.voxel_levels()[hit.level];
+    const double roughness = roughness_of(setup, voxels.patches()[voxels.patches().patch_at(hit)]);
+    laws_[i] = wall_law_at(setup, voxels, hit.point, hit.normal, usual_sample_height,
+                           roughness / voxels.block.lattice.cell_size);
+  });
+}
 
 std::vector<Vec3> WallSampler::shear(const std::function<Vec3(std::size_t)>& velocity) const {
   const Setup& setup = simulation_.setup();
-  const Patches& patches = simulation_.voxels().patches();
-
   const std::vector<std::optional<Vec3>> walls = wall_velocities_at(
       simulation_, std::ssize(facets_), [&](Index i) -> const Hit& { return facets_[i].hit; });
   std::vector<Vec3> stresses(facets_.size());
   for (std::size_t i = 0; i < facets_.size(); ++i) {
     const std::optional<Vec3>& wall = walls[i];
     if (!wall || !sampler_.is_in_air(3 * i + 1)) continue;
-    const int level = facets_[i].hit.level;
-    const double distance = distances[1] * simulation_.levels()[level].units().length;
+    const double cell_size = simulation_.levels()[facets_[i].hit.level].units().length;
+    const double distance = distances[1] * cell_size;
     const double per_slope = setup.fluid.density * setup.fluid.kinematic_viscosity / distance;
     // A parabola through the wall and both points, or a line if the second is not in the air.
     const Vec3 near = velocity(3 * i + 1) - *wall;
     const Vec3 slope = sampler_.is_in_air(3 * i + 2) ? 2 * near - 0.5 * (velocity(3 * i + 2) - *wall) : near;
     const Vec3& normal = facets_[i].hit.normal;
     stresses[i] = per_slope * (slope - dot(slope, normal) * normal);
-    const double share =
-        modelled_share(static_cast<float>(length(near) * distance / setup.fluid.kinematic_viscosity));
     const Vec3 stream = near - dot(near, normal) * normal;
-    if (!simulation_.controls().has_wall_model(level) || share == 0 || length(stream) == 0) continue;
-    const double roughness = roughness_of(setup, patches[patches.patch_at(facets_[i].hit)]);
-    const double friction = friction_speed(length(stream), distance, setup.fluid.kinematic_viscosity,
-                                           rough_wall_speed(distance, roughness));
+    // The law counts lengths in cells.
+    const auto viscosity = static_cast<float>(setup.fluid.kinematic_viscosity / cell_size);
+    const double share = laws_[i].share(static_cast<float>(length(stream)), viscosity);
+    if (share == 0) continue;
+    const double friction = laws_[i].friction(static_cast<float>(length(stream)), viscosity);
     stresses[i] =
         (1 - share) * stresses[i] + share * setup.fluid.density * friction * friction * normalized(stream);
   }

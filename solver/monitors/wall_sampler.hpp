@@ -33,6 +33,7 @@ class WallSampler {
 
   Simulation& simulation_;
   std::vector<Facet> facets_;
+  std::vector<WallLaw> laws_;
   /// Three points in front of each facet.
   PointSampler sampler_;
 };

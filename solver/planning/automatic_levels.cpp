@@ -32,7 +32,8 @@ class AutomaticLevels {
     for (int part = 0; part < std::ssize(setup.parts); ++part) {
       if (is_body(setup, part)) bodies_.push_back({part, ""});
       if (!is_body(setup, part))
-        features_ = joined<Feature>({features_, find_features(setup, geometry, part)});
+        features_ =
+            joined<Feature>({features_, find_features(setup, geometry, part, setup.domain.cell_size)});
     }
     for (const Feature& feature : features_)
       deepest_need_ = std::max(deepest_need_, level_for(feature.cell_size));

@@ -11,10 +11,6 @@ namespace lbm {
 
 namespace {
 
-/// Along a radius of curvature, along the narrower face at a sharp edge, and across a gap.
-constexpr double cells_per_radius = 6;
-constexpr double cells_per_face = 8;
-constexpr double cells_per_gap = 6;
 /// Triangles that meet at a greater angle form an edge; at a smaller one they stand for a curve.
 constexpr double sharp_angle = 40 * std::numbers::pi / 180;
 
@@ -50,12 +46,12 @@ class FeatureFinder {
     });
   }
 
-  std::vector<Feature> gaps() const {
+  std::vector<Feature> gaps(double spacing) const {
     const Bounds domain = setup_.domain.bounds();
     return parallel_collect<Feature>(std::ssize(mesh_.faces), [&](Index face, std::vector<Feature>& found) {
       const Triangle whole = mesh_.triangle(static_cast<int>(face));
       if (length(area_vector(whole)) == 0) return;
-      slice_triangle(whole, largest_, domain, [&](const Triangle& piece) {
+      slice_triangle(whole, spacing, domain, [&](const Triangle& piece) {
         for (const double side : {-1, 1})
           add_gap(centroid(piece), side * normalized(area_vector(whole)), longest_side(piece) / 2, found);
       });
@@ -88,7 +84,8 @@ class FeatureFinder {
         0.5 * (setup_.domain.bounds().nearest_to(line.from) + setup_.domain.bounds().nearest_to(line.to));
     const Vec3 outwards = -10 * flush_distance * largest_ * normalized(normalized(a) + normalized(b));
     if (is_air(middle + outwards) || (!is_sharp && is_air(middle - outwards)))
-      found.push_back({line, size, 0});
+      found.push_back({line, size, 0, is_sharp ? Feature::Kind::edge : Feature::Kind::curve,
+                       angle * length(line.to - line.from)});
   }
 
   void add_gap(const Vec3& point, const Vec3& normal, double radius, std::vector<Feature>& found) const {
@@ -98,7 +95,11 @@ class FeatureFinder {
     // Walls that do not face each other make a corner.
     constexpr double facing_cosine = 0.9;
     if (wall && std::abs(dot(wall->normal, normal)) > facing_cosine && is_air(start + wall->share / 2 * way))
-      found.push_back({{point, start + wall->share * way}, wall->share * largest_, radius});
+      found.push_back({{point, start + wall->share * way},
+                       wall->share * largest_,
+                       radius,
+                       Feature::Kind::gap,
+                       radius * radius});
   }
 
   const Setup& setup_;
@@ -109,9 +110,9 @@ class FeatureFinder {
 
 }  // namespace
 
-std::vector<Feature> find_features(const Setup& setup, const Geometry& geometry, int part) {
+std::vector<Feature> find_features(const Setup& setup, const Geometry& geometry, int part, double spacing) {
   const FeatureFinder finder(setup, geometry, part);
-  return joined<Feature>({finder.edges_and_curves(), finder.gaps()});
+  return joined<Feature>({finder.edges_and_curves(), finder.gaps(spacing)});
 }
 
 bool is_in_solid(const Setup& setup, const Geometry& geometry, const Vec3& point) {

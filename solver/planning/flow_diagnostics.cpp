@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "kernels/boundaries/wall_model.hpp"
+#include "kernels/boundaries/wall_law.hpp"
 #include "solver/planning/passages.hpp"
 
 namespace lbm {
@@ -64,17 +64,15 @@ void diagnose_forcing(const Setup& setup, const Forcing& forcing, Diagnostics& d
   }
 }
 
-int levels_with_wall_model(const Setup& setup, const FlowScales& scales, Diagnostics& diagnostics) {
+void diagnose_walls(const Setup& setup, const FlowScales& scales, Diagnostics& diagnostics) {
   const double cell_size = setup.domain.cell_size;
   // Of a sample one and a half cells out.
-  const double reynolds = 1.5 * cell_size * scales.fastest() / setup.fluid.kinematic_viscosity;
-  int levels = setup.time.kept ? setup.time.kept->wall_model_levels : 0;
-  while (levels < setup.level_count() && std::ldexp(reynolds, -levels) > modelled_wall_reynolds) ++levels;
-  if (!setup.models_walls) levels = 0;
+  const bool is_modelled = setup.models_walls && 1.5 * cell_size * scales.fastest() >
+                                                     resolved_wall_reynolds * setup.fluid.kinematic_viscosity;
   for (const BoundaryCondition& wall : setup.boundaries) {
-    if (wall.roughness_length > 0 && levels == 0) {
+    if (wall.roughness_length > 0 && !is_modelled) {
       diagnostics.warnings.push_back(fmt::format(
-          "The roughness of wall {} does nothing, as there is no wall model in this run.", wall.name));
+          "The roughness of wall {} does nothing, as the wall model does not act in this run.", wall.name));
     } else if (wall.roughness_length > cell_size / 4) {
       diagnostics.warnings.push_back(
           fmt::format("The roughness length of wall {} is over a quarter of a cell. What makes it rough is "
@@ -83,14 +81,9 @@ int levels_with_wall_model(const Setup& setup, const FlowScales& scales, Diagnos
                       wall.name));
     }
   }
-  if (levels == setup.level_count()) {
-    diagnostics.notes.emplace_back("Wall model: on, as the cells are too large to resolve boundary layers");
-  } else if (levels > 0) {
-    diagnostics.notes.push_back(
-        fmt::format("Wall model: on in cells of {:.6g} m and more; smaller ones resolve the boundary layers",
-                    std::ldexp(cell_size, 1 - levels)));
-  }
-  return levels;
+  if (is_modelled)
+    diagnostics.notes.emplace_back(
+        "Wall model: on wherever the cells are too large to resolve boundary layers");
 }
 
 }  // namespace lbm

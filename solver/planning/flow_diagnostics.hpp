@@ -10,7 +10,7 @@ void diagnose_flow(const Setup& setup, const FlowScales& scales, Diagnostics& di
 /// Collective.
 void diagnose_forcing(const Setup& setup, const Forcing& forcing, Diagnostics& diagnostics);
 
-/// How many levels, from the coarsest on, need it. Also warns of roughness that will not act as it should.
-int levels_with_wall_model(const Setup& setup, const FlowScales& scales, Diagnostics& diagnostics);
+/// Says whether the wall model will act, and warns of roughness that will not act as it should.
+void diagnose_walls(const Setup& setup, const FlowScales& scales, Diagnostics& diagnostics);
 
 }  // namespace lbm

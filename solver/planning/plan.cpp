@@ -2,7 +2,6 @@
 
 #include "solver/boundaries/boundaries.hpp"
 #include "solver/boundaries/wall_cells.hpp"
-#include "solver/geometry/edge_links.hpp"
 #include "solver/planning/flow_diagnostics.hpp"
 #include "solver/planning/level_placement.hpp"
 #include "solver/planning/load_balance.hpp"
@@ -38,6 +37,9 @@ void turn_to_stored_offsets(const Voxels& voxels, LevelLists& lists) {
   for (BoundaryCell& cell : lists.boundary.cells) turn(cell.offset);
   for (WallCell& wall : lists.boundary.walls.cells) turn(wall.sample);
   for (BoundaryCell& cell : lists.transport.conditions.port_cells) turn(cell.offset);
+  for (ConditionSite& site : lists.transport.conditions.sites) {
+    if (site.kind == SiteKind::wall) turn(site.film.sample);
+  }
   std::ranges::for_each(lists.transport.conditions.offsets, turn);
   std::ranges::for_each(lists.zones.offsets, turn);
 }
@@ -58,18 +60,12 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   schedule_ = plan_time(setup_, scales_, diagnostics_);
   diagnose_forcing(setup_, forcing, diagnostics_);
 
-  // Only the expected speeds tell whether the walls are resolved, and new links renumber the others. The
-  // interfaces follow from those, and change what the links next to them carry.
-  bool has_changed = voxels_.size() > 1;
   const Units units{setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density, ambient_.pressure};
-  for (Voxels& voxels : voxels_) {
+  for (Voxels& voxels : voxels_)
     levels_.push_back({voxels, units.on_level(voxels.level(), voxels.block.lattice.thickness())});
-    if (!schedule_.has_wall_model(voxels.level()) || !cut_links_round_edges(voxels)) continue;
-    links[voxels.level()] = list_links(voxels);
-    has_changed = true;
-  }
   std::vector<InterfaceFaceList> faces = list_interfaces(links);
-  if (Diagnostics told_already; has_changed) find_forcing(links, forcing, told_already);
+  // The interfaces change what the links next to them carry.
+  if (Diagnostics told_already; voxels_.size() > 1) find_forcing(links, forcing, told_already);
   outlet_centres_ = centres_of_outlets(forcing.boundary_values);
   list_forcing(std::move(links), std::move(forcing), std::move(faces));
   for (int level = 0; level < setup_.level_count(); ++level) finish_lists(level);
@@ -108,7 +104,8 @@ void Plan::list_forcing(std::vector<LinkList> links, Forcing forcing, std::vecto
   for (int level = 0; level < setup_.level_count(); ++level) {
     auto& [voxels, units, work, lists] = levels_[level];
     LinkList own = std::move(links[level]);
-    WallList walls = schedule_.has_wall_model(level) ? list_walls(setup_, voxels, own) : WallList{};
+    WallList walls = list_walls(setup_, voxels, own);
+    give_wall_laws(own.cells, walls.cells, forcing.conditions[level]);
     lists.boundary = {std::move(own.cells), std::move(own.links), std::move(own.open_shares),
                       std::move(walls)};
     lists.zones = list_zones(setup_, voxels.block, forcing.zones[level], units, time_table);

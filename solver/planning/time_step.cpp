@@ -197,7 +197,7 @@ Schedule plan_time(const Setup& setup, const FlowScales& scales, Diagnostics& di
   diagnose_flow(setup, scales, diagnostics);
   Schedule schedule{choose_step(setup, scales, diagnostics)};
   schedule.transport_steps = choose_transport_steps(setup, scales, schedule.time_step);
-  schedule.wall_model_levels = levels_with_wall_model(setup, scales, diagnostics);
+  diagnose_walls(setup, scales, diagnostics);
   // The finer a level, the more of its own steps lie between two samples.
   schedule.steps_per_sample = std::max<Index>(3, schedule.steps_per_sample >> (setup.level_count() - 1) | 1);
   plan_start(setup, scales, schedule);

@@ -116,11 +116,12 @@ class ConditionFinder {
     const Hit hit = hit_along(voxels_, cell, direction);
     const auto area = static_cast<float>(std::abs(dot(hit.normal, link_vector(direction))));
     const float distance = std::max(1e-4F, area * link.cut_fraction * CutLink::fraction_unit);
+    const Vec3 rising = setup_.heat ? setup_.heat->buoyancy() : Vec3{};
     add(cell, hit.point,
         {.kind = SiteKind::wall,
          .condition = condition,
          .weight = area,
-         .distance = distance,
+         .film = {distance, static_cast<float>(length(rising) > 0 ? dot(hit.normal, normalized(rising)) : 0)},
          .normal = to_floats(hit.normal)});
   }
 
@@ -196,7 +197,31 @@ void join_levels(const Setup& setup, const VoxelLevels& levels,
   }
 }
 
+/// Its area over its perimeter: that of a square, or of a strip that goes on through two faces.
+double size_of_wall(const Domain& domain, const Grid& whole, double area) {
+  double size = std::sqrt(area) / 4;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (whole.sides[face_of(axis, -1)] != Side::closed && whole.sides[face_of(axis, 1)] != Side::closed)
+      size = std::max(size, area / (2 * domain.bounds().size()[axis]));
+  }
+  return size;
+}
+
 }  // namespace
+
+void give_wall_laws(const std::vector<BoundaryCell>& cells, const std::vector<WallCell>& walls,
+                    ScalarConditions& conditions) {
+  for (std::size_t i = 0; i < conditions.offsets.size(); ++i) {
+    for (Index n = conditions.starts[i]; n < conditions.starts[i + 1]; ++n) {
+      if (conditions.sites[n].kind != SiteKind::wall) continue;
+      const WallCell& wall =
+          walls[std::ranges::lower_bound(cells, conditions.offsets[i], {}, &BoundaryCell::offset) -
+                cells.begin()];
+      conditions.sites[n].film.sample = wall.sample;
+      conditions.sites[n].film.law = wall.law;
+    }
+  }
+}
 
 std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const VoxelLevels& levels,
                                                      const std::vector<LinkList>& links,
@@ -211,6 +236,13 @@ std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const V
     by_level[level] = finder.finish(boundary_values);
   }
   join_levels(setup, levels, zones, by_level);
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    for (ConditionSite& site : by_level[level].sites) {
+      site.film.size = static_cast<float>(
+          size_of_wall(setup.domain, levels.front().block.whole, by_level[level].all[site.condition].area) /
+          levels[level].block.lattice.cell_size);
+    }
+  }
   return by_level;
 }
 

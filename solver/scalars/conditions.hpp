@@ -38,4 +38,8 @@ std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const V
                                                      const std::vector<BoundaryValues>& boundary_values,
                                                      const std::vector<std::vector<ZoneCells>>& zones);
 
+/// So that heat has the friction that momentum has. There is a wall for each of the cells.
+void give_wall_laws(const std::vector<BoundaryCell>& cells, const std::vector<WallCell>& walls,
+                    ScalarConditions& conditions);
+
 }  // namespace lbm

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "kernels/boundaries/wall_law.hpp"
 #include "kernels/flow/medium.hpp"
 #include "kernels/scalars/scalar_field.hpp"
 #include "solver/base/units.hpp"

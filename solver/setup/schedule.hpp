@@ -29,8 +29,6 @@ struct Schedule {
   std::optional<Index> averages_after;
   /// Scalars move once in so many of their level's own steps.
   int transport_steps = 1;
-  /// So many levels, from the coarsest on, have cells too large to resolve the walls.
-  int wall_model_levels = 0;
   /// Between two samples of the means. Odd, so that ripples that change sign at each step cancel.
   Index steps_per_sample = 11;
   std::vector<Leg> legs{{}};
@@ -38,8 +36,6 @@ struct Schedule {
   Index start_up_steps = 0;
   /// For how many of the longest steps the sound of a short ramp lasts.
   double echo_steps = 0;
-
-  bool has_wall_model(int level = 0) const { return level < wall_model_levels; }
 
   double stretch() const { return legs.back().stretch; }
   double present_step() const { return stretch() * time_step; }

@@ -311,8 +311,6 @@ struct Timing {
   struct Kept {
     double time_step, ramp_steps;
     int transport_steps = 0;
-    /// See Schedule.
-    int wall_model_levels = 0;
     /// Format 1 has none, and counts from zero.
     std::optional<double> ambient_pressure;
     /// So it was in runs that began in format 1, for outlets that name no temperature.

@@ -87,9 +87,8 @@ std::vector<UpdateBoundaryValues> Controls::updates_of(int level, CutLink* links
   return tasks;
 }
 
-bool Controls::has_eddy_viscosity(int level) const {
-  const auto has_walls = [](const OfLevel& each) { return each.mass_corrections.count() > 0; };
-  return schedule_.has_wall_model(level) && std::ranges::any_of(levels_, has_walls);
+bool Controls::has_walls() const {
+  return std::ranges::any_of(levels_, [](const OfLevel& each) { return each.mass_corrections.count() > 0; });
 }
 
 void Controls::go_to(Index step) {
@@ -138,7 +137,7 @@ void Controls::restore(Index step, const StateValues& values) {
   go_to(step);
 }
 
-/// That of a run with no wall model is passed over.
+/// Format 1 has none unless the wall model was on.
 void Controls::restore_walls(OfLevel& level, const StateEntry& entry) const {
   const std::vector<double>& defects = entry.at("last_defects");
   if (std::ssize(defects) != level.last_defects.count()) return;
@@ -147,14 +146,6 @@ void Controls::restore_walls(OfLevel& level, const StateEntry& entry) const {
   level.present_defects.clear();
   level.last_defects.upload(sums);
   level.mass_corrections.upload(entry.at("mass_corrections"));
-}
-
-int wall_model_levels(const StateValues& values) {
-  int levels = 0;
-  for (int level = 0; values.contains(level_prefix(level) + walls_key); ++level) {
-    if (!values.at(level_prefix(level) + walls_key).at("mass_corrections").empty()) levels = level + 1;
-  }
-  return levels;
 }
 
 }  // namespace lbm

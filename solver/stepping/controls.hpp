@@ -55,10 +55,8 @@ class Controls {
 
   Clock* clock(int level) const { return clocks_.data() + level; }
   std::vector<Clock> read_clocks() const { return clocks_.download(); }
-  /// Whether a level has walls that the model covers; and whether it needs the eddy viscosity that goes with
-  /// those of any.
-  bool has_wall_model(int level = 0) const { return levels_[level].mass_corrections.count() > 0; }
-  bool has_eddy_viscosity(int level) const;
+  bool has_walls(int level) const { return levels_[level].mass_corrections.count() > 0; }
+  bool has_walls() const;
 
   /// Collective. The links must be updated after the last two.
   void save(StateValues& values) const;
@@ -84,8 +82,5 @@ class Controls {
   Buffer<OutletSums> outlet_sums_;
   std::deque<OfLevel> levels_;
 };
-
-/// Of the run whose values these are: see Schedule.
-int wall_model_levels(const StateValues& values);
 
 }  // namespace lbm

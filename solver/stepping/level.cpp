@@ -55,7 +55,8 @@ Level::Level(Device& device, Storage storage, const Setup& setup, const LevelPla
               {block(), voxels().bricks, mark_boundary(voxels().groups, lists.corrected)},
               boundaries_.corrections()),
       viscosity_(air.source.viscosity),
-      medium_(medium_in(fields_, air.source, controls.has_eddy_viscosity(number()))),
+      has_eddy_viscosity_(setup.models_walls && controls.has_walls()),
+      medium_(medium_in(fields_, air.source, has_eddy_viscosity_)),
       body_(with_warmth(air.body, fields_)),
       sweeps_(device, launchpad_, fields_.cells(),
               setup.follows_air ? voxels().active : all_cells(block().grid), medium_,
@@ -99,7 +100,7 @@ void Level::rescale_flow(double ratio) const {
 
 void Level::set_air(const Air& air) {
   viscosity_ = air.source.viscosity;
-  medium_ = medium_in(fields_, air.source, controls_.has_eddy_viscosity(number()));
+  medium_ = medium_in(fields_, air.source, has_eddy_viscosity_);
   body_ = with_warmth(air.body, fields_);
   sweeps_.set_media(medium_, sweeps_.has_exceptions() ? plain_medium(air.source) : medium_);
 }

@@ -20,7 +20,7 @@ FieldTotals Level::measure_field() const {
 }
 
 std::vector<PatchTotals<ExactSum>> Level::measure_links(const Interface* to_finer) const {
-  if (controls_.has_wall_model(number())) fill_ghosts();
+  if (controls_.has_walls(number())) fill_ghosts();
   patch_totals_.clear();
   for (const Field* flow : {&fields_.flow(), looks_back() ? &fields_.next_flow() : nullptr}) {
     if (flow == nullptr) continue;
@@ -35,7 +35,7 @@ std::vector<PatchTotals<ExactSum>> Level::measure_links(const Interface* to_fine
 
 std::vector<WallSums> Level::measure_walls() const {
   const Buffer<WallSums> on_device(device_, patch_totals_.count());
-  if (controls_.has_wall_model(number())) {
+  if (controls_.has_walls(number())) {
     fill_ghosts();
     launchpad_.launch(
         MeasureWalls{fields_.flow(), boundaries_.all(), controls_.clock(number()), on_device.data()});

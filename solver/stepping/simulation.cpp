@@ -16,6 +16,7 @@ void add_to(PatchTotals<ExactSum>& sum, const PatchTotals<ExactSum>& more) {
   for (int axis = 0; axis < 3; ++axis) {
     sum.force[axis].add(more.force[axis]);
     sum.moment[axis].add(more.moment[axis]);
+    sum.friction[axis].add(more.friction[axis]);
   }
   sum.inflow.add(more.inflow);
   sum.pressure.add(more.pressure);
@@ -33,20 +34,25 @@ std::string integrals_key(const Setup& setup, int number) {
 }
 
 StateEntry entry_of(const SurfaceIntegrals& integrals) {
-  const auto& [force, moment, flow_rate, pressure_integral, area] = integrals;
+  const auto& [force, moment, flow_rate, pressure_integral, area, friction] = integrals;
   return {{"force", {force.begin(), force.end()}},
           {"moment", {moment.begin(), moment.end()}},
           {"flow_rate", {flow_rate}},
           {"pressure", {pressure_integral}},
-          {"area", {area}}};
+          {"area", {area}},
+          {"friction", {friction.begin(), friction.end()}}};
 }
 
 SurfaceIntegrals integrals_of(const StateEntry& entry) {
   const auto vector = [&](const char* name) {
     return Vec3{entry.at(name).at(0), entry.at(name).at(1), entry.at(name).at(2)};
   };
-  return {vector("force"), vector("moment"), number_in(entry, "flow_rate"), number_in(entry, "pressure"),
-          number_in(entry, "area")};
+  return {vector("force"),
+          vector("moment"),
+          number_in(entry, "flow_rate"),
+          number_in(entry, "pressure"),
+          number_in(entry, "area"),
+          vector("friction")};
 }
 
 Setup&& unless_hopeless(Setup&& setup, const Device& device, const Ranks& ranks, const HostLoad& host) {
@@ -235,6 +241,7 @@ std::vector<SurfaceIntegrals> Simulation::surface_integrals() const {
     for (std::size_t i = 0; i < all.size(); ++i) {
       const Vec3 force = each * units.force() * vector(sums[i].force);
       all[i].force = all[i].force + force;
+      all[i].friction = all[i].friction + each * units.force() * vector(sums[i].friction);
       all[i].moment = all[i].moment + (each * units.force() * units.length * vector(sums[i].moment) +
                                        cross(level.block().lattice.centre({}), force));
       all[i].flow_rate += each * sums[i].inflow.value() * units.flow_rate();
@@ -259,7 +266,7 @@ std::vector<std::optional<double>> Simulation::y_plus() const {
     const std::vector<WallSums> by_patch = level.measure_walls();
     std::vector<WallSums> sums(totals.size());
     for (int patch = 0; patch < patches.count(); ++patch) {
-      if (roughness_of(setup(), patches[patch]) > 0) continue;
+      if (!setup().models_walls || roughness_of(setup(), patches[patch]) > 0) continue;
       sums[patches[patch].surface].area.add(by_patch[patch].area);
       sums[patches[patch].surface].friction.add(by_patch[patch].friction);
     }

@@ -25,6 +25,8 @@ struct SurfaceIntegrals {
   /// Over the sides of the cells that they cover, and the area of those.
   double pressure_integral = 0;
   double area = 0;
+  /// The part of the force that acts along the walls.
+  Vec3 friction{};
 
   Vec3 moment_about(const Vec3& centre) const { return moment - cross(centre, force); }
   double mean_pressure() const { return pressure_integral / area; }

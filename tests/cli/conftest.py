@@ -55,6 +55,26 @@ def fields(snapshot):
         return {name: array[()] for name, array in file["VTKHDF/PointData"].items()}
 
 
+def last_of(index):
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+    from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLPolyDataReader
+
+    path = index.parent / list(ElementTree.parse(index).iter("DataSet"))[-1].get("file")
+    reader = vtkXMLPolyDataReader() if path.suffix == ".vtp" else vtkXMLImageDataReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    output = reader.GetOutput()
+    data = output.GetCellData() if path.suffix == ".vtp" else output.GetPointData()
+    arrays = {
+        data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())
+    }
+    arrays["points"] = np.array([output.GetPoint(i) for i in range(output.GetNumberOfPoints())])
+    if path.suffix == ".vtp":
+        corners = arrays["points"][vtk_to_numpy(output.GetPolys().GetConnectivityArray()).reshape(-1, 3)]
+        arrays["area"] = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+    return arrays
+
+
 def contents(folder):
     return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 

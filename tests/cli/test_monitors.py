@@ -1,11 +1,9 @@
 """Means, planes, surfaces and probes, against flows that are known."""
 
-from xml.etree import ElementTree
-
 import h5py
 import numpy as np
 import pytest
-from conftest import fields, series
+from conftest import fields, last_of, series
 
 # Between the plates, u = 2 z (1 - z), and the shear stress on each is 0.2 Pa.
 CHANNEL = """\
@@ -36,26 +34,6 @@ g walls\nf 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8
 g window\nf 1 4 8 5
 g door\nf 2 3 7 6
 """
-
-
-def last_of(index):
-    from vtkmodules.util.numpy_support import vtk_to_numpy
-    from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLPolyDataReader
-
-    path = index.parent / list(ElementTree.parse(index).iter("DataSet"))[-1].get("file")
-    reader = vtkXMLPolyDataReader() if path.suffix == ".vtp" else vtkXMLImageDataReader()
-    reader.SetFileName(str(path))
-    reader.Update()
-    output = reader.GetOutput()
-    data = output.GetCellData() if path.suffix == ".vtp" else output.GetPointData()
-    arrays = {
-        data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())
-    }
-    arrays["points"] = np.array([output.GetPoint(i) for i in range(output.GetNumberOfPoints())])
-    if path.suffix == ".vtp":
-        corners = arrays["points"][vtk_to_numpy(output.GetPolys().GetConnectivityArray()).reshape(-1, 3)]
-        arrays["area"] = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
-    return arrays
 
 
 def test_channel_shows_its_profile_shear_and_vorticity(lbm):

@@ -18,7 +18,10 @@ def test_history_and_summary_hold_the_documented_columns(lbm):
     reading = ["velocity_x", "velocity_y", "velocity_z", "speed", "pressure"]
     assert list(history) == [
         *("time", "step", "kinetic_energy", "max_speed", "mass"),
-        *(f"ball.{name}" for name in (*loads, "cd", "cs", "cl", "cm_x", "cm_y", "cm_z")),
+        *(
+            f"ball.{name}"
+            for name in (*loads, "cd", "cs", "cl", "cm_x", "cm_y", "cm_z", "cd_pressure", "cd_friction")
+        ),
         *("wind.flow_rate", "wind.pressure", "exit.flow_rate", "exit.pressure"),
         *(f"floor.{name}" for name in loads),
         *(f"{probe}.{name}" for probe in ("tap", "buried") for name in reading),

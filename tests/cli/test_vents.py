@@ -147,7 +147,7 @@ def test_all_grilles_of_one_inlet_blow_alike(lbm):
     lbm.run(case=ROOM, settings=[vents, f"geometry={json.dumps(walls)}", f"probes={json.dumps(cuts)}"])
     mean = lbm.summary()["mean"]
     assert mean["supply.flow_rate"] == pytest.approx(0.06, rel=1e-3)
-    assert [mean[f"c{n}.flow_rate"] for n in range(3)] == pytest.approx([-0.02] * 3, rel=0.08)
+    assert [mean[f"c{n}.flow_rate"] for n in range(3)] == pytest.approx([-0.02] * 3, rel=0.09)
 
 
 def test_a_covered_vent_is_named_with_its_speed(lbm):

@@ -87,7 +87,7 @@ def test_gusts_and_walls_give_the_same_bits_on_any_ranks_and_across_a_resume(lbm
     assert lbm.table()["hill.cd"] != history["hill.cd"]
 
 
-def test_a_resumed_run_keeps_the_wall_model_that_its_start_called_for(lbm):
+def test_a_run_that_only_its_start_drives_resumes_to_the_bit(lbm):
     coasting = [
         "boundaries={ground: {type: wall, at: z_min}}",
         "domain.periodic=[x]",

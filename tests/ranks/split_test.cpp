@@ -157,7 +157,7 @@ TEST_P(Split, ScatteredShapesGiveTheSameBits) {
   };
   for (int round = 0; round < 4; ++round) {
     Scene scene = stirred({12, 10, 8}, {round % 2 == 0, round % 3 != 2, round % 5 != 1});
-    // With the wall model come the links round sharp edges.
+    // So thin that the wall model acts.
     if (round > 0) scene.fluid.kinematic_viscosity = 1e-5;
     scene.parts = {{"ball", sphere_mesh(point(), 3, 0.1)}};
     for (int shape = 0; shape < 3; ++shape) {

@@ -3,7 +3,6 @@
 
 #include <gmock/gmock.h>
 
-#include "solver/geometry/edge_links.hpp"
 #include "solver/monitors/point_sampler.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -53,8 +52,7 @@ TEST(Geometry, CutsLieOnTheSphereAndItsInsideIsSolid) {
 /// Counted from both ends, which must agree.
 Index links_round_edges(const Mesh& mesh) {
   const Scene scene = box_with({mesh});
-  Voxels voxels = voxels_of(scene);
-  cut_links_round_edges(voxels);
+  const Voxels voxels = voxels_of(scene);
   const Grid& grid = voxels.block.grid;
   Index count = 0;
   for (const Cut& cut : voxels.cuts.all()) {

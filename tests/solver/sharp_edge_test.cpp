@@ -2,7 +2,6 @@
 #include <numbers>
 
 #include "solver/boundaries/wall_cells.hpp"
-#include "solver/geometry/edge_links.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace lbm::test {
@@ -10,48 +9,48 @@ namespace {
 
 using std::numbers::pi;
 
-/// A mark for each cell of a row along x: `e` at an edge, `s` if it slips, `n` for the law with no slip.
-std::string rules_along(const Scene& scene, int y, int z) {
+/// A mark for each wall cell of a row along x: the air slips both ways (`=`), one way (`<`, `>`), or not
+/// (`o`).
+std::string slip_along(const Scene& scene, int y, int z) {
   Diagnostics diagnostics;
-  Voxels voxels = std::move(voxel_levels_of(scene, diagnostics).front());
-  cut_links_round_edges(voxels);
+  const Voxels voxels = std::move(voxel_levels_of(scene, diagnostics).front());
   const LinkList links = list_links(voxels);
   const WallList walls = list_walls(scene, voxels, links);
   std::string row(scene.domain.cells[0], '.');
   for (std::size_t i = 0; i < walls.cells.size(); ++i) {
     const Cell cell = voxels.block.grid.cell_at(links.cells[i].offset);
-    const WallCell& wall = walls.cells[i];
-    if (wall.links != 0 && cell[1] == y && cell[2] == z)
-      row[cell[0]] = wall.at_edge ? 'e' : wall.slips ? 's' : 'n';
+    if (walls.cells[i].links == 0 || cell[1] != y || cell[2] != z) continue;
+    const auto slips = [&](float speed) {
+      return wall_effect(walls.cells[i], 1e-9F, {speed, 0, 0}).slip[0] / speed > 0.3F;
+    };
+    row[cell[0]] = "o<>="[(slips(-0.1F) ? 1 : 0) + (slips(0.1F) ? 2 : 0)];
   }
   return row;
 }
 
-TEST(EdgeRules, SlipEndsThreeCellsBeforeAnEdgeEvenNextToAPeriodicOrSlipFace) {
+TEST(EdgeRules, AirSlipsTowardsAnEdgeButNotFromItEvenNextToAPeriodicOrSlipFace) {
   Scene scene = lattice_box({16, 4, 16}, 1e-6);
   scene.domain.periodic = {true, true, false};
   scene.parts = {{"beam", box_mesh({{3, -1, 5}, {13, 5, 10}})}};
-  EXPECT_EQ(rules_along(scene, 0, 10), "..eennssssnnee..");
-  EXPECT_EQ(rules_along(scene, 0, 0), "ssssssssssssssss");
+  EXPECT_EQ(slip_along(scene, 0, 10), "..o<<<====>>>o..");
+  EXPECT_EQ(slip_along(scene, 0, 0), "================");
 
   scene.parts = {{"beam", box_mesh({{1, -1, 5}, {11, 5, 10}})}};
-  EXPECT_EQ(rules_along(scene, 0, 10), "eennssssnnee....");
+  EXPECT_EQ(slip_along(scene, 0, 10), "o<<<====>>>o....");
 
   scene.domain.periodic = {false, true, false};
   scene.boundaries = {{"ends", BoundaryType::slip, {x_min, x_max}}};
-  // The first cell would take its speed from beyond the mirror, so it has no law at all.
-  EXPECT_EQ(rules_along(scene, 0, 10), ".ennssssnnee....");
   scene.parts = {{"half", box_mesh({{-5, -1, 5}, {5, 5, 10}})}};
-  EXPECT_EQ(rules_along(scene, 0, 10), "ssnnee..........");
+  EXPECT_EQ(slip_along(scene, 0, 10), "==>>>o..........");
 }
 
 TEST(EdgeRules, WallThatLiesInAPeriodicFaceSlipsAsItDoesAnywhereElse) {
   Scene scene = lattice_box({16, 4, 16}, 1e-6);
   scene.domain.periodic = {true, true, true};
   scene.parts = {{"beam", box_mesh({{3, -1, 0}, {13, 5, 5}})}};
-  EXPECT_EQ(rules_along(scene, 0, 15), "..eennssssnnee..");
+  EXPECT_EQ(slip_along(scene, 0, 15), "..o<<<====>>>o..");
   scene.parts = {{"beam", box_mesh({{3, -1, 11}, {13, 5, 16}})}};
-  EXPECT_EQ(rules_along(scene, 0, 0), "..eennssssnnee..");
+  EXPECT_EQ(slip_along(scene, 0, 0), "..o<<<====>>>o..");
 }
 
 TEST(EdgeRules, EdgeIsSeenThroughTheOpenEndOfADuct) {
@@ -60,7 +59,15 @@ TEST(EdgeRules, EdgeIsSeenThroughTheOpenEndOfADuct) {
   scene.domain.air_at = Vec3{8, 2, 15};
   scene.parts = {{"duct", box_mesh({{0, -1, 1}, {16, 5, 19}})},
                  {"beam", box_mesh({{1, -1, 5}, {11, 5, 10}})}};
-  EXPECT_EQ(rules_along(scene, 0, 10), "eennssssnnee....");
+  EXPECT_EQ(slip_along(scene, 0, 10), "o<<<====>>>o....");
+}
+
+TEST(EdgeRules, AirSlipsAlongACornerAndOverABladeButNotIntoAWall) {
+  Scene scene = lattice_box({16, 4, 16}, 1e-6);
+  EXPECT_EQ(slip_along(scene, 0, 0), "o==============o");
+  scene.domain.periodic = {true, true, false};
+  scene.parts = {{"blade", box_mesh({{3.2, -1, 8}, {12.8, 5, 8}})}};
+  EXPECT_EQ(slip_along(scene, 0, 8), "...==========...");
 }
 
 class SharpEdges : public OnDevice {};
@@ -98,13 +105,11 @@ TEST_P(SharpEdges, BladeNextToAPeriodicFaceHasTheForceThatItHasFarFromIt) {
   EXPECT_LT(length(force_with_tip_at(1.5) - far), 1e-3 * length(far));
 }
 
-TEST_P(SharpEdges, BarThatIsAllEdgesKeepsTheModelOnAndHasAYPlus) {
+TEST_P(SharpEdges, BarThatIsAllEdgesHasAYPlus) {
   Scene scene = lattice_tunnel({24, 10, 4}, 1e-6, 0.05);
   scene.parts = {{"bar", box_mesh({{8, 4, -1}, {10, 6, 5}})}};
-  ASSERT_EQ(rules_along(scene, 6, 1), ".......eeee.............");
   Simulation simulation = start(scene);
   simulation.advance(200);
-  EXPECT_TRUE(simulation.controls().has_wall_model());
   EXPECT_GT(simulation.y_plus()[surface_of_part(0)].value_or(0), 30);
 }
 
@@ -114,9 +119,13 @@ TEST_P(SharpEdges, SpinningDrumInAClosedBoxKeepsTheMass) {
   scene.parts = {{"drum", cylinder_mesh(foot, foot + Vec3{0, 0, 5.4}, 4.6, 0, 1e-3)}};
   scene.boundaries = {{.name = "drum", .parts = {{0}}, .rotation = Rotation{foot, {0, 0, 1}, {0.01}}}};
   Simulation simulation = start(scene);
-  simulation.advance(2000);
+  // The mass of two steps is always on its way back.
+  simulation.advance(1000);
+  const double mass = simulation.air_totals().mass;
+  EXPECT_NEAR(mass / simulation.air_volume(), 1, 5e-5);
+  simulation.advance(1000);
   EXPECT_GT(simulation.air_totals().kinetic_energy, 1e-7);
-  EXPECT_NEAR(simulation.air_totals().mass / simulation.air_volume(), 1, 1e-5);
+  EXPECT_NEAR(simulation.air_totals().mass / mass, 1, 1e-5);
 }
 
 }  // namespace
