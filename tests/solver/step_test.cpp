@@ -120,6 +120,8 @@ TEST_P(Step, AgreesWithTheBaselineAroundObstacles) {
   expect_same_as_baseline(scene, 21, is_compact() ? 1e-5 : 3e-6);
   if (is_compact()) return;
   scene.precision = Precision::double_precision;
+  // The wall model computes in single precision.
+  scene.models_walls = false;
   expect_same_as_baseline(scene, 21, 1e-13);
 }
 
