@@ -199,10 +199,15 @@ def like_uniform(column: str) -> Callable[[Results, Results], Iterator[Finding]]
     return check
 
 
+def channel_friction(results: Results) -> float:
+    """The drive of 0.0025 m/s2 less what the air gains, over its speed squared. So it need not have settled."""
+    rows = zip(results.history("time"), results.history("all.velocity_x"), strict=True)
+    (start, first), *_, (end, last) = (row for row in rows if row[0] >= results.summary()["average_from"])
+    return (0.0025 - (last - first) / (end - start)) / results.mean("all.velocity_x") ** 2
+
+
 def channel_through_level(uniform: Results, refined: Results) -> Iterator[Finding]:
-    """The driving force is the same, so the friction coefficient goes with the speed."""
-    ratio = (uniform.mean("all.velocity_x") / refined.mean("all.velocity_x")) ** 2
-    yield within("friction over the uniform", ratio, 1, 5)
+    yield within("friction over the uniform", channel_friction(refined) / channel_friction(uniform), 1, 5)
     yield approach(refined, "all.velocity_x", uniform.mean("all.velocity_x"))
 
 
@@ -235,6 +240,7 @@ ROUND_BALL = [
     "refine.skin={near: ball, cell_size: 12.5 mm, distance: 0.25}",
     "refine.round={near: ball, cell_size: 25 mm, distance: 0.4}",
 ]
+BRIEFLY = "time={end: 400, average_from: 150}"
 BAND = [
     "refine.band={box: {min: [2.7, -3, -3], max: [3.7, 6, 5]}, cell_size: 0.025}",
     "refine.band.rotate={axis: [0, 1, 0], angle: 45 deg, about: [3.2, 0, 1]}",
@@ -275,7 +281,7 @@ STUDIES = {
     "sphere": Study("sphere", sphere),
     "cylinder_refined": Study("cylinder", like_uniform("rod.cd"), CYLINDERS),
     "sphere_refined": Study("sphere", like_uniform("ball.cd"), [[], ROUND_BALL]),
-    "channel_refined": Study("channel", channel_through_level, [[], BAND]),
+    "channel_refined": Study("channel", channel_through_level, [[BRIEFLY], [BRIEFLY, *BAND]]),
     "tilted_pipe_coarse": Study("tilted_pipe", tilted_pipe, PIPES[:2], is_quick=True),
     "tilted_pipe": Study("tilted_pipe", tilted_pipe, PIPES),
     "heated_cavity": Study("heated_cavity", heated_cavity(4.519)),

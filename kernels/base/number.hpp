@@ -187,6 +187,26 @@ LBM_INLINE void prefetch(const void* address) {
 #endif
 }
 
+/// An entry of a table that no running kernel writes. A GPU loads it at once and in wide pieces; left to its
+/// compiler, each member would be loaded where it is used, and touch as many cache lines as there are
+/// threads.
+template <class T>
+LBM_INLINE decltype(auto) read_entry(const T* entry) {
+#if defined(__CUDA_ARCH__)
+  using Piece =
+      std::conditional_t<alignof(T) == 16, uint4,
+                         std::conditional_t<alignof(T) == 8, uint2,
+                                            std::conditional_t<alignof(T) == 4, unsigned, unsigned short>>>;
+  std::array<Piece, sizeof(T) / sizeof(Piece)> pieces;
+  LBM_UNROLL
+  for (std::size_t n = 0; n < pieces.size(); ++n)
+    pieces[n] = __ldg(reinterpret_cast<const Piece*>(entry) + n);
+  return same_bits<T>(pieces);
+#else
+  return (*entry);
+#endif
+}
+
 /// Reads consecutive cells.
 template <std::floating_point T>
 LBM_INLINE void read(T& value, const T* array, Index offset) {

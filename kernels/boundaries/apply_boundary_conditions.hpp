@@ -23,30 +23,14 @@ struct ApplyBoundaryConditions {
 
   template <class Machine>
   LBM_INLINE void run(Index batch, typename Machine::Tally& tally) const {
-    using Real = typename Machine::Real;
     if (clock->has_stopped) return;
     const LinkPopulations<Machine> traffic(from, medium, boundary, *clock, batch);
     Populations<typename Machine::Pack> change{};
     for (int l = 0; l < traffic.count(); ++l) {
-      const BoundaryCell cell = traffic.cell(l);
-      Real leak = 0;
-      Real from_outlets = 0;
-      int number = 0;
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i == rest_direction || !contains(cell.cut, i)) continue;
-        const Crossing<Real> crossing = traffic.cross(l, cell, i, number++);
-        set_lane(change[opposite(i)], l, crossing.returning);
-        leak += (crossing.returning - crossing.leaving) - crossing.inflow;
-        if (contains(cell.outlet, i)) from_outlets += crossing.whole_inflow();
-      }
-      set_lane(change[rest_direction], l, -leak);
-      if (cell.outlet != 0 && sums != nullptr) {
-        tally_outlets(boundary, cell, from_outlets, traffic.density_excess(l), traffic.velocity(l), sums,
-                      tally);
-      }
+      traffic.only_bounces(traffic.cell(l)) ? bounce_all(traffic, l, change)
+                                            : cross_all(traffic, l, change, tally);
     }
-    if (traffic.walls() != nullptr) model_walls(traffic, change, tally);
+    if (traffic.has_walls()) model_walls(traffic, change, tally);
     std::uint32_t at_interface = 0;
     for (int l = 0; l < traffic.count(); ++l) {
       undo_leaks<Machine>(traffic.cell(l), l, change);
@@ -56,16 +40,57 @@ struct ApplyBoundaryConditions {
   }
 
  private:
+  /// The same as `cross_all` for nearly all cells, in code that fits a GPU's cache. Between them the cells of
+  /// a warp have links in all directions, so it takes no branches there.
+  template <class Machine>
+  LBM_INLINE void bounce_all(const LinkPopulations<Machine>& traffic, int l,
+                             Populations<typename Machine::Pack>& change) const {
+    using Real = typename Machine::Real;
+    const BoundaryCell cell = traffic.cell(l);
+    const CutLink* link = boundary.links + cell.first_link;
+    Real leak = 0;
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) {
+      const bool is_cut = contains(cell.cut, i);
+      if (i == rest_direction || (traffic.width > 1 && !is_cut)) continue;
+      const Crossing<Real> crossing = traffic.bounce(l, i, is_cut ? read_entry(link++) : CutLink{});
+      set_lane(change[opposite(i)], l, is_cut ? crossing.returning : 0);
+      leak += is_cut ? crossing.leak() : 0;
+    }
+    set_lane(change[rest_direction], l, -leak);
+  }
+
+  template <class Machine>
+  LBM_INLINE void cross_all(const LinkPopulations<Machine>& traffic, int l,
+                            Populations<typename Machine::Pack>& change,
+                            typename Machine::Tally& tally) const {
+    using Real = typename Machine::Real;
+    const BoundaryCell cell = traffic.cell(l);
+    Real leak = 0;
+    Real from_outlets = 0;
+    LBM_UNROLL
+    for (int i = 0; i < direction_count; ++i) {
+      if (i == rest_direction || !contains(cell.cut, i)) continue;
+      const Crossing<Real> crossing = traffic.cross(l, cell, i);
+      set_lane(change[opposite(i)], l, crossing.returning);
+      leak += crossing.leak();
+      if (contains(cell.outlet, i)) from_outlets += crossing.whole_inflow();
+    }
+    set_lane(change[rest_direction], l, -leak);
+    if (cell.outlet != 0 && sums != nullptr)
+      tally_outlets(boundary, cell, from_outlets, traffic.density_excess(l), traffic.velocity(l), sums,
+                    tally);
+  }
+
   template <class Machine>
   LBM_INLINE void model_walls(const LinkPopulations<Machine>& traffic,
                               Populations<typename Machine::Pack>& change,
                               typename Machine::Tally& tally) const {
     using Real = typename Machine::Real;
-    const WallCell* const walls = traffic.walls();
     Moments<typename Machine::Pack> added{};
     bool has_any = false;
     for (int l = 0; l < traffic.count(); ++l) {
-      const WallCell& wall = walls[l];
+      const WallPiece& wall = traffic.wall(l);
       if (wall.links == 0) continue;
       const auto correction = static_cast<Real>(boundary.mass_defects.correction(wall));
       if (correction == 0 && !traffic.is_modelled(l)) continue;
@@ -97,8 +122,8 @@ struct ApplyBoundaryConditions {
     using Real = typename Machine::Real;
     if (cell.leaking == 0) return;
     const Cell position = from.cells.cell_at(cell.offset);
-    for (int i = 0; i < direction_count; ++i) {
-      if (!contains(cell.leaking, i)) continue;
+    for (Directions left = cell.leaking; left != 0; left &= left - 1) {
+      const int i = count_bits((left & -left) - 1);
       const Arrival source = from.cells.grid.follow(position, i);
       const Index at = from.cells.offset(source.cell);
       const Populations<Real> emitted =

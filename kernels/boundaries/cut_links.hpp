@@ -55,7 +55,10 @@ struct alignas(16) BoundaryCell {
   /// Whether it also trades populations with another level.
   bool is_at_interface = false;
 
-  /// The place in the list of the first link of a set.
+  /// The place in the list of a link, or of the first of a set.
+  LBM_INLINE Index link_along(int direction) const {
+    return first_link + count_bits(cut & (bit(direction) - 1));
+  }
   LBM_INLINE Index link_among(Directions some) const {
     return first_link + count_bits(cut & ((some & -some) - 1));
   }
@@ -77,15 +80,14 @@ LBM_INLINE Triple<float> relative_to_wall(const Triple<Real>& air, const WallCel
   Triple<float> relative{static_cast<float>(air[0]), static_cast<float>(air[1]), static_cast<float>(air[2])};
   if (!wall.moves) return relative;
   Triple<float> wall_terms{};
-  const CutLink* link = links + cell.first_link;
   LBM_UNROLL
   for (int i = 0; i < direction_count; ++i) {
+    if (i == rest_direction) continue;
+    const float term = contains(wall.links, i) ? links[cell.link_along(i)].wall_term : 0;
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      if (component(i, axis) != 0 && contains(wall.links, i))
-        wall_terms[axis] += static_cast<float>(component(i, axis)) * link->wall_term;
+      if (component(i, axis) != 0) wall_terms[axis] += static_cast<float>(component(i, axis)) * term;
     }
-    link += contains(cell.cut, i) ? 1 : 0;
   }
   const Triple<float> own = wall.velocity(drive, wall_terms);
   return {relative[0] - own[0], relative[1] - own[1], relative[2] - own[2]};

@@ -21,7 +21,7 @@ LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell
   int last = boundary.links[cell.link_among(cell.outlet)].outlet();
   for (int face = 0; face < face_count; ++face) {
     if (!contains(cell.outlet, outward(face))) continue;
-    const CutLink link = boundary.links[cell.link_among(bit(outward(face)))];
+    const CutLink link = boundary.links[cell.link_along(outward(face))];
     last = link.outlet();
     tally.add(sums[last].density,
               ExactSum::of(density_excess +
@@ -61,7 +61,7 @@ struct MeasureOutlets {
       LBM_UNROLL
       for (int i = 0; i < direction_count; ++i) {
         if (i != rest_direction && contains(cell.outlet, i))
-          inflow += traffic.cross(l, cell, i, count_bits(cell.cut & (bit(i) - 1))).whole_inflow();
+          inflow += traffic.cross_outlet(l, cell, i).whole_inflow();
       }
       tally_outlets(boundary, cell, inflow, traffic.density_excess(l), traffic.velocity(l), sums, tally);
     }

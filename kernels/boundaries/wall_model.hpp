@@ -15,22 +15,14 @@ namespace lbm {
 using SlipWays = std::array<Triple<float>, 4>;
 
 /// A boundary cell's piece of wall.
-struct alignas(16) WallCell {
-  /// The offset of the cell farther out whose air the law is applied to.
-  Index sample;
-  WallLaw law;
+struct WallPiece {
   /// Those that end on the wall. None if the cell has no wall.
   Directions links;
   Triple<float> normal;
-  float area;
   /// The connected air that it bounds, and its share in giving back that one's MassDefects.
   int region;
   float share_of_region;
-  /// See unresolved_share_at.
-  float unresolved_share;
-  /// Takes the links' wall terms, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
-  std::array<float, 6> velocity_per_wall_term;
-  SlipWays slip_ways;
+  float area;
   /// The sum of 6 w c over the links, in step_units. A tilted wall is a staircase of links, through whose
   /// steps slipping air passes; this times the slip is the mass that leaves the cell that way.
   Triple<std::int8_t> step;
@@ -46,17 +38,29 @@ struct alignas(16) WallCell {
                {static_cast<float>(step[0]), static_cast<float>(step[1]), static_cast<float>(step[2])}, slip);
   }
 
-  LBM_INLINE Triple<float> velocity(float drive, const Triple<float>& wall_terms) const {
-    const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_wall_term;
-    return {drive * inner_product({xx, xy, zx}, wall_terms), drive * inner_product({xy, yy, yz}, wall_terms),
-            drive * inner_product({zx, yz, zz}, wall_terms)};
-  }
-
   LBM_INLINE Triple<float> tangential(Triple<float> vector) const {
     const float across = inner_product(vector, normal);
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) vector[axis] = fma(-across, normal[axis], vector[axis]);
     return vector;
+  }
+};
+
+/// The same with all that the law of the wall needs.
+struct alignas(16) WallCell : WallPiece {
+  WallLaw law;
+  /// See unresolved_share_at.
+  float unresolved_share;
+  /// The offset of the cell farther out whose air the law is applied to.
+  Index sample;
+  /// Takes the links' wall terms, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
+  std::array<float, 6> velocity_per_wall_term;
+  SlipWays slip_ways;
+
+  LBM_INLINE Triple<float> velocity(float drive, const Triple<float>& wall_terms) const {
+    const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_wall_term;
+    return {drive * inner_product({xx, xy, zx}, wall_terms), drive * inner_product({xy, yy, yz}, wall_terms),
+            drive * inner_product({zx, yz, zz}, wall_terms)};
   }
 };
 
@@ -69,7 +73,7 @@ struct MassDefects {
   int count = 0;
 
   /// What a cell gives back in this step.
-  LBM_INLINE double correction(const WallCell& wall) const {
+  LBM_INLINE double correction(const WallPiece& wall) const {
     return wall.share_of_region * mass_corrections[wall.region];
   }
 };
@@ -119,7 +123,7 @@ LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const T
 /// What to add to the shear stress along the wall of a cell's next state. The momentum that a cell passes on
 /// is the mean of its stress before and after collision; `passed` is twice that, across the wall. What is
 /// added comes back reversed from the collision, and so passes on half of its opposite.
-LBM_INLINE Triple<float> added_shear(const WallCell& wall, const WallEffect& effect,
+LBM_INLINE Triple<float> added_shear(const WallPiece& wall, const WallEffect& effect,
                                      const Triple<float>& passed) {
   Triple<float> shear = wall.tangential(passed);
   LBM_UNROLL

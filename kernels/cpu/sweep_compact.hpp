@@ -202,12 +202,13 @@ struct Sweeper<Compact<PlanarPacking>> {
     const int place = place_in_group(offset);
     const std::uint32_t boundary = group.boundary >> place & ((1U << width) - 1);
     const std::uint32_t solid = group.solid >> place & ((1U << width) - 1);
-    const Correction* correction = boundary != 0 ? find_correction(to, group, place) : nullptr;
-    for (std::uint32_t rest = boundary; rest != 0; rest &= rest - 1, ++correction) {
+    std::uint32_t number = boundary != 0 ? group.boundary_number(place) : 0;
+    for (std::uint32_t rest = boundary; rest != 0; rest &= rest - 1) {
+      const Correction correction = Corrections(to).get(number++);
       const std::uint32_t others = ~(rest & -rest);
       LBM_UNROLL
       for (int n = 0; n < kept_count; ++n) {
-        m[kept_entry(n)] = m[kept_entry(n)] + zero_where(others, Pack(correction->moments[n]));
+        m[kept_entry(n)] = m[kept_entry(n)] + zero_where(others, Pack(correction[n]));
       }
     }
     if (solid != 0) {

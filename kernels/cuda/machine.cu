@@ -44,8 +44,16 @@ struct WarpTally {
 
 constexpr int task_block = 128;
 
+/// How many blocks a multiprocessor should hold, of those tasks for which the compiler would take too many
+/// registers.
 template <class Machine, class Task>
-__global__ void __launch_bounds__(task_block)
+constexpr int least_blocks = !std::same_as<typename Machine::Real, float>  ? 0
+                             : std::same_as<Task, ApplyBoundaryConditions> ? 4
+                             : std::same_as<Task, ExchangeAtPorts>         ? 5
+                                                                           : 0;
+
+template <class Machine, class Task>
+__global__ void __launch_bounds__(task_block, least_blocks<Machine, Task>)
     run_task(const Index first_block, const __grid_constant__ Task task) {
   const Index item = (first_block + blockIdx.x) * blockDim.x + threadIdx.x;
   WarpTally tally;

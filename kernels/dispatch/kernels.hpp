@@ -40,7 +40,6 @@ struct Queue {
   void* stream = nullptr;
   int most_threads_per_block = 0;
   int most_blocks = 0;
-  int most_shared_bytes = 0;
   int multiprocessors = 0;
 
   /// CPU: the OpenMP threads, and a private stretch of memory for each.
@@ -94,8 +93,8 @@ using Kernels =
                 MoveWords, EvaluateMedium, Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum,
                 ComputeFaceFluxes, AddBoundaryFluxes, Advect, ApplyScalarSources, ApplyChange, UpdateBudgets,
                 ApplyBuoyancy, AverageScalars, ReadValues, InterpolateValues, MeasureValues,
-                ApplyMomentumSources, ControlFans, SampleForSlopes, MeasureWallTerms, OfferParcels,
-                ExchangeAtPorts, CollectParcels, MeasureInterface, CopySlots, OfferScalars, CrossWithMass,
-                CrossWithScalar, RegisterFluxes, EmptyRegister>;
+                ApplyMomentumSources, ControlFans, SampleForSlopes, MeasureWallTerms, CollideRim,
+                OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim, MeasureInterface, CopySlots,
+                OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes, EmptyRegister>;
 
 }  // namespace lbm

@@ -51,7 +51,7 @@ struct Field {
   void* data;
   CellMask mask;
   CellMap cells;
-  /// `correction_bytes` for each boundary cell.
+  /// `correction_bytes` for each boundary cell, in whole groups.
   void* corrections = nullptr;
 };
 

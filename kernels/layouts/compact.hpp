@@ -10,8 +10,48 @@ inline constexpr int compact_group_bytes = group_size * compact_cell_bytes;
 
 /// Moments to add to what streams into a boundary cell, by kept entry. The sweep adds them before it rounds
 /// the third order: a cell that still lacks its cut links is far from equilibrium, and would round badly.
-struct alignas(16) Correction {
-  std::array<float, kept_count> moments;
+using Correction = std::array<float, kept_count>;
+
+/// Those of some consecutive boundary cells. The last moments stand apart, so that the rest of each fills the
+/// 64 bytes in which a GPU moves memory.
+struct CorrectionGroup {
+  struct alignas(16) Most : std::array<float, kept_count - 1> {};
+
+  std::array<Most, group_size> most;
+  std::array<float, group_size> last;
+};
+
+/// A field's corrections, by the numbers of its boundary cells.
+class Corrections {
+ public:
+  LBM_INLINE explicit Corrections(const Field& field)
+      : groups_(static_cast<CorrectionGroup*>(field.corrections)) {}
+
+  LBM_INLINE CorrectionGroup::Most& most(std::uint32_t number) const {
+    return groups_[number / group_size].most[number % group_size];
+  }
+  LBM_INLINE float& last(std::uint32_t number) const {
+    return groups_[number / group_size].last[number % group_size];
+  }
+
+  LBM_INLINE Correction get(std::uint32_t number) const {
+    const CorrectionGroup::Most some = most(number);
+    Correction correction;
+    LBM_UNROLL
+    for (int n = 0; n < kept_count; ++n) correction[n] = n + 1 < kept_count ? some[n] : last(number);
+    return correction;
+  }
+
+  LBM_INLINE void put(std::uint32_t number, const Correction& correction) const {
+    CorrectionGroup::Most some;
+    LBM_UNROLL
+    for (int n = 0; n + 1 < kept_count; ++n) some[n] = correction[n];
+    most(number) = some;
+    last(number) = correction.back();
+  }
+
+ private:
+  CorrectionGroup* groups_;
 };
 
 /// The state before collision in 56 bytes a cell, group by group. `Packing` arranges the words of a group in
@@ -28,9 +68,7 @@ class Compact {
   LBM_INLINE static Index bytes(const CellMap& cells) { return cells.group_count() * compact_group_bytes; }
 
   LBM_INLINE explicit Compact(const Field& field)
-      : groups_(static_cast<Group*>(field.data)),
-        corrections_(static_cast<Correction*>(field.corrections)),
-        mask_(field.mask) {}
+      : groups_(static_cast<Group*>(field.data)), corrections_(field), mask_(field.mask) {}
 
   /// A row is one stream of memory, which needs no help.
   LBM_INLINE void look_ahead(Index /*offset*/) const {}
@@ -73,11 +111,11 @@ class Compact {
                           std::uint32_t repeated) const {
     const Moments<T> moments = to_moments(change);
     for (int l = 0; l < count; ++l) {
-      Correction& stored = corrections_[mask_.boundary_number(where[l])];
-      Correction correction = (repeated >> l & 1U) != 0 ? stored : Correction{};
+      const std::uint32_t number = mask_.boundary_number(where[l]);
+      Correction correction = (repeated >> l & 1U) != 0 ? corrections_.get(number) : Correction{};
       LBM_UNROLL
-      for (int n = 0; n < kept_count; ++n) correction.moments[n] += lane(moments[kept_entry(n)], l);
-      stored = correction;
+      for (int n = 0; n < kept_count; ++n) correction[n] += lane(moments[kept_entry(n)], l);
+      corrections_.put(number, correction);
     }
   }
 
@@ -86,13 +124,8 @@ class Compact {
   static_assert(sizeof(Group) == compact_group_bytes);
 
   Group* groups_;
-  Correction* corrections_;
+  Corrections corrections_;
   CellMask mask_;
 };
-
-/// The correction of the first boundary cell at or after a place in a group.
-LBM_INLINE const Correction* find_correction(const Field& field, const CellGroup& group, int place) {
-  return static_cast<const Correction*>(field.corrections) + group.boundary_number(place);
-}
 
 }  // namespace lbm

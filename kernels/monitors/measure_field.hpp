@@ -11,23 +11,30 @@ namespace lbm {
 struct FieldTotals {
   ExactSum density_excess;
   ExactSum speed_squared;
+  /// If asked for: the sixth and the eighth power of the speed, in tenths of a cell per step.
+  ExactSum sixth_powers, eighth_powers;
   /// The bits of doubles: for numbers that are not negative they sort like the numbers.
   Word largest_speed_squared = 0, largest_density_excess = 0;
+  /// Of the cells that are no boundary cells.
+  Word largest_open_density_excess = 0;
+
+  static constexpr double speed_unit = 0.1;
 };
 
 struct MeasureField {
-  /// Each item ends in atomics on the same few words, so it should be worth them.
-  static constexpr Index stretches_per_item = 8;
-
   Field field;
   Medium medium;
   Box box;
   Clock* clock;
   FieldTotals* totals;
+  bool takes_powers;
+
+  /// Each item ends in atomics on the same few words, so it should be worth them.
+  LBM_INLINE Index stretches_per_item() const { return field.cells.is_dense() ? 8 : 32; }
 
   template <class Machine>
   LBM_INLINE Index items() const {
-    return ceil_div(field.cells.stretch_count(), stretches_per_item) * Machine::threads_per_row;
+    return ceil_div(field.cells.stretch_count(), stretches_per_item()) * Machine::threads_per_row;
   }
 
   template <class Machine>
@@ -36,13 +43,16 @@ struct MeasureField {
     constexpr int width = lane_count<Pack>;
     constexpr int team = Machine::threads_per_row;
     const typename Machine::View view(field);
-    const Index first = item / team * stretches_per_item;
+    const Index first = item / team * stretches_per_item();
 
     ExactSum density_excess;
     ExactSum speed_squared;
+    ExactSum sixth_powers;
+    ExactSum eighth_powers;
     double largest = 0;
     double densest = 0;
-    for (Index number = first; number < lesser(first + stretches_per_item, field.cells.stretch_count());
+    double densest_open = 0;
+    for (Index number = first; number < lesser(first + stretches_per_item(), field.cells.stretch_count());
          ++number) {
       const Stretch stretch = field.cells.stretch(number);
       if (!box.rows().holds(stretch.start)) continue;
@@ -50,6 +60,7 @@ struct MeasureField {
            x += team * width) {
         const Index at = stretch.row + x;
         const std::uint32_t left_out = field.mask.solid(at) | lanes_outside<width>(x);
+        const std::uint32_t bounded = field.mask.groups[group_of(at)].boundary >> place_in_group(at);
         const Cumulants<Pack> state = view.template load<Pack>(at);
         clock->report_faults(at, has_blown_up(state) & ~left_out);
         const Triple<Pack> u = air_velocity(state, medium.local<Pack>(at));
@@ -61,11 +72,19 @@ struct MeasureField {
           speed_squared.add(square);
           largest = square > largest ? square : largest;
           densest = greater(densest, double{abs(lane(excess, l))});
+          if ((bounded >> l & 1U) == 0) densest_open = greater(densest_open, double{abs(lane(excess, l))});
+          if (!takes_powers) continue;
+          const double scaled = square * (1 / (FieldTotals::speed_unit * FieldTotals::speed_unit));
+          sixth_powers.add(scaled * scaled * scaled);
+          eighth_powers.add(scaled * scaled * scaled * scaled);
         }
       }
     }
     tally.add(totals->density_excess, density_excess);
     tally.add(totals->speed_squared, speed_squared);
+    tally.add(totals->sixth_powers, sixth_powers);
+    tally.add(totals->eighth_powers, eighth_powers);
+    atomic_max(totals->largest_open_density_excess, same_bits<Word>(densest_open));
     atomic_max(totals->largest_speed_squared, same_bits<Word>(largest));
     atomic_max(totals->largest_density_excess, same_bits<Word>(densest));
   }

@@ -7,43 +7,33 @@ namespace lbm {
 
 /// Where a wall crosses an interface, some parcels meet it that no cut link counts, and some that one counts
 /// do not. This adds the momentum that the air lost in that way in the last step to the wall's force.
-struct MeasureInterface : RimTask {
-  const ParcelStart* starts;
+struct MeasureInterface : RimLinkTask {
+  const RimCell* cells;
+  CellMap map;
   /// The rim cells that have cut links.
   Boundary walled;
   Cell origin;
   PatchTotals<ExactSum>* totals;
 
   template <class Machine>
-  LBM_INLINE Index items() const {
-    return count;
-  }
-
-  template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
-    const RimCell& cell = cells[item];
+    const RimCell& cell = cells[links[item].cell];
     if (cell.walled == RimCell::none) return;
     const BoundaryCell& wall = walled.cells[cell.walled];
-    Index number = cell.first_link;
-    Index parcel = cell.first_parcel;
-    for (int j = 0; j < direction_count; ++j) {
-      if (!contains(cell.links, j)) continue;
-      const double momentum = lost_along(static_cast<const typename Machine::Real*>(values), number, parcel);
-      parcel += links[number++].parcels;
-      const Index cut = contains(wall.cut, j) ? wall.link_among(bit(j)) : wall.first_link;
-      add_to_patch({{component(j, 0) * momentum, component(j, 1) * momentum, component(j, 2) * momentum}},
-                   origin + from.cells.cell_at(cell.offset), totals[walled.links[cut].patch], tally);
-    }
+    const int j = links[item].direction;
+    const double momentum = lost_along(static_cast<const typename Machine::Real*>(values), item);
+    const Index cut = contains(wall.cut, j) ? wall.link_along(j) : wall.first_link;
+    add_to_patch({{component(j, 0) * momentum, component(j, 1) * momentum, component(j, 2) * momentum}},
+                 origin + map.cell_at(cell.offset), totals[walled.links[cut].patch], tally);
   }
 
  private:
   template <class Real>
-  LBM_INLINE double lost_along(const Real* numbers, Index number, Index first_parcel) const {
+  LBM_INLINE double lost_along(const Real* numbers, Index number) const {
     const RimLink link = links[number];
-    const double reflection =
-        link.end == RimLink::End::in_fine ? junction_reflection(double{per_child} * link.parcels) : 0;
+    const auto reflection = reflection_of<double>(link);
     double lost = (link.end == RimLink::End::at_wall ? 1 : 2) * double{numbers[slots.kept(number)]};
-    for (Index n = first_parcel; n < first_parcel + link.parcels; ++n) {
+    for (Index n = link.first_parcel; n < Index{link.first_parcel} + link.parcels; ++n) {
       const ParcelTarget target = targets[n];
       const double offered = per_child * double{numbers[slots.entering(target.half, target.port)]};
       const double returned =

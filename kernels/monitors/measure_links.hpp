@@ -60,69 +60,68 @@ struct MeasureLinks {
     const LinkPopulations<Machine> traffic(field, medium, boundary, *clock, batch);
     for (int l = 0; l < traffic.count(); ++l) {
       const BoundaryCell cell = traffic.cell(l);
-      std::array<Crossing<typename Machine::Real>, direction_count> crossings{};
-      int number = 0;
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i != rest_direction && contains(cell.cut, i)) crossings[i] = traffic.cross(l, cell, i, number++);
-      }
-      if (inflows != nullptr) {
-        float* const own = inflows + (batch * traffic.width + l) * direction_count;
-        LBM_UNROLL
-        for (int i = 0; i < direction_count; ++i) own[i] = static_cast<float>(crossings[i].whole_inflow());
+      float* const own_inflows =
+          inflows == nullptr ? nullptr : inflows + (batch * traffic.width + l) * direction_count;
+      for (int i = 0; i < direction_count && own_inflows != nullptr; ++i) own_inflows[i] = 0;
+      if (cell.cut == 0) continue;
+      const bool is_at_junction = links_of_one_patch(cell, cell.cut) != cell.cut;
+      if (traffic.only_bounces(cell) && !is_at_junction && inflows == nullptr) {
+        add_cell<true>(traffic, l, cell.cut, 0, tally);
         continue;
       }
-      const double shared_pressure = is_at_junction(cell) ? traffic.density_excess(l) / 3.0 : 0;
       // One round for each patch that the cell touches.
       for (Directions left = cell.cut; left != 0;) {
-        PatchTotals<double> sum{};
-        int patch = -1;
-        const Directions before = left;
-        LBM_UNROLL
-        for (int i = 0; i < direction_count; ++i) {
-          if (i == rest_direction || !contains(left, i) || (patch >= 0 && crossings[i].link.patch != patch))
-            continue;
-          patch = crossings[i].link.patch;
-          left &= ~bit(i);
-          add(i, crossings[i],
-              contains(cell.outlet, i) ? traffic.density_excess(l) / 3.0 : traffic.pressure(l),
-              shared_pressure, sum);
-        }
-        if (traffic.walls() != nullptr) add_wall(traffic, l, before & ~left, crossings, sum);
-        add_to_patch(sum, origin + field.cells.cell_at(cell.offset), totals[patch], tally);
+        const Directions some = links_of_one_patch(cell, left);
+        add_cell<false>(traffic, l, some, is_at_junction ? traffic.density_excess(l) / 3.0 : 0, tally,
+                        own_inflows);
+        left &= ~some;
       }
     }
   }
 
  private:
-  LBM_INLINE bool is_at_junction(const BoundaryCell& cell) const {
-    const CutLink* const links = boundary.links + cell.first_link;
-    for (int n = 1; n < count_bits(cell.cut); ++n) {
-      if (links[n].patch != links[0].patch) return true;
-    }
-    return false;
+  /// Of some links, those with the patch of the first.
+  LBM_INLINE Directions links_of_one_patch(const BoundaryCell& cell, Directions some) const {
+    const int patch = boundary.links[cell.link_among(some)].patch;
+    Directions found = 0;
+    for (Directions left = some; left != 0; left &= left - 1)
+      found |= boundary.links[cell.link_among(left)].patch == patch ? left & -left : 0;
+    return found;
   }
 
-  /// Of some of a cell's links. Friction is what they exchange along the wall, less the pressure and the
-  /// momentum of the air that slips through them.
-  template <class Machine, class Crossings>
-  LBM_INLINE void add_wall(const LinkPopulations<Machine>& traffic, int l, Directions some,
-                           const Crossings& crossings, PatchTotals<double>& sum) const {
-    const WallCell& wall = traffic.walls()[l];
-    if ((some & wall.links) == 0) return;
+  /// Of some links of one patch. Friction is what they exchange along the wall, less the pressure and the
+  /// momentum of the air that slips through them. Most cells only bounce, and get code of their own that fits
+  /// a GPU's cache.
+  template <bool OnlyBounces, class Machine>
+  LBM_INLINE void add_cell(const LinkPopulations<Machine>& traffic, int l, Directions some,
+                           double shared_pressure, typename Machine::Tally& tally,
+                           float* own_inflows = nullptr) const {
+    const BoundaryCell cell = traffic.cell(l);
+    const WallPiece& wall = traffic.wall(l);
     const double isotropic =
         6 * double{traffic.pressure(l)} - 3 * inner_product(traffic.slip(l), traffic.slip(l));
+    PatchTotals<double> sum{};
     Triple<float> exchanged{};
     LBM_UNROLL
     for (int i = 0; i < direction_count; ++i) {
-      if (i == rest_direction || !contains(some & wall.links, i)) continue;
-      const double moved = double{crossings[i].slip} - double{crossings[i].inflow};
-      const auto momentum = static_cast<float>(double{crossings[i].leaving} + double{crossings[i].returning} -
-                                               weight(i) * isotropic - moved * moved / (4 * weight(i)));
+      if (i == rest_direction || !contains(some, i)) continue;
+      const auto crossing = OnlyBounces
+                                ? traffic.bounce(l, i, read_entry(boundary.links + cell.link_along(i)))
+                                : traffic.cross(l, cell, i);
+      if (own_inflows != nullptr) own_inflows[i] = static_cast<float>(crossing.whole_inflow());
+      const bool is_outlet = !OnlyBounces && contains(cell.outlet, i);
+      add(i, crossing, is_outlet ? traffic.density_excess(l) / 3.0 : traffic.pressure(l), shared_pressure,
+          sum);
+      if (!contains(wall.links, i)) continue;
+      const double moved = double{crossing.slip} - double{crossing.inflow};
+      const auto momentum = static_cast<float>(double{crossing.leaving} + double{crossing.returning} -
+                                               weight(i) * isotropic - moved * moved * (0.25 / weight(i)));
       LBM_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        exchanged[axis] += static_cast<float>(component(i, axis)) * momentum;
+      for (int axis = 0; axis < 3; ++axis) {
+        if (component(i, axis) != 0) exchanged[axis] += static_cast<float>(component(i, axis)) * momentum;
+      }
     }
+    if (own_inflows != nullptr) return;
     const Triple<float> friction = wall.tangential(exchanged);
     // The patch of the wall's first link takes the momentum of the mass that the cell gives back.
     const double correction =
@@ -132,6 +131,8 @@ struct MeasureLinks {
       sum.friction[axis] = friction[axis];
       sum.force[axis] += correction * traffic.velocity(l)[axis];
     }
+    add_to_patch(sum, origin + field.cells.cell_at(cell.offset),
+                 totals[boundary.links[cell.link_among(some)].patch], tally);
   }
 
   /// Where patches meet, a diagonal link has the pressure on both. So `shared_pressure` is taken off all

@@ -16,6 +16,7 @@ struct BatchTask {
   const Clock* clock;
   const Entry* cells;
   Index count;
+  const Strand* strands;
   InterfaceSlots slots;
   void* values;
 
@@ -56,67 +57,101 @@ struct ExchangeAtPorts : BatchTask<BorderCell> {
     const Batch<Pack> some = batch<Pack>(item);
     const Real* const entering = static_cast<const Real*>(values) + slots.entering(half, 0);
     Real* const leaving = static_cast<Real*>(values) + slots.leaving(half, 0);
-    for (int l = 0; l < some.count; ++l) {
-      prefetch(entering + some.cells[l].first_port);
-      prefetch(to.mask.groups + group_of(some.offsets[l]));
-    }
-    const Populations<Pack> sent = to_populations(collide(
-        typename Machine::View(from).template load<Pack>(some.offsets), medium.local<Pack>(some.offsets)));
+    std::array<BorderCell, lane_count<Pack>> border;
+    for (int l = 0; l < some.count; ++l) border[l] = read_entry(some.cells + l);
+    // All loads come before the first store, so that none waits for another.
+    const Cumulants<Pack> state = typename Machine::View(from).template load<Pack>(some.offsets);
     Populations<Pack> change{};
     for (int l = 0; l < some.count; ++l) {
-      const BorderCell cell = some.cells[l];
-      std::uint32_t number = 0;
+      prefetch(to.mask.groups + group_of(some.offsets[l]));
+      const LinkNumbers ports(strands, item * lane_count<Pack> + l);
       LBM_UNROLL
       for (int i = 0; i < direction_count; ++i) {
-        if (i == rest_direction || !contains(cell.ports, i)) continue;
-        const Real out = lane(sent[opposite(i)], l);
-        Real in = entering[cell.first_port + number];
-        if (cell.first_reflection != BorderCell::no_reflections)
-          in = fma(-Real(reflections[cell.first_reflection + 2 * number + half]), out, in);
-        leaving[cell.first_port + number++] = out;
-        set_lane(change[i], l, in);
+        if (i != rest_direction && contains(border[l].ports, i)) set_lane(change[i], l, entering[ports[i]]);
+      }
+    }
+    const Populations<Pack> sent = to_populations(collide(state, medium.local<Pack>(some.offsets)));
+    for (int l = 0; l < some.count; ++l) {
+      const LinkNumbers ports(strands, item * lane_count<Pack> + l);
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (i != rest_direction && contains(border[l].ports, i))
+          leaving[ports[i]] = lane(sent[opposite(i)], l);
+      }
+      if (border[l].first_reflection == BorderCell::no_reflections) continue;
+      const float* reflection = reflections + border[l].first_reflection + half;
+      LBM_UNROLL
+      for (int i = 0; i < direction_count; ++i) {
+        if (i == rest_direction || !contains(border[l].ports, i)) continue;
+        set_lane(change[i], l, fma(-Real(*reflection), lane(sent[opposite(i)], l), lane(change[i], l)));
+        reflection += 2;
       }
     }
     typename Machine::View(to).correct(some.offsets, some.count, change, 0);
   }
 };
 
-/// A task of the rim cells.
-struct RimTask : BatchTask<RimCell> {
+/// A task with an item for each link of the rim cells.
+struct RimLinkTask {
+  const Clock* clock;
   const RimLink* links;
+  Index count;
   const ParcelTarget* targets;
+  const ParcelStart* starts;
   /// One over the number of a cell's children.
   float per_child;
+  InterfaceSlots slots;
+  void* values;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return count;
+  }
+
+  template <class Real>
+  LBM_INLINE Real reflection_of(const RimLink& link) const {
+    return link.end == RimLink::End::in_fine ? junction_reflection(Real(per_child) * link.parcels) : Real(0);
+  }
 };
 
-/// Corrects a coarse step at the rim cells, by what the two fine steps have taken and given.
-struct CollectParcels : RimTask {
+/// Adds up what comes back along each link, from what the two fine steps have taken and given.
+struct CollectParcels : RimLinkTask {
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
+    Real* const numbers = static_cast<Real*>(values);
+    const RimLink& link = read_entry(links + item);
+    if (clock->has_stopped) return;
+    Real given = 0;
+    for (int n = 0; n < link.parcels; ++n) {
+      const ParcelTarget target = targets[Index{link.first_parcel} + n];
+      given += numbers[slots.leaving(target.returning_half(), target.port)];
+    }
+    given *= Real(per_child);
+    given = fma(reflection_of<Real>(link), given, given);
+    if (link.end == RimLink::End::in_coarse) given -= numbers[slots.withheld(link.reverse)];
+    numbers[slots.carried(item)] = numbers[slots.kept(item)] + given;
+  }
+};
+
+/// Corrects a coarse step at the rim cells by that.
+struct CorrectRim : BatchTask<RimCell> {
   Field to;
 
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
-    using Real = typename Machine::Real;
     using Pack = typename Machine::Pack;
     if (clock->has_stopped) return;
     const Batch<Pack> some = batch<Pack>(item);
-    const Real* const numbers = static_cast<const Real*>(values);
+    const auto* const carried = static_cast<const typename Machine::Real*>(values) + slots.carried(0);
     Populations<Pack> change{};
     for (int l = 0; l < some.count; ++l) {
-      const RimCell& cell = some.cells[l];
-      Index number = cell.first_link;
-      const ParcelTarget* target = targets + cell.first_parcel;
+      const RimCell& cell = read_entry(some.cells + l);
+      const LinkNumbers links(strands, item * lane_count<Pack> + l);
       LBM_UNROLL
       for (int j = 0; j < direction_count; ++j) {
-        if (j == rest_direction || !contains(cell.links, j)) continue;
-        const RimLink link = links[number];
-        Real given = 0;
-        for (const ParcelTarget* const end = target + link.parcels; target != end; ++target)
-          given += numbers[slots.leaving(target->returning_half(), target->port)];
-        given *= Real(per_child);
-        if (link.end == RimLink::End::in_fine)
-          given = fma(junction_reflection(Real(per_child) * link.parcels), given, given);
-        if (link.end == RimLink::End::in_coarse) given -= numbers[slots.withheld(link.reverse)];
-        set_lane(change[opposite(j)], l, numbers[slots.kept(number++)] + given);
+        if (j != rest_direction && contains(cell.links, j))
+          set_lane(change[opposite(j)], l, carried[links[j]]);
       }
     }
     typename Machine::View(to).correct(some.offsets, some.count, change, 0);

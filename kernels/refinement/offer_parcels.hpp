@@ -71,14 +71,13 @@ struct MeasureWallTerms {
       const BoundaryCell cell = traffic.cell(l);
       Real* const terms = static_cast<Real*>(values) + slots.wall_term(batch * traffic.width + l, 0);
       Real gain = 0;
-      int number = 0;
       for (int i = 0; i < direction_count; ++i) {
         if (!contains(cell.cut, i)) continue;
-        const Crossing<Real> crossing = traffic.cross(l, cell, i, number++);
+        const Crossing<Real> crossing = traffic.cross(l, cell, i);
         terms[i] = crossing.slip - crossing.inflow;
         gain = fma(Real(crossing.open.net_share()), crossing.slip, gain);
       }
-      if (gain != 0) tally.add(boundary.mass_defects.present[traffic.walls()[l].region], ExactSum::of(gain));
+      if (gain != 0) tally.add(boundary.mass_defects.present[traffic.wall(l).region], ExactSum::of(gain));
     }
   }
 };
@@ -92,43 +91,37 @@ LBM_INLINE T interface_slope(T before, T after) {
   return greater(lowest, lesser(highest, T(0.5) * (before + after)));
 }
 
-/// Begins a coarse step: shares out what the rim cells send among its parcels. Each gets the population at
-/// the middle of its own fine link, F + offset . G + delay H, which makes the interface of second order.
-struct OfferParcels : RimTask {
-  const ParcelStart* starts;
-
+/// Begins a coarse step: notes what the rim cells send, with their velocities and slopes.
+struct CollideRim : BatchTask<RimCell> {
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
     using Real = typename Machine::Real;
     using Pack = typename Machine::Pack;
     if (clock->has_stopped) return;
+    Real* const numbers = static_cast<Real*>(values);
     const Batch<Pack> some = batch<Pack>(item);
     const Cumulants<Pack> state = typename Machine::View(from).template load<Pack>(some.offsets);
     const Local<Pack> local = medium.local<Pack>(some.offsets);
     const Triple<Pack> u = air_velocity(state, local);
     const Populations<Pack> sent = to_populations(collide(state, local));
-    Triple<Air<Pack>> slopes{};
-    Directions any = 0;
     for (int l = 0; l < some.count; ++l) {
+      const RimCell& cell = read_entry(some.cells + l);
+      const Index number = item * lane_count<Pack> + l;
       const Air<Real> own{lane(state.density_excess(), l), lane(u[0], l), lane(u[1], l), lane(u[2], l)};
+      const Triple<Air<Real>> slopes{slope_along(0, cell, own), slope_along(1, cell, own),
+                                     slope_along(2, cell, own)};
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        const Air<Real> slope = slope_along(axis, some.cells[l], own);
+        numbers[slots.velocity(axis, number)] = own[1 + axis];
         LBM_UNROLL
-        for (int n = 0; n < InterfaceSlots::per_sample; ++n) set_lane(slopes[axis][n], l, slope[n]);
+        for (int n = 0; n < InterfaceSlots::per_sample; ++n)
+          numbers[slots.slope(axis, n, number)] = slopes[axis][n];
       }
-      any |= some.cells[l].links;
-    }
-    std::array<std::uint32_t, lane_count<Pack>> parcels_done{};
-    LBM_UNROLL
-    for (int j = 0; j < direction_count; ++j) {
-      if (j == rest_direction || !contains(any, j)) continue;
-      const Air<Pack> rates = rates_of(j, u, slopes);
-      for (int l = 0; l < some.count; ++l) {
-        if (contains(some.cells[l].links, j))
-          parcels_done[l] += offer<Machine, Real>(
-              some.cells[l], j, parcels_done[l], lane(sent[j], l),
-              {lane(rates[0], l), lane(rates[1], l), lane(rates[2], l), lane(rates[3], l)});
+      const LinkNumbers links(strands, number);
+      LBM_UNROLL
+      for (int j = 0; j < direction_count; ++j) {
+        if (j != rest_direction && contains(cell.links, j))
+          numbers[slots.carried(links[j])] = lane(sent[j], l);
       }
     }
   }
@@ -155,59 +148,38 @@ struct OfferParcels : RimTask {
     }
     return slope;
   }
+};
 
-  /// For a quarter of a cell or of a step: G, the slopes of an equilibrium population along the three axes,
-  /// and H, its change along its own way.
-  template <class T>
-  LBM_INLINE static Air<T> rates_of(int j, const Triple<T>& u, const Triple<Air<T>>& slopes) {
-    const auto along_link = [j](T x, T y, T z) {
-      const Triple<T> vector{x, y, z};
-      T sum(0);
-      LBM_UNROLL
-      for (int a = 0; a < 3; ++a)
-        sum = component(j, a) > 0 ? sum + vector[a] : component(j, a) < 0 ? sum - vector[a] : sum;
-      return sum;
-    };
-    const T quarter(weight(j) / 4);
-    const T per_density = fma(T(3), along_link(u[0], u[1], u[2]), T(1));
-    Air<T> rates;
-    Triple<T> stretch;
-    LBM_UNROLL
-    for (int b = 0; b < 3; ++b) {
-      const Air<T>& slope = slopes[b];
-      stretch[b] = along_link(slope[1], slope[2], slope[3]);
-      const T energy = fma(u[0], slope[1], fma(u[1], slope[2], u[2] * slope[3]));
-      rates[b] = quarter * fma(per_density, fma(T(3), stretch[b], slope[0]), T(-3) * energy);
-    }
-    rates[3] = quarter * fma(T(3), along_link(stretch[0], stretch[1], stretch[2]),
-                             -(slopes[0][1] + slopes[1][2] + slopes[2][3]));
-    return rates;
-  }
+/// Shares out what each link carries among its parcels. Each gets the population at the middle of its own
+/// fine link, F + offset . G + delay H, which makes the interface of second order.
+struct OfferParcels : RimLinkTask {
+  const RimCell* cells;
 
-  /// Fills the parcels of one link, after `done` of its cell's, and returns their number.
-  template <class Machine, class Real>
-  LBM_OUTLINE std::uint32_t offer(const RimCell& cell, int j, std::uint32_t done, Real sent,
-                                  Air<Real> rates) const {
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
+    using Real = typename Machine::Real;
     Real* const numbers = static_cast<Real*>(values);
-    const Index number = Index{cell.first_link} + count_bits(cell.links & (bit(j) - 1));
-    const RimLink link = links[number];
+    const RimLink& link = read_entry(links + item);
+    if (clock->has_stopped) return;
+    const Real sent = numbers[slots.carried(item)];
+    const std::array<Real, 4> rates = rates_of<Real>(link);
     const auto change = [&](int x, int y, int z, int delay) {
       return fma(Real(x), rates[0], fma(Real(y), rates[1], fma(Real(z), rates[2], Real(delay) * rates[3])));
     };
-    const bool ends_in_fine = link.end == RimLink::End::in_fine;
-    const Real reflection = ends_in_fine ? junction_reflection(Real(per_child) * link.parcels) : Real(0);
+    const Real reflection = reflection_of<Real>(link);
     const Real middle =
         link.parcels == 0
             ? sent
             : sent - change(link.sums[0], link.sums[1], link.sums[2], link.sums[3]) / link.parcels;
-    const Real wall_term =
-        link.end == RimLink::End::at_wall ? numbers[slots.wall_term(cell.walled, j)] : Real(0);
+    const Real wall_term = link.end == RimLink::End::at_wall
+                               ? numbers[slots.wall_term(cells[link.cell].walled, link.direction)]
+                               : Real(0);
     // Counted from what the link sends, so that a uniform stream meets no rounding.
     Real excess = 0;
     Real made = 0;
-    for (Index n = Index{cell.first_parcel} + done, end = n + link.parcels; n < end; ++n) {
-      const ParcelTarget target = targets[n];
-      const ParcelStart start = starts[n];
+    for (int n = 0; n < link.parcels; ++n) {
+      const ParcelTarget& target = read_entry(targets + link.first_parcel + n);
+      const ParcelStart& start = read_entry(starts + link.first_parcel + n);
       Real offered = middle + change(start.x, start.y, start.z, target.half != 0 ? 1 : -1);
       if (start.bounces != 0) offered -= wall_term;
       offered = fma(reflection, offered, offered);
@@ -218,11 +190,46 @@ struct OfferParcels : RimTask {
     const Real share = Real(per_child) * link.parcels;
     const Real bounced = Real(per_child) * link.bounced * sent;
     const Real taken = fma(share, sent, Real(per_child) * excess);
-    numbers[slots.kept(number)] = ends_in_fine ? fma(Real(1) - share, sent, -Real(per_child) * excess)
-                                  : link.end == RimLink::End::at_wall ? fma(Real(per_child), made, -taken)
-                                                                      : bounced;
-    if (link.end == RimLink::End::in_coarse) numbers[slots.withheld(number)] = taken + bounced;
-    return link.parcels;
+    numbers[slots.kept(item)] = link.end == RimLink::End::in_fine
+                                    ? fma(Real(1) - share, sent, -Real(per_child) * excess)
+                                : link.end == RimLink::End::at_wall ? fma(Real(per_child), made, -taken)
+                                                                    : bounced;
+    if (link.end == RimLink::End::in_coarse) numbers[slots.withheld(item)] = taken + bounced;
+  }
+
+ private:
+  /// For a quarter of a cell or of a step: G, the slopes of an equilibrium population along the three axes,
+  /// and H, its change along its own way.
+  template <class Real>
+  LBM_INLINE std::array<Real, 4> rates_of(const RimLink& link) const {
+    const Real* const numbers = static_cast<const Real*>(values);
+    const auto dot = [](const Triple<Real>& a, const Triple<Real>& b) {
+      return fma(a[0], b[0], fma(a[1], b[1], a[2] * b[2]));
+    };
+    Triple<Real> c;
+    Triple<Real> u;
+    Real quarter(weight(rest_direction) / 4);
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      c[axis] = Real(component(link.direction, axis));
+      u[axis] = numbers[slots.velocity(axis, link.cell)];
+      if (c[axis] != 0) quarter *= Real(weight(along(0, 1)) / weight(rest_direction));
+    }
+    const Real per_density = fma(Real(3), dot(c, u), Real(1));
+    std::array<Real, 4> rates;
+    Triple<Real> stretch;
+    Real divergence = 0;
+    LBM_UNROLL
+    for (int b = 0; b < 3; ++b) {
+      const auto slope = [&](int n) { return numbers[slots.slope(b, n, link.cell)]; };
+      const Triple<Real> of_velocity{slope(1), slope(2), slope(3)};
+      stretch[b] = dot(c, of_velocity);
+      divergence += of_velocity[b];
+      rates[b] =
+          quarter * fma(per_density, fma(Real(3), stretch[b], slope(0)), Real(-3) * dot(u, of_velocity));
+    }
+    rates[3] = quarter * fma(Real(3), dot(c, stretch), -divergence);
+    return rates;
   }
 };
 

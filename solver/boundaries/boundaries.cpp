@@ -5,15 +5,20 @@
 namespace lbm {
 namespace {
 
-/// Returns how many lie in the inner rows.
+/// Returns how many lie in the inner rows. The few that leak stand together, or each would hold up a GPU's
+/// warp.
 Index put_inner_cells_first(BoundaryList& list, const Voxels& voxels) {
   std::vector<BoundaryCell> cells;
   std::vector<WallCell> walls;
   const auto take = [&, rows = inner_rows(voxels.block)](bool inner) {
-    for (std::size_t i = 0; i < list.cells.size(); ++i) {
-      if (rows.holds(voxels.bricks.map().cell_at(list.cells[i].offset)) != inner) continue;
-      cells.push_back(list.cells[i]);
-      if (list.walls.region_count > 0) walls.push_back(list.walls.cells[i]);
+    for (const bool leaks : {true, false}) {
+      for (std::size_t i = 0; i < list.cells.size(); ++i) {
+        const BoundaryCell& cell = list.cells[i];
+        if ((cell.leaking != 0) != leaks || rows.holds(voxels.bricks.map().cell_at(cell.offset)) != inner)
+          continue;
+        cells.push_back(cell);
+        if (list.walls.region_count > 0) walls.push_back(list.walls.cells[i]);
+      }
     }
     return std::ssize(cells);
   };
@@ -59,7 +64,7 @@ Boundaries::Boundaries(Device& device, const Kernels& kernels, const Voxels& vox
       walls_(device, list.walls.cells),
       open_shares_(device, list.open_shares),
       cuts_(device, cuts_of(list, corrected)),
-      corrections_(device, cuts_.count() * kernels.correction_bytes) {}
+      corrections_(device, round_up<Index>(cuts_.count(), group_size) * kernels.correction_bytes) {}
 
 Boundary Boundaries::stretch(Index first, Index end) const {
   return {cells_.data(),

@@ -54,7 +54,8 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   const Grid& grid = voxels.block.grid;
   const Cell cell = grid.cell_at(entry.offset);
   const double cell_size = voxels.block.lattice.cell_size;
-  WallCell wall{.sample = entry.offset};
+  WallCell wall{};
+  wall.sample = entry.offset;
   std::vector<WallLink> links;
   bool faces_surface = false;
   for (int face = 0; face < face_count; ++face)
@@ -100,7 +101,8 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
       static_cast<float>(length(step - dot(step, normal) * normal) + (edge ? 1 : 0.05) * wall.area);
   wall.velocity_per_wall_term = velocity_per_wall_term(links, normal);
   // With no way out, the cell lies in a gap that is too narrow for any law.
-  if (way_out(grid, entry, normal, [](int /*direction*/) { return true; }) < 0) return wall;
+  const int straightest = way_out(grid, entry, normal, [](int /*direction*/) { return true; });
+  if (straightest < 0) return wall;
   int out = way_out(grid, entry, normal, [&](int i) { return voxels.is_active(grid.follow(cell, i).cell); });
   // If another level has all cells farther out, the cell is its own sample.
   if (out < 0) out = rest_direction;
@@ -111,7 +113,9 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   wall.law = wall_law_at(setup, voxels, voxels.block.centre(cell) - height * cell_size * normal, normal,
                          distance, roughness);
   wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
-  wall.slip_ways = slip_ways(links, normal, edge);
+  // Slip follows the sample. If that slipped along a wall opposite, nothing would hold either.
+  if (!cast_ray(voxels, voxels.block.centre(cell), 2 * cell_size * link_vector(straightest)))
+    wall.slip_ways = slip_ways(links, normal, edge);
   return wall;
 }
 

@@ -146,7 +146,6 @@ class GpuDevice final : public Device {
     return {.stream = stream_.get(),
             .most_threads_per_block = std::min(properties_.maxThreadsPerBlock, properties_.maxThreadsDim[0]),
             .most_blocks = properties_.maxGridSize[0],
-            .most_shared_bytes = static_cast<int>(properties_.sharedMemPerBlockOptin),
             .multiprocessors = properties_.multiProcessorCount};
   }
 

@@ -1,7 +1,8 @@
 #include "solver/grid/tiling.hpp"
 
 #include <algorithm>
-#include <map>
+#include <limits>
+#include <queue>
 #include <tuple>
 
 namespace lbm {
@@ -9,23 +10,10 @@ namespace {
 
 enum class Work : std::uint8_t { none, ordinary, special };
 
-/// Long marches repeat fewer planes at their ends, and short ones fill the last wave of tiles better.
-int best_march(const std::vector<Box>& columns, const TileShape& shape) {
-  constexpr int planes_lost = 3;
-  std::map<int, Index> by_depth;
-  for (const Box& column : columns) ++by_depth[column.size()[2]];
-  const auto cost = [&](int march) {
-    Index tiles = 0;
-    for (const auto& [depth, count] : by_depth) tiles += count * ceil_div(depth, march);
-    return ceil_div(tiles, shape.resident) * (march + planes_lost);
-  };
-  int best = 1;
-  for (int march = 2; march <= shape.depth; ++march) best = cost(march) < cost(best) ? march : best;
-  return best;
-}
+/// What a march costs beyond its own planes.
+constexpr int planes_lost = 3;
 
-std::vector<Box> cut_into_marches(const std::vector<Box>& columns, const TileShape& shape) {
-  const int march = best_march(columns, shape);
+std::vector<Box> cut_into_marches(const std::vector<Box>& columns, int march, const TileShape& shape) {
   std::vector<Box> tiles;
   for (const Box& column : columns) {
     for (Box tile = column; tile.begin[2] < column.end[2]; tile.begin[2] += march) {
@@ -39,6 +27,45 @@ std::vector<Box> cut_into_marches(const std::vector<Box>& columns, const TileSha
     });
   }
   return tiles;
+}
+
+/// Each tile starts as soon as the device has room for it.
+Index planes_until_done(const std::vector<Box>& tiles, Index resident) {
+  std::priority_queue<Index, std::vector<Index>, std::greater<>> ends({}, std::vector<Index>(resident, 0));
+  Index last = 0;
+  for (const Box& tile : tiles) {
+    const Index end = ends.top() + tile.size()[2] + planes_lost;
+    ends.pop();
+    ends.push(end);
+    last = std::max(last, end);
+  }
+  return last;
+}
+
+void drop_empty_rows(Box& tile, const CellRuns& swept) {
+  const auto is_empty = [&](int y) {
+    return swept.count_in({{tile.begin[0], y, tile.begin[2]}, {tile.end[0], y + 1, tile.end[2]}}) == 0;
+  };
+  while (is_empty(tile.begin[1])) ++tile.begin[1];
+  while (is_empty(tile.end[1] - 1)) --tile.end[1];
+}
+
+/// Long marches repeat fewer planes at their ends, and short ones keep the device full to the end.
+std::vector<Box> best_marches(const std::vector<Box>& columns, const TileShape& shape) {
+  if (shape.depth == 1) return cut_into_marches(columns, 1, shape);
+  std::vector<Box> best;
+  Index least = std::numeric_limits<Index>::max();
+  for (int march = shape.depth; march > 0; --march) {
+    std::vector<Box> tiles = cut_into_marches(columns, march, shape);
+    Index planes = 0;
+    for (const Box& tile : tiles) planes += tile.size()[2] + planes_lost;
+    if (planes / shape.resident >= least) break;
+    if (const Index cost = planes_until_done(tiles, shape.resident); cost <= least) {
+      least = cost;
+      best = std::move(tiles);
+    }
+  }
+  return best;
 }
 
 /// What there is to do in each column of one plane of a band.
@@ -82,7 +109,12 @@ Tiling cover_with_tiles(const Rows& rows, const TileShape& shape, const CellRuns
       below = std::move(work);
     }
   }
-  return {cut_into_marches(columns.ordinary, shape), cut_into_marches(columns.special, shape)};
+  Tiling tiles{best_marches(columns.ordinary, shape), best_marches(columns.special, shape)};
+  // Tiles of one plane are joined up later, which takes equal rows.
+  if (shape.depth > 1) {
+    for (Box& tile : tiles.ordinary) drop_empty_rows(tile, swept);
+  }
+  return tiles;
 }
 
 }  // namespace lbm

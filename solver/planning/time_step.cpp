@@ -135,7 +135,9 @@ int choose_transport_steps(const Setup& setup, const FlowScales& scales, double 
 /// Sets the ramp and the first leg. Speeding the air up takes pressure, so a free step is at first shorter.
 void plan_start(const Setup& setup, const FlowScales& scales, Schedule& schedule) {
   const Timing& time = setup.time;
-  const bool starts_up = scales.has_moving_boundary && (time.ramp > 0 || !scales.starts_moving);
+  const bool speeds_up = scales.has_moving_boundary && (time.ramp > 0 || !scales.starts_moving);
+  // So does stopping a stream that starts at full speed, where it strikes a part.
+  const bool starts_up = speeds_up || (scales.has_moving_boundary && !setup.parts.empty());
   const auto stretch_for_speeds_times = [&](double factor) {
     if (!starts_up || !setup.has_free_step() || time.kept) return 1.0;
     Magnitudes faster = scales;
@@ -146,11 +148,11 @@ void plan_start(const Setup& setup, const FlowScales& scales, Schedule& schedule
   const double settling = settling_steps(setup.domain);
   schedule.ramp_steps = time.kept   ? time.kept->ramp_steps
                         : time.ramp ? *time.ramp / schedule.time_step
-                                    : (starts_up ? stretch_for_speeds_times(2) * settling : 0);
+                                    : (speeds_up ? stretch_for_speeds_times(2) * settling : 0);
   // The ramp's last sound has left when it has crossed the domain twice.
   if (schedule.ramp_steps <= settling)
     schedule.echo_steps = schedule.ramp_steps + std::min(settling / 2, schedule.ramp_steps * 2 / 3);
-  const double stretch = stretch_for_speeds_times(time.ramp == 0 ? 2 : 1.5);
+  const double stretch = stretch_for_speeds_times(schedule.ramp_steps == 0 ? 2 : 1.5);
   if (stretch < 1) {
     const double steps =
         std::max(settling, std::min(settling, schedule.ramp_steps / stretch) + settling * 3 / 8);

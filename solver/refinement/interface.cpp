@@ -12,6 +12,8 @@ Interface::Interface(const LevelParts& coarse, const LevelParts& fine, const Int
       slots_(list.slots),
       values_(coarse.device, slots_.count() * number_bytes(coarse.fields.list().storage())),
       border_(coarse.device, list.border),
+      port_strands_(coarse.device, list.port_strands),
+      link_strands_(coarse.device, list.link_strands),
       reflections_(coarse.device, list.reflections),
       rim_(coarse.device, list.rim),
       links_(coarse.device, list.links),
@@ -31,12 +33,15 @@ Interface::Interface(const LevelParts& coarse, const LevelParts& fine, const Int
                             number_bytes(coarse.fields.list().storage()));
 }
 
-RimTask Interface::rim_task() const {
-  return {{coarse_.fields.flow(), coarse_.medium, coarse_.clock, rim_.data(), rim_.count(), slots_,
-           values_.data()},
-          links_.data(),
-          targets_.data(),
-          1.0F / static_cast<float>(ratio_[0] * ratio_[1] * ratio_[2])};
+BatchTask<RimCell> Interface::cell_task() const {
+  return {coarse_.fields.flow(), coarse_.medium,       coarse_.clock, rim_.data(),
+          rim_.count(),          link_strands_.data(), slots_,        values_.data()};
+}
+
+RimLinkTask Interface::link_task() const {
+  return {coarse_.clock,   links_.data(),  links_.count(),
+          targets_.data(), starts_.data(), 1.0F / static_cast<float>(ratio_[0] * ratio_[1] * ratio_[2]),
+          slots_,          values_.data()};
 }
 
 void Interface::offer() const {
@@ -49,26 +54,28 @@ void Interface::offer() const {
   if (walled_.cell_count > 0)
     launchpad.launch(MeasureWallTerms{coarse_.fields.flow(), coarse_.medium, walled_, coarse_.clock, slots_,
                                       values_.data()});
-  launchpad.launch(OfferParcels{rim_task(), starts_.data()});
+  launchpad.launch(CollideRim{cell_task()});
+  launchpad.launch(OfferParcels{link_task(), rim_.data()});
   transfers_[InterfaceList::of_offers].run();
 }
 
 void Interface::exchange(int half) const {
   fine_.launchpad.launch(ExchangeAtPorts{{fine_.fields.flow(), fine_.medium, fine_.clock, border_.data(),
-                                          border_.count(), slots_, values_.data()},
+                                          border_.count(), port_strands_.data(), slots_, values_.data()},
                                          fine_.fields.next_flow(),
                                          reflections_.data(),
                                          half});
 }
 
 void Interface::collect() const {
-  coarse_.launchpad.launch(CollectParcels{rim_task(), coarse_.fields.next_flow()});
+  coarse_.launchpad.launch(CollectParcels{link_task()});
+  coarse_.launchpad.launch(CorrectRim{cell_task(), coarse_.fields.next_flow()});
 }
 
 void Interface::measure(PatchTotals<ExactSum>* totals) const {
   if (walled_.cell_count > 0)
-    coarse_.launchpad.launch(
-        MeasureInterface{rim_task(), starts_.data(), walled_, coarse_.block.origin, totals});
+    coarse_.launchpad.launch(MeasureInterface{link_task(), rim_.data(), coarse_.fields.flow().cells, walled_,
+                                              coarse_.block.origin, totals});
 }
 
 }  // namespace lbm

@@ -28,13 +28,15 @@ class Interface {
   void measure(PatchTotals<ExactSum>* totals) const;
 
  private:
-  RimTask rim_task() const;
+  BatchTask<RimCell> cell_task() const;
+  RimLinkTask link_task() const;
 
   LevelParts coarse_, fine_;
   Cell ratio_;
   InterfaceSlots slots_;
   Buffer<char> values_;
   Buffer<BorderCell> border_;
+  Buffer<Strand> port_strands_, link_strands_;
   Buffer<float> reflections_;
   Buffer<RimCell> rim_;
   Buffer<RimLink> links_;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "solver/base/parallel.hpp"
+#include "solver/refinement/strand_list.hpp"
 
 namespace lbm {
 
@@ -33,6 +34,7 @@ class InterfaceLister {
     list_samples();
     check_size();
     list_border(fine_links);
+    number_ports();
     list_parcels();
     share_cut_links(coarse_links);
     route();
@@ -122,7 +124,9 @@ class InterfaceLister {
 
   /// Nothing if the interface leaves the link alone.
   std::optional<RimLink> link_of(const Cell& cell, int direction, LinkKey key, Directions cut) const {
-    RimLink link{RimLink::End::at_wall, counts_[key]};
+    RimLink link{.direction = static_cast<std::uint8_t>(direction),
+                 .end = RimLink::End::at_wall,
+                 .parcels = counts_[key]};
     if (!contains(cut, direction)) {
       const Arrival end = grid_.follow(cell, direction);
       link.end = pair_.coarse.is_elsewhere(end.cell) ? RimLink::End::in_fine : RimLink::End::in_coarse;
@@ -136,24 +140,22 @@ class InterfaceLister {
   }
 
   void list_rim(LinkList& coarse_links) {
-    numbers_.assign(counts_.size(), unlisted);
-    std::uint32_t parcels = 0;
+    std::vector<std::pair<LinkKey, RimLink>> found;
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       const Cell& cell = cells_[i];
       if (!pair_.coarse.is_own(cell) || !pair_.coarse.is_active(cell)) continue;
-      RimCell rim{offset_in(coarse_, cell), 0, static_cast<std::uint32_t>(list_.links.size()), parcels};
+      RimCell rim{offset_in(coarse_, cell), 0};
       const Directions cut = pair_.coarse.cut_links(cell);
       for (int j = 0; j < direction_count; ++j) {
         const auto key = static_cast<LinkKey>(direction_count * i + j);
-        const std::optional<RimLink> link = link_of(cell, j, key, cut);
+        std::optional<RimLink> link = link_of(cell, j, key, cut);
         if (!link) continue;
+        link->cell = static_cast<std::uint32_t>(list_.rim.size());
         rim.links |= bit(j);
-        numbers_[key] = static_cast<std::uint32_t>(list_.links.size());
-        list_.links.push_back(*link);
-        link_keys_.push_back(key);
-        next_parcels_.push_back(std::exchange(parcels, parcels + link->parcels));
+        found.emplace_back(key, *link);
       }
       if (rim.links == 0) continue;
+      rim_cells_.push_back(cell);
       if (BoundaryCell* const walled = find_in(coarse_links, coarse_, cell)) {
         walled->is_at_interface = true;
         rim.walled = static_cast<std::uint32_t>(list_.walled_cells.size());
@@ -161,11 +163,30 @@ class InterfaceLister {
       }
       list_.rim.push_back(rim);
     }
-    list_.targets.resize(parcels);
-    list_.starts.resize(parcels);
+    list_.slots.rim_cells = std::ssize(list_.rim);
     list_.slots.walled_cells = std::ssize(list_.walled_cells);
     list_.has_walls = ranks_.any(!list_.walled_cells.empty());
+    number_links(found);
     list_reverses();
+  }
+
+  void number_links(const std::vector<std::pair<LinkKey, RimLink>>& found) {
+    list_.link_strands = list_strands(list_.rim, &RimCell::links);
+    numbers_.assign(counts_.size(), unlisted);
+    list_.links.resize(found.size());
+    link_keys_.resize(found.size());
+    for (const auto& [key, link] : found) {
+      numbers_[key] = LinkNumbers(list_.link_strands.data(), link.cell)[link.direction];
+      list_.links[numbers_[key]] = link;
+      link_keys_[numbers_[key]] = key;
+    }
+    std::uint32_t parcels = 0;
+    for (RimLink& link : list_.links) {
+      link.first_parcel = std::exchange(parcels, parcels + link.parcels);
+      next_parcels_.push_back(link.first_parcel);
+    }
+    list_.targets.resize(parcels);
+    list_.starts.resize(parcels);
   }
 
   void list_reverses() {
@@ -210,11 +231,10 @@ class InterfaceLister {
   }
 
   void list_samples() {
-    const auto cell_at = [&](const RimCell& rim) { return cell_of(link_keys_[rim.first_link]); };
     std::vector<Cell> of_others;
-    for (const RimCell& rim : list_.rim) {
+    for (const Cell& rim : rim_cells_) {
       for (int face = 0; face < face_count; ++face) {
-        const std::optional<Cell> next = neighbour_at(cell_at(rim), face);
+        const std::optional<Cell> next = neighbour_at(rim, face);
         if (next) sampled_.push_back(sample_order(*next));
         if (next && !pair_.coarse.is_own(*next)) of_others.push_back(*next);
       }
@@ -233,7 +253,7 @@ class InterfaceLister {
       if (kind == 2) foreign_samples_.push_back(cell);
     }
     parallel_for(std::ssize(list_.rim), [&](Index i) {
-      const Cell cell = cell_at(list_.rim[i]);
+      const Cell& cell = rim_cells_[i];
       for (int face = 0; face < face_count; ++face) {
         const Arrival next = grid_.follow(cell, outward(face));
         const bool is_mirrored = next.survives && next.direction != outward(face);
@@ -255,8 +275,7 @@ class InterfaceLister {
   void list_border(LinkList& fine_links) {
     for (const PortCell& each : ports_.cells) {
       if (!pair_.fine.is_own(each.cell)) continue;
-      BorderCell& border = list_.border.emplace_back(
-          BorderCell{offset_in(fine_, each.cell), each.ports, static_cast<std::uint32_t>(each.first_port)});
+      BorderCell& border = list_.border.emplace_back(BorderCell{offset_in(fine_, each.cell), each.ports});
       const std::size_t first = list_.reflections.size();
       PortList::for_ports(each, [&](const Cell& cell, int direction, Index number) {
         const Port& port = ports_.ports[number];
@@ -275,32 +294,47 @@ class InterfaceLister {
     }
   }
 
+  /// Those of other ranks come last.
+  void number_ports() {
+    list_.port_strands = list_strands(list_.border, &BorderCell::ports);
+    port_slots_.resize(ports_.ports.size());
+    auto foreign = static_cast<std::uint32_t>(port_slots_.size());
+    std::uint64_t border = 0;
+    for (const PortCell& each : ports_.cells) {
+      const bool is_own = pair_.fine.is_own(each.cell);
+      PortList::for_ports(each, [&](const Cell& /*cell*/, int direction, Index number) {
+        port_slots_[number] = is_own ? LinkNumbers(list_.port_strands.data(), border)[direction] : --foreign;
+      });
+      border += is_own ? 1 : 0;
+    }
+  }
+
   void list_parcels() {
     ports_.for_ports([&](const Cell& cell, int direction, Index number) {
       const Port& port = ports_.ports[number];
+      const std::uint32_t slot = port_slots_[number];
       if (port.is_closed()) return;
       const bool at_once = returns_at_once(cell, direction, number);
       const bool is_own = pair_.fine.is_own(cell);
       if (is_own && port.has_twin() && !at_once) {
         const SlotName twin = twin_of(cell, direction);
         requests_[InterfaceList::between_twins].push_back(
-            {fine_.block.owner_of(twin.cell), twin, list_.slots.entering(1, number)});
+            {fine_.block.owner_of(twin.cell), twin, list_.slots.entering(1, slot)});
       }
       for (int half = 0; half < (port.has_twin() ? 1 : 2); ++half) {
         const LinkKey key = keys_[number][half];
-        const ParcelTarget target{static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(half),
-                                  at_once ? 1U : 0U};
+        const ParcelTarget target{slot, static_cast<std::uint32_t>(half), at_once ? 1U : 0U};
         if (numbers_[key] != unlisted) add_parcel(numbers_[key], port.sources[half], target);
         if (numbers_[key] != unlisted && !is_own) {
           const int returning = target.returning_half();
           requests_[InterfaceList::of_returns].push_back({fine_.block.owner_of(cell),
                                                           {cell, direction, returning},
-                                                          list_.slots.leaving(returning, number)});
+                                                          list_.slots.leaving(returning, slot)});
         }
         if (numbers_[key] == unlisted && is_own)
           requests_[InterfaceList::of_offers].push_back({coarse_.block.owner_of(cell_of(key)),
                                                          {cell, direction, half},
-                                                         list_.slots.entering(half, number)});
+                                                         list_.slots.entering(half, slot)});
       }
     });
   }
@@ -326,8 +360,7 @@ class InterfaceLister {
       const auto bounced =
           std::count_if(end - link.parcels, end, [](const ParcelStart& start) { return start.bounces != 0; });
       const LinkKey key = link_keys_[number];
-      const Index cut = find_in(coarse_links, coarse_, cell_of(key))
-                            ->link_among(bit(static_cast<int>(key % direction_count)));
+      const Index cut = find_in(coarse_links, coarse_, cell_of(key))->link_along(link.direction);
       coarse_links.open_shares[cut] = {static_cast<std::int8_t>(eighths * link.parcels),
                                        static_cast<std::int8_t>(eighths * (link.parcels - 2 * bounced))};
     }
@@ -347,7 +380,9 @@ class InterfaceLister {
                                                      {link.cell, link.direction, of_link},
                                                      slots.withheld(number++)});
 
-    const auto port = [&](const SlotName& name) { return ports_.find(name.cell, name.direction).value(); };
+    const auto port = [&](const SlotName& name) {
+      return port_slots_[ports_.find(name.cell, name.direction).value()];
+    };
     const auto leaving = [&](const SlotName& name) { return slots.leaving(name.kind, port(name)); };
     const std::array<std::function<Index(const SlotName&)>, 4> finders{
         [&](const SlotName& name) { return slots.sample(sample_number(name.cell)) + name.kind; },
@@ -356,6 +391,7 @@ class InterfaceLister {
                                       : slots.entering(name.kind, port(name));
         },
         leaving, leaving};
+    std::ranges::sort(requests_[InterfaceList::between_twins], {}, &SlotRequest::slot);
     for (std::size_t stage = 0; stage < finders.size(); ++stage)
       list_.routes.push_back(route_slots(ranks_, requests_[stage], finders[stage]));
   }
@@ -369,6 +405,10 @@ class InterfaceLister {
 
   /// The coarse cells that have keys, with x fastest.
   std::vector<Cell> cells_;
+  /// Those of them that are listed.
+  std::vector<Cell> rim_cells_;
+  /// For each port, its number among the slots.
+  std::vector<std::uint32_t> port_slots_;
   /// For each port, its link in each fine step.
   std::vector<std::array<LinkKey, 2>> keys_;
   /// By key: a link's parcels, and its number in the list.
@@ -392,8 +432,8 @@ Index bytes_in(const std::vector<T>& values) {
 
 Index InterfaceList::bytes(int number_bytes) const {
   return slots.count() * number_bytes + bytes_in(border) + bytes_in(reflections) + bytes_in(rim) +
-         bytes_in(links) + bytes_in(targets) + bytes_in(starts) + bytes_in(samples) +
-         2 * bytes_in(routes[between_twins].to) +
+         bytes_in(port_strands) + bytes_in(link_strands) + bytes_in(links) + bytes_in(targets) +
+         bytes_in(starts) + bytes_in(samples) + 2 * bytes_in(routes[between_twins].to) +
          std::ssize(walled_cells) * Index{sizeof(BoundaryCell) + sizeof(WallCell)};
 }
 

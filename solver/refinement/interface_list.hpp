@@ -15,9 +15,11 @@ struct InterfaceList {
   InterfaceSlots slots;
 
   std::vector<BorderCell> border;
+  std::vector<Strand> port_strands;
   std::vector<float> reflections;
 
   std::vector<RimCell> rim;
+  std::vector<Strand> link_strands;
   std::vector<RimLink> links;
   std::vector<ParcelTarget> targets;
   std::vector<ParcelStart> starts;

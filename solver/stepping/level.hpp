@@ -64,7 +64,7 @@ class Level {
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
-  FieldTotals measure_field() const;
+  FieldTotals measure_field(bool with_powers) const;
   /// An interface sets off a ripple that changes sign at each step of the finer level. So that one sums its
   /// coming step and its last, once it has taken any.
   bool looks_back() const { return number() > 0 && controls_.has_stepped(); }

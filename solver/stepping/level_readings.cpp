@@ -5,14 +5,18 @@
 
 namespace lbm {
 
-FieldTotals Level::measure_field() const {
+FieldTotals Level::measure_field(bool with_powers) const {
   field_totals_.clear();
-  launchpad_.launch(
-      MeasureField{fields_.flow(), medium_, block().own, controls_.clock(number()), field_totals_.data()});
+  launchpad_.launch(MeasureField{fields_.flow(), medium_, block().own, controls_.clock(number()),
+                                 field_totals_.data(), with_powers});
   FieldTotals totals;
   for (const FieldTotals& some : block().ranks.each(field_totals_.download().front())) {
     totals.density_excess.add(some.density_excess);
     totals.speed_squared.add(some.speed_squared);
+    totals.sixth_powers.add(some.sixth_powers);
+    totals.eighth_powers.add(some.eighth_powers);
+    totals.largest_open_density_excess =
+        std::max(totals.largest_open_density_excess, some.largest_open_density_excess);
     totals.largest_speed_squared = std::max(totals.largest_speed_squared, some.largest_speed_squared);
     totals.largest_density_excess = std::max(totals.largest_density_excess, some.largest_density_excess);
   }

@@ -123,10 +123,10 @@ void Simulation::resume_processes() {
 
 std::optional<std::string> Simulation::review_step() {
   if (step() != next_review()) return std::nullopt;
-  const AirTotals before = air_totals();
-  const std::optional<Scale> change = step_control_.review(step(), before.peaks);
+  const std::optional<Scale> change = step_control_.review(step(), measure_peaks());
   if (!change) return std::nullopt;
 
+  const AirTotals before = air_totals();
   const double ratio = change->value / schedule().stretch();
   for (const Level& level : levels_) {
     level.rescale_flow(ratio);
@@ -200,7 +200,7 @@ void Simulation::check_health() {
 AirTotals Simulation::air_totals() {
   AirTotals air{};
   for (const Level& level : levels_) {
-    const FieldTotals totals = level.measure_field();
+    const FieldTotals totals = level.measure_field(false);
     const Units& units = level.units();
     const auto cells = static_cast<double>(level.voxels().active_cells);
     if (cells == 0) continue;
@@ -209,13 +209,31 @@ AirTotals Simulation::air_totals() {
     air.max_speed = std::max(air.max_speed,
                              std::sqrt(std::bit_cast<double>(totals.largest_speed_squared)) * units.speed());
     air.mass += (cells + totals.density_excess.value()) * units.mass();
-    air.peaks = {air.max_speed / units.speed(),
-                 std::max(air.peaks.density, std::bit_cast<double>(totals.largest_density_excess)),
-                 air.peaks.mean_density + share * totals.density_excess.value() / cells};
   }
-  air.peaks.mean_density = std::abs(air.peaks.mean_density);
   check_health();
   return air;
+}
+
+LatticePeaks Simulation::measure_peaks() {
+  LatticePeaks peaks{};
+  double sixth_powers = 0;
+  double eighth_powers = 0;
+  for (const Level& level : levels_) {
+    const FieldTotals totals = level.measure_field(true);
+    const double per_cell = level.units().volume() / air_volume();
+    sixth_powers += per_cell * totals.sixth_powers.value();
+    eighth_powers += per_cell * totals.eighth_powers.value();
+    peaks.speed = std::max(peaks.speed, std::sqrt(std::bit_cast<double>(totals.largest_speed_squared)));
+    peaks.density = std::max(peaks.density, std::bit_cast<double>(totals.largest_density_excess));
+    peaks.open_density =
+        std::max(peaks.open_density, std::bit_cast<double>(totals.largest_open_density_excess));
+    peaks.mean_density += per_cell * totals.density_excess.value();
+  }
+  peaks.bulk_speed =
+      sixth_powers > 0 ? FieldTotals::speed_unit * std::sqrt(eighth_powers / sixth_powers) : peaks.speed;
+  peaks.mean_density = std::abs(peaks.mean_density);
+  check_health();
+  return peaks;
 }
 
 std::vector<SurfaceIntegrals> Simulation::surface_integrals() const {

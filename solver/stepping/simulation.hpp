@@ -12,7 +12,6 @@ struct AirTotals {
   double kinetic_energy;
   double max_speed;
   double mass;
-  LatticePeaks peaks;
 };
 
 /// What passes between the air and some patches.
@@ -92,6 +91,7 @@ class Simulation : public Plan {
   Reading to_reading(const Sample& sample) const;
 
  private:
+  LatticePeaks measure_peaks();
   void check_health();
   /// Gives the levels their units and their air.
   void follow(Schedule schedule);

@@ -11,6 +11,13 @@ constexpr const char* control_key = "control of the step";
 
 /// The fastest cell's aim, in cells per step. A pressure counts as the speed that it would drive.
 constexpr double peak_aim = 0.15;
+/// A peak that stands out from the bulk by more than the first of these is local, and hardly changes the
+/// whole. It may be faster, by up to the second, which still leaves it stable.
+constexpr double usual_peak_over_bulk = 1.25;
+constexpr double most_leeway = 1.5;
+/// In a crevice under a sliding wall the pressure is the lattice's own, and a shorter step only raises it. So
+/// boundary cells are merely kept from blowing up.
+constexpr double boundary_density_aim = 0.225;
 /// Air that is squeezed as a whole is slower as a whole.
 constexpr double mean_density_aim = 0.008;
 /// Over what is wanted: the step that is too long, and the longest that it may grow to.
@@ -46,11 +53,19 @@ Scale StepControl::wanted_stretch(Index step, Index coming, const LatticePeaks& 
     if (ratio * schedule.stretch() < wanted.value) wanted = {ratio * schedule.stretch(), cause};
   };
   const auto pressure = [&](double density) { return density * units.pressure_per_density(); };
-  limit(peak_aim / peaks.speed, fmt::format("{:.3g} m/s in the air", peaks.speed * units.speed()));
+  // Scalars take three steps at once, and could not keep up.
+  const bool has_leeway = plan_.setup().scalars.empty() && peaks.bulk_speed > 0;
+  const double aim =
+      peak_aim * (has_leeway
+                      ? std::clamp(peaks.speed / (usual_peak_over_bulk * peaks.bulk_speed), 1.0, most_leeway)
+                      : 1);
+  limit(aim / peaks.speed, fmt::format("{:.3g} m/s in the air", peaks.speed * units.speed()));
   // The pressure that sets the air in motion passes.
   const bool starts_up = step < schedule.start_up_steps;
-  limit(peak_aim / std::sqrt(peaks.density / (starts_up ? 3 : 1.5)),
-        fmt::format("{:.3g} Pa in the air", pressure(peaks.density)));
+  limit(aim / std::sqrt(peaks.open_density / (starts_up ? 3 : 1.5)),
+        fmt::format("{:.3g} Pa in the air", pressure(peaks.open_density)));
+  limit(std::sqrt(boundary_density_aim / peaks.density),
+        fmt::format("{:.3g} Pa at a boundary", pressure(peaks.density)));
   if (!starts_up) {
     limit(std::sqrt(mean_density_aim / peaks.mean_density),
           fmt::format("a mean of {:.3g} Pa in the air", pressure(peaks.mean_density)));

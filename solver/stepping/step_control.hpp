@@ -7,8 +7,11 @@ namespace lbm {
 /// The most that the air does at one time, in lattice units.
 struct LatticePeaks {
   double speed;
-  /// The size of the density less one: the greatest, and that of its mean.
-  double density, mean_density;
+  /// The typical speed of the fast air: the root of the mean u^8 over the mean u^6. It is about that of a
+  /// jet's core, but that of the stream round a body.
+  double bulk_speed;
+  /// The size of the density less one: the greatest, the greatest away from boundaries, and that of its mean.
+  double density, open_density, mean_density;
 };
 
 /// Keeps a free step as long as the flow and the values in time allow. It looks at certain steps, and decides

@@ -52,6 +52,23 @@ def test_the_step_shortens_for_a_jet_that_nothing_foretold(lbm):
     assert not [warning for warning in summary["warnings"] if "mass" in warning]
 
 
+def test_a_stream_strikes_a_body_at_half_the_step_and_then_passes_it_at_the_whole(lbm):
+    case = """\
+domain: {min: [-3, 0, 0], max: [4, 0.1, 3], cell_size: 0.1, periodic: [y]}
+geometry: {fin: {cylinder: {from: [0, -1, 0], to: [0, 1, 0], radius: 0.7}}}
+boundaries:
+  wind: {type: inlet, at: x_min, velocity: [20, 0, 0]}
+  exit: {type: outlet, at: x_max}
+  sides: {type: slip, at: [z_min, z_max]}
+initial: {velocity: [20, 0, 0]}
+time: {end: 0.4}
+"""
+    lbm.run(case=case)
+    assert [leg["time_step"] for leg in lbm.summary()["time_steps"]] == pytest.approx([2.5e-4, 5e-4])
+    # Air that was so fast in bulk would have shortened it.
+    assert 0.2 < cells_per_step(lbm).max() < 0.3
+
+
 def test_a_step_that_is_set_stays(lbm):
     lbm.run(case=BENDS, settings=["time={end: 1, step: 1.0e-3}"])
     assert [leg["time_step"] for leg in lbm.summary()["time_steps"]] == [1e-3]

@@ -205,6 +205,29 @@ time: {end: 0.4}
     assert max(lbm.table()["max_speed"]) < 2.5 * 30
 
 
+def test_a_tyre_with_a_groove_of_two_cells_rolls_calmly_and_at_the_full_step(lbm):
+    case = """\
+domain: {min: [-0.3, -0.06, 0], max: [0.3, 0.06, 0.08], cell_size: 1 cm}
+geometry:
+  left: {cylinder: {from: [0, -0.04, 0.318], to: [0, -0.008, 0.318], radius: 0.318}}
+  hub: {cylinder: {from: [0, -0.02, 0.318], to: [0, 0.02, 0.318], radius: 0.31}}
+  right: {cylinder: {from: [0, 0.008, 0.318], to: [0, 0.04, 0.318], radius: 0.318}}
+boundaries:
+  wind: {type: inlet, at: x_min, velocity: [30, 0, 0]}
+  exit: {type: outlet, at: [x_max, z_max, y_min, y_max]}
+  road: {type: wall, at: z_min, velocity: [30, 0, 0]}
+  tyre:
+    type: wall
+    at: [left, hub, right]
+    rotation: {center: [0, 0, 0.318], axis: [0, -1, 0], speed: 94.34 rad/s}
+time: {end: 0.05}
+output: {snapshots: none, history: {every: 0.001}}
+"""
+    lbm.run(case=case)
+    assert max(lbm.table()["max_speed"]) < 2 * 30
+    assert lbm.summary()["time_steps"][-1]["time_step"] == pytest.approx(0.1 * 0.01 / 30, rel=0.01)
+
+
 def test_drag_is_split_and_surfaces_have_cp(lbm):
     settings = [
         "fluid.kinematic_viscosity=0.01",
