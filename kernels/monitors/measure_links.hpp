@@ -80,6 +80,15 @@ struct MeasureLinks {
   }
 
  private:
+  struct LinkSums {
+    /// What a link's populations exchange with no friction, over its weight.
+    double isotropic;
+    double shared_pressure;
+    float* own_inflows;
+    PatchTotals<double> totals{};
+    Triple<float> exchanged{};
+  };
+
   /// Of some links, those with the patch of the first.
   LBM_INLINE Directions links_of_one_patch(const BoundaryCell& cell, Directions some) const {
     const int patch = boundary.links[cell.link_among(some)].patch;
@@ -98,31 +107,21 @@ struct MeasureLinks {
                            float* own_inflows = nullptr) const {
     const BoundaryCell cell = traffic.cell(l);
     const WallPiece& wall = traffic.wall(l);
-    const double isotropic =
-        6 * double{traffic.pressure(l)} - 3 * inner_product(traffic.slip(l), traffic.slip(l));
-    PatchTotals<double> sum{};
-    Triple<float> exchanged{};
-    LBM_UNROLL
-    for (int i = 0; i < direction_count; ++i) {
-      if (i == rest_direction || !contains(some, i)) continue;
-      const auto crossing = OnlyBounces
-                                ? traffic.bounce(l, i, read_entry(boundary.links + cell.link_along(i)))
-                                : traffic.cross(l, cell, i);
-      if (own_inflows != nullptr) own_inflows[i] = static_cast<float>(crossing.whole_inflow());
-      const bool is_outlet = !OnlyBounces && contains(cell.outlet, i);
-      add(i, crossing, is_outlet ? traffic.density_excess(l) / 3.0 : traffic.pressure(l), shared_pressure,
-          sum);
-      if (!contains(wall.links, i)) continue;
-      const double moved = double{crossing.slip} - double{crossing.inflow};
-      const auto momentum = static_cast<float>(double{crossing.leaving} + double{crossing.returning} -
-                                               weight(i) * isotropic - moved * moved * (0.25 / weight(i)));
+    LinkSums sums{6 * double{traffic.pressure(l)} - 3 * inner_product(traffic.slip(l), traffic.slip(l)),
+                  shared_pressure, own_inflows};
+    PatchTotals<double>& sum = sums.totals;
+    if constexpr (OnlyBounces || Machine::threads_per_row > 1) {
       LBM_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        if (component(i, axis) != 0) exchanged[axis] += static_cast<float>(component(i, axis)) * momentum;
+      for (int i = 0; i < direction_count; ++i) {
+        if (i != rest_direction && contains(some, i)) add_link<OnlyBounces>(traffic, l, cell, i, sums);
       }
+    } else {
+      // Only a GPU needs constant indices, and unrolled this takes a CPU's compiler minutes.
+      for (Directions left = some; left != 0; left &= left - 1)
+        add_link<OnlyBounces>(traffic, l, cell, count_bits((left & -left) - 1), sums);
     }
     if (own_inflows != nullptr) return;
-    const Triple<float> friction = wall.tangential(exchanged);
+    const Triple<float> friction = wall.tangential(sums.exchanged);
     // The patch of the wall's first link takes the momentum of the mass that the cell gives back.
     const double correction =
         (some & wall.links & -wall.links) != 0 ? boundary.mass_defects.correction(wall) : 0;
@@ -133,6 +132,25 @@ struct MeasureLinks {
     }
     add_to_patch(sum, origin + field.cells.cell_at(cell.offset),
                  totals[boundary.links[cell.link_among(some)].patch], tally);
+  }
+
+  template <bool OnlyBounces, class Machine>
+  LBM_INLINE void add_link(const LinkPopulations<Machine>& traffic, int l, const BoundaryCell& cell, int i,
+                           LinkSums& sums) const {
+    const auto crossing = OnlyBounces ? traffic.bounce(l, i, read_entry(boundary.links + cell.link_along(i)))
+                                      : traffic.cross(l, cell, i);
+    if (sums.own_inflows != nullptr) sums.own_inflows[i] = static_cast<float>(crossing.whole_inflow());
+    const bool is_outlet = !OnlyBounces && contains(cell.outlet, i);
+    add(i, crossing, is_outlet ? traffic.density_excess(l) / 3.0 : traffic.pressure(l), sums.shared_pressure,
+        sums.totals);
+    if (!contains(traffic.wall(l).links, i)) return;
+    const double moved = double{crossing.slip} - double{crossing.inflow};
+    const auto momentum = static_cast<float>(double{crossing.leaving} + double{crossing.returning} -
+                                             weight(i) * sums.isotropic - moved * moved * (0.25 / weight(i)));
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (component(i, axis) != 0) sums.exchanged[axis] += static_cast<float>(component(i, axis)) * momentum;
+    }
   }
 
   /// Where patches meet, a diagonal link has the pressure on both. So `shared_pressure` is taken off all
