@@ -200,7 +200,7 @@ def like_uniform(column: str) -> Callable[[Results, Results], Iterator[Finding]]
 
 
 def channel_friction(results: Results) -> float:
-    """The drive of 0.0025 m/s2 less what the air gains, over its speed squared. So it need not have settled."""
+    """The drive of 0.0025 m/s2 less what the air gains, over its speed squared, which need not settle."""
     rows = zip(results.history("time"), results.history("all.velocity_x"), strict=True)
     (start, first), *_, (end, last) = (row for row in rows if row[0] >= results.summary()["average_from"])
     return (0.0025 - (last - first) / (end - start)) / results.mean("all.velocity_x") ** 2

@@ -13,10 +13,10 @@ constexpr const char* control_key = "control of the step";
 constexpr double peak_aim = 0.15;
 /// A peak that stands out from the bulk by more than the first of these is local, and hardly changes the
 /// whole. It may be faster, by up to the second, which still leaves it stable.
-constexpr double usual_peak_over_bulk = 1.25;
+constexpr double usual_peak_over_bulk = 1.5;
 constexpr double most_leeway = 1.5;
 /// In a crevice under a sliding wall the pressure is the lattice's own, and a shorter step only raises it. So
-/// boundary cells are merely kept from blowing up.
+/// with such walls, boundary cells are merely kept from blowing up.
 constexpr double boundary_density_aim = 0.225;
 /// Air that is squeezed as a whole is slower as a whole.
 constexpr double mean_density_aim = 0.008;
@@ -62,8 +62,12 @@ Scale StepControl::wanted_stretch(Index step, Index coming, const LatticePeaks& 
   limit(aim / peaks.speed, fmt::format("{:.3g} m/s in the air", peaks.speed * units.speed()));
   // The pressure that sets the air in motion passes.
   const bool starts_up = step < schedule.start_up_steps;
-  limit(aim / std::sqrt(peaks.open_density / (starts_up ? 3 : 1.5)),
-        fmt::format("{:.3g} Pa in the air", pressure(peaks.open_density)));
+  const bool has_sliding_walls = std::ranges::any_of(
+      plan_.setup().boundaries,
+      [](const BoundaryCondition& boundary) { return role_of(boundary) == Role::moving_wall; });
+  const double density = has_sliding_walls ? peaks.open_density : peaks.density;
+  limit(aim / std::sqrt(density / (starts_up ? 3 : 1.5)),
+        fmt::format("{:.3g} Pa in the air", pressure(density)));
   limit(std::sqrt(boundary_density_aim / peaks.density),
         fmt::format("{:.3g} Pa at a boundary", pressure(peaks.density)));
   if (!starts_up) {

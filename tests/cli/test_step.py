@@ -54,14 +54,14 @@ def test_the_step_shortens_for_a_jet_that_nothing_foretold(lbm):
 
 def test_a_stream_strikes_a_body_at_half_the_step_and_then_passes_it_at_the_whole(lbm):
     case = """\
-domain: {min: [-3, 0, 0], max: [4, 0.1, 3], cell_size: 0.1, periodic: [y]}
+domain: {min: [-3, 0, 0], max: [4, 0.1, 7], cell_size: 0.1, periodic: [y]}
 geometry: {fin: {cylinder: {from: [0, -1, 0], to: [0, 1, 0], radius: 0.7}}}
 boundaries:
   wind: {type: inlet, at: x_min, velocity: [20, 0, 0]}
   exit: {type: outlet, at: x_max}
   sides: {type: slip, at: [z_min, z_max]}
 initial: {velocity: [20, 0, 0]}
-time: {end: 0.4}
+time: {end: 0.6}
 """
     lbm.run(case=case)
     assert [leg["time_step"] for leg in lbm.summary()["time_steps"]] == pytest.approx([2.5e-4, 5e-4])

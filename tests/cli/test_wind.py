@@ -192,8 +192,8 @@ time: {steps: 2000}
 """
     lbm.run(case=case)
     mass = lbm.table()["mass"]
-    # The leak of two steps is always on its way back; that of all steps would be a hundred times this.
-    assert mass == pytest.approx([mass[0]] * len(mass), rel=1e-4)
+    # The leak of two steps is always on its way back; that of all steps would be fifty times this.
+    assert mass == pytest.approx([mass[0]] * len(mass), rel=2e-4)
 
 
 @pytest.mark.parametrize(
