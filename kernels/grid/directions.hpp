@@ -43,4 +43,18 @@ LBM_INLINE constexpr Directions bit(int direction) { return Directions{1} << dir
 
 LBM_INLINE constexpr bool contains(Directions set, int direction) { return (set & bit(direction)) != 0; }
 
+/// Visits some directions in order. A GPU needs constant indices, or its arrays would leave the registers;
+/// unrolled in the same way, this would take a CPU's compiler minutes.
+template <class Visit>
+LBM_INLINE void for_each_link(Directions some, const Visit& visit) {
+#if defined(__CUDA_ARCH__)
+  LBM_UNROLL
+  for (int i = 0; i < direction_count; ++i) {
+    if (i != rest_direction && contains(some, i)) visit(i);
+  }
+#else
+  for (; some != 0; some &= some - 1) visit(count_bits((some & -some) - 1));
+#endif
+}
+
 }  // namespace lbm

@@ -65,27 +65,18 @@ struct ExchangeAtPorts : BatchTask<BorderCell> {
     for (int l = 0; l < some.count; ++l) {
       prefetch(to.mask.groups + group_of(some.offsets[l]));
       const LinkNumbers ports(strands, item * lane_count<Pack> + l);
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i != rest_direction && contains(border[l].ports, i)) set_lane(change[i], l, entering[ports[i]]);
-      }
+      for_each_link(border[l].ports, [&](int i) { set_lane(change[i], l, entering[ports[i]]); });
     }
     const Populations<Pack> sent = to_populations(collide(state, medium.local<Pack>(some.offsets)));
     for (int l = 0; l < some.count; ++l) {
       const LinkNumbers ports(strands, item * lane_count<Pack> + l);
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i != rest_direction && contains(border[l].ports, i))
-          leaving[ports[i]] = lane(sent[opposite(i)], l);
-      }
+      for_each_link(border[l].ports, [&](int i) { leaving[ports[i]] = lane(sent[opposite(i)], l); });
       if (border[l].first_reflection == BorderCell::no_reflections) continue;
       const float* reflection = reflections + border[l].first_reflection + half;
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i == rest_direction || !contains(border[l].ports, i)) continue;
+      for_each_link(border[l].ports, [&](int i) {
         set_lane(change[i], l, fma(-Real(*reflection), lane(sent[opposite(i)], l), lane(change[i], l)));
         reflection += 2;
-      }
+      });
     }
     typename Machine::View(to).correct(some.offsets, some.count, change, 0);
   }
@@ -148,11 +139,7 @@ struct CorrectRim : BatchTask<RimCell> {
     for (int l = 0; l < some.count; ++l) {
       const RimCell& cell = read_entry(some.cells + l);
       const LinkNumbers links(strands, item * lane_count<Pack> + l);
-      LBM_UNROLL
-      for (int j = 0; j < direction_count; ++j) {
-        if (j != rest_direction && contains(cell.links, j))
-          set_lane(change[opposite(j)], l, carried[links[j]]);
-      }
+      for_each_link(cell.links, [&](int j) { set_lane(change[opposite(j)], l, carried[links[j]]); });
     }
     typename Machine::View(to).correct(some.offsets, some.count, change, 0);
   }

@@ -118,11 +118,7 @@ struct CollideRim : BatchTask<RimCell> {
           numbers[slots.slope(axis, n, number)] = slopes[axis][n];
       }
       const LinkNumbers links(strands, number);
-      LBM_UNROLL
-      for (int j = 0; j < direction_count; ++j) {
-        if (j != rest_direction && contains(cell.links, j))
-          numbers[slots.carried(links[j])] = lane(sent[j], l);
-      }
+      for_each_link(cell.links, [&](int j) { numbers[slots.carried(links[j])] = lane(sent[j], l); });
     }
   }
 
