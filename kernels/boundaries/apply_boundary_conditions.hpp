@@ -68,18 +68,15 @@ struct ApplyBoundaryConditions {
     const BoundaryCell cell = traffic.cell(l);
     Real leak = 0;
     Real from_outlets = 0;
-    LBM_UNROLL
-    for (int i = 0; i < direction_count; ++i) {
-      if (i == rest_direction || !contains(cell.cut, i)) continue;
+    for_each_link(cell.cut, [&](int i) {
       const Crossing<Real> crossing = traffic.cross(l, cell, i);
       set_lane(change[opposite(i)], l, crossing.returning);
       leak += crossing.leak();
       if (contains(cell.outlet, i)) from_outlets += crossing.whole_inflow();
-    }
+    });
     set_lane(change[rest_direction], l, -leak);
     if (cell.outlet != 0 && sums != nullptr)
-      tally_outlets(boundary, cell, from_outlets, traffic.density_excess(l), traffic.velocity(l), sums,
-                    tally);
+      tally_outlets(boundary, cell, from_outlets, traffic.outlet_cell(l, cell), sums, tally);
   }
 
   template <class Machine>

@@ -82,6 +82,10 @@ class LinkPopulations {
   LBM_INLINE Real pressure(int l) const { return lane(pressure_, l); }
   LBM_INLINE Triple<Real> velocity(int l) const { return lanes_at(velocity_, l); }
 
+  LBM_INLINE OutletCell<Real> outlet_cell(int l, const BoundaryCell& cell) const {
+    return {density_excess(l), velocity(l), lanes_at(normal_stresses_, l), cell.is_at_interface};
+  }
+
   LBM_INLINE bool has_walls() const { return walls_ != nullptr; }
   /// With no links if the cell has none.
   LBM_INLINE const WallPiece& wall(int l) const { return pieces_[l]; }
@@ -108,10 +112,9 @@ class LinkPopulations {
   LBM_INLINE Crossing<Real> cross_outlet(int l, const BoundaryCell& cell, int direction) const {
     const CutLink link = links_[cell.link_along(direction)];
     const Real leaving = lane(after_[direction], l);
-    const Real entering = enter_from_outlet(
-        opposite(direction), cell.outward_normal(link), stretch_ * stretch_ * link.wall_term,
-        outlets_[link.outlet()],
-        {density_excess(l), velocity(l), lanes_at(normal_stresses_, l), cell.is_at_interface}, leaving);
+    const Real entering = enter_from_outlet(opposite(direction), cell.outward_normal(link),
+                                            stretch_ * stretch_ * link.wall_term, outlets_[link.outlet()],
+                                            outlet_cell(l, cell), leaving);
     return {link, leaving, entering, entering - leaving, 0, open_share(cell, direction)};
   }
 

@@ -4,28 +4,29 @@
 
 namespace lbm {
 
-/// What a cell's density must be raised by to give the one that its outlet holds. At an opening that is the
-/// density outside. Of an orifice it is that of the room: the total pressure of air that leaves, or the
-/// static one of a jet.
+/// The density less one that an outlet holds. At an opening that is the one outside. Of an orifice it is that
+/// of the room: the total pressure of air that leaves, or the static one of a jet.
 template <class Real>
-LBM_INLINE Real held_beyond(const Outlet& outlet, const Triple<float>& normal, const Triple<Real>& u) {
-  if (outlet.orifice == 0) return outlet.is_opening ? loss_at(outlet, normal, u).density : Real(0);
-  return inner_product(normal, u) > 0 ? Real(1.5) * fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])) : Real(0);
+LBM_INLINE Real held_density(const Outlet& outlet, const Triple<float>& normal,
+                             const OutletCell<Real>& cell) {
+  const Triple<Real>& u = cell.velocity;
+  if (outlet.orifice == 0)
+    return cell.density_at(normal) + (outlet.is_opening ? loss_at(outlet, normal, u).density : Real(0));
+  return cell.density_excess +
+         (inner_product(normal, u) > 0 ? Real(1.5) * fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2])) : Real(0));
 }
 
 /// Adds a cell to the sums of the outlets that its links end in. `inflow` is that through all of those.
 template <class Real, class Tally>
 LBM_INLINE void tally_outlets(const Boundary& boundary, const BoundaryCell& cell, Real inflow,
-                              Real density_excess, const Triple<Real>& velocity, OutletSums* sums,
-                              Tally& tally) {
+                              const OutletCell<Real>& air, OutletSums* sums, Tally& tally) {
   int last = boundary.links[cell.link_among(cell.outlet)].outlet();
   for (int face = 0; face < face_count; ++face) {
     if (!contains(cell.outlet, outward(face))) continue;
     const CutLink link = boundary.links[cell.link_along(outward(face))];
     last = link.outlet();
     tally.add(sums[last].density,
-              ExactSum::of(density_excess +
-                           held_beyond(boundary.outlets[last], cell.outward_normal(link), velocity)));
+              ExactSum::of(held_density(boundary.outlets[last], cell.outward_normal(link), air)));
   }
   tally.add(sums[last].flow, ExactSum::of(-inflow));
 }
@@ -58,12 +59,8 @@ struct MeasureOutlets {
       const BoundaryCell cell = traffic.cell(l);
       if (cell.outlet == 0) continue;
       typename Machine::Real inflow = 0;
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i != rest_direction && contains(cell.outlet, i))
-          inflow += traffic.cross_outlet(l, cell, i).whole_inflow();
-      }
-      tally_outlets(boundary, cell, inflow, traffic.density_excess(l), traffic.velocity(l), sums, tally);
+      for_each_link(cell.outlet, [&](int i) { inflow += traffic.cross_outlet(l, cell, i).whole_inflow(); });
+      tally_outlets(boundary, cell, inflow, traffic.outlet_cell(l, cell), sums, tally);
     }
   }
 };

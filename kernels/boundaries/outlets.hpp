@@ -82,6 +82,20 @@ struct OutletCell {
   T density_excess;
   Triple<T> velocity, normal_stresses;
   bool is_at_interface;
+
+  /// Across an outlet, as far as the stresses along the axes tell.
+  LBM_INLINE T stress_across(const Triple<float>& normal) const {
+    return inner_product({normal[0] * normal[0], normal[1] * normal[1], normal[2] * normal[2]},
+                         normal_stresses);
+  }
+
+  /// At the outlet itself, half a cell on. Air that speeds up towards it has dp/dn = -u du/dn, where du/dn
+  /// falls from -3 times the cell's deviatoric stress to zero.
+  LBM_INLINE T density_at(const Triple<float>& normal) const {
+    const T deviator =
+        fma(T(-1.0 / 3), normal_stresses[0] + normal_stresses[1] + normal_stresses[2], stress_across(normal));
+    return fma(T(2.25) * greater(inner_product(normal, velocity), T(0)), deviator, density_excess);
+  }
 };
 
 /// The population that enters from an outlet, at any angle. Anti-bounce-back sets the stress half way along
@@ -108,9 +122,7 @@ LBM_INLINE T enter_from_outlet(int direction, const Triple<float>& normal, float
   const T across = inner_product(link, normal);
   const T outward = inner_product(normal, u);
   const T brought = across * lesser(outward, T(0)) * fma(-across, outward, inner_product(link, u));
-  const Triple<float> shares{normal[0] * normal[0], normal[1] * normal[1], normal[2] * normal[2]};
-  const T stress =
-      fma(T(-9) * (1 + reflected), brought, 3 * restored * inner_product(shares, cell.normal_stresses));
+  const T stress = fma(T(-9) * (1 + reflected), brought, 3 * restored * cell.stress_across(normal));
   return fma(T(weight(direction)), stress,
              fma(reflected, equilibrium(opposite(direction), density, u) - leaving,
                  equilibrium(direction, density, u)));

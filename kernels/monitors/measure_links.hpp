@@ -13,7 +13,7 @@ struct PatchTotals {
   Triple<T> moment;
   T inflow;
   /// Over the links that run along an axis: on a face of the domain, one for each cell. At an outlet it is
-  /// the pressure of the density, which the outlet holds, and elsewhere the one that fields and probes give.
+  /// the pressure that the outlet holds, and elsewhere the one that fields and probes give.
   T pressure;
   T axis_links;
   /// The part of the force that acts along the walls.
@@ -110,16 +110,7 @@ struct MeasureLinks {
     LinkSums sums{6 * double{traffic.pressure(l)} - 3 * inner_product(traffic.slip(l), traffic.slip(l)),
                   shared_pressure, own_inflows};
     PatchTotals<double>& sum = sums.totals;
-    if constexpr (OnlyBounces || Machine::threads_per_row > 1) {
-      LBM_UNROLL
-      for (int i = 0; i < direction_count; ++i) {
-        if (i != rest_direction && contains(some, i)) add_link<OnlyBounces>(traffic, l, cell, i, sums);
-      }
-    } else {
-      // Only a GPU needs constant indices, and unrolled this takes a CPU's compiler minutes.
-      for (Directions left = some; left != 0; left &= left - 1)
-        add_link<OnlyBounces>(traffic, l, cell, count_bits((left & -left) - 1), sums);
-    }
+    for_each_link(some, [&](int i) { add_link<OnlyBounces>(traffic, l, cell, i, sums); });
     if (own_inflows != nullptr) return;
     const Triple<float> friction = wall.tangential(sums.exchanged);
     // The patch of the wall's first link takes the momentum of the mass that the cell gives back.
@@ -140,9 +131,11 @@ struct MeasureLinks {
     const auto crossing = OnlyBounces ? traffic.bounce(l, i, read_entry(boundary.links + cell.link_along(i)))
                                       : traffic.cross(l, cell, i);
     if (sums.own_inflows != nullptr) sums.own_inflows[i] = static_cast<float>(crossing.whole_inflow());
-    const bool is_outlet = !OnlyBounces && contains(cell.outlet, i);
-    add(i, crossing, is_outlet ? traffic.density_excess(l) / 3.0 : traffic.pressure(l), sums.shared_pressure,
-        sums.totals);
+    const bool is_outlet = !OnlyBounces && moving_axes(i) == 1 && contains(cell.outlet, i);
+    add(i, crossing,
+        is_outlet ? traffic.outlet_cell(l, cell).density_at(cell.outward_normal(crossing.link)) / 3.0
+                  : traffic.pressure(l),
+        sums.shared_pressure, sums.totals);
     if (!contains(traffic.wall(l).links, i)) return;
     const double moved = double{crossing.slip} - double{crossing.inflow};
     const auto momentum = static_cast<float>(double{crossing.leaving} + double{crossing.returning} -

@@ -42,8 +42,7 @@ struct ApplyMomentumSources {
       ZoneShare place = shares[n];
       place.linear *= static_cast<float>(clock->stretch);
       const Triple<Real> push =
-          zone_acceleration(place, models[place.zone], static_cast<Real>(fans[place.zone].rise), density,
-                            air_velocity(state, local));
+          zone_acceleration(place, models[place.zone], fans[place.zone], density, air_velocity(state, local));
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) local.acceleration[axis] += push[axis];
       if (place.zone < summed && place.is_own)

@@ -13,7 +13,8 @@ struct ZoneShare {
   bool is_own;
   /// Of the zone's whole change of pressure, and of the cell's length that guide vanes fill.
   float share, cover;
-  /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u.
+  /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u. A fan has the first alone, for what
+  /// u exceeds its mean by: blades push slow air harder than fast air, as its curve says.
   float linear, quadratic;
   /// See Aperture for the second.
   Triple<float> axis, carriage;
@@ -26,11 +27,10 @@ struct CurvePoint {
 };
 
 struct ZoneModel {
-  enum class Kind : std::uint8_t { fan, directed, isotropic };
-
-  Kind kind;
-  /// Across its axis, in cells.
-  double area;
+  /// Or else it acts along its axis.
+  bool is_isotropic;
+  /// Across its axis, in cells; and its flow at unit speed.
+  double area, carrying_area;
   /// Of a fan: its curve's place in the list of all, or else its flow; and the tangent of its swirl.
   int first_point = 0, point_count = 0;
   TimeTableEntry flow;
@@ -70,30 +70,26 @@ LBM_INLINE T vane_rate(T cover) {
 
 /// `velocity` is what the air would have without this zone.
 template <class T>
-LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& model, T rise, T density,
-                                       const Triple<T>& velocity) {
+LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& model, const FanState& fan,
+                                       T density, const Triple<T>& velocity) {
   T along = 0;
-  T round = 0;
   T squared = 0;
   LBM_UNROLL
   for (int a = 0; a < 3; ++a) {
     along = fma(T(place.axis[a]), velocity[a], along);
-    round = fma(T(place.tangent[a]), velocity[a], round);
     squared = fma(velocity[a], velocity[a], squared);
   }
-  const bool is_directed = model.kind == ZoneModel::Kind::directed;
-  const T drag =
-      drag_rate(T(place.linear), density * place.quadratic, is_directed ? abs(along) : square_root(squared));
+  const T drag = drag_rate(T(place.linear), density * place.quadratic,
+                           model.is_isotropic ? square_root(squared) : abs(along));
   const T vanes = vane_rate(T(place.cover));
+  // A porous medium has neither a flow nor a rise of its own.
+  const T excess = along - static_cast<T>(fan.last_flow / model.carrying_area) / density;
+  const T push = fma(drag, excess, T(place.share) * static_cast<T>(fan.rise) / density);
   Triple<T> acceleration;
   LBM_UNROLL
   for (int a = 0; a < 3; ++a) {
-    const T axial = along * place.axis[a];
-    acceleration[a] = model.kind == ZoneModel::Kind::fan
-                          ? fma(vanes * fma(T(-model.swirl), along, round), T(place.tangent[a]),
-                                place.axis[a] * place.share * rise / density)
-                      : is_directed ? fma(drag, axial, vanes * (velocity[a] - axial))
-                                    : drag * velocity[a];
+    const T across = fma(-along, fma(T(model.swirl), T(place.tangent[a]), T(place.axis[a])), velocity[a]);
+    acceleration[a] = model.is_isotropic ? drag * velocity[a] : fma(push, T(place.axis[a]), vanes * across);
   }
   return acceleration;
 }

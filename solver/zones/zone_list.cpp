@@ -11,10 +11,11 @@ namespace {
 
 ZoneModel model_of(const Zone& zone, const ZoneCells& cells, const Units& units, int level,
                    TimeTable& time_table, std::vector<CurvePoint>& points) {
-  if (!zone.fan) return {zone.axis ? ZoneModel::Kind::directed : ZoneModel::Kind::isotropic, cells.area};
+  if (!zone.fan) return {!zone.axis, cells.area, cells.carrying_area};
   const ZoneModel model{
-      ZoneModel::Kind::fan,
+      false,
       cells.area,
+      cells.carrying_area,
       static_cast<int>(points.size()),
       static_cast<int>(zone.fan->curve.size()),
       time_table.add(
@@ -39,6 +40,17 @@ ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& pla
     share.linear = static_cast<float>(extent * porous->linear * face_speed / units.pressure());
     share.quadratic =
         static_cast<float>(extent * porous->quadratic * face_speed * face_speed / units.pressure());
+  }
+  // Without a housing or a set swirl, nothing straightens the air in a fan.
+  if (zone.fan && !cells.is_ducted && zone.fan->swirl == 0) share.cover = 0;
+  if (zone.fan && !zone.fan->curve.empty()) {
+    const auto& [least_flow, highest] = zone.fan->curve.front();
+    const auto& [most_flow, lowest] = zone.fan->curve.back();
+    const double slope =
+        (highest - lowest) / units.pressure() / ((most_flow - least_flow) / units.flow_rate());
+    // Weighted like the mean, so that it adds nothing to the rise.
+    share.linear = static_cast<float>(passage.share * std::clamp(slope * cells.area, 0.0, sound_speed) *
+                                      dot(place.aperture.carriage(passage.axis), passage.axis));
   }
   if (zone.fan && zone.fan->swirl != 0 && zone.axis) {
     const Vec3 tangent = cross(passage.axis, centre - zone.axis->from);

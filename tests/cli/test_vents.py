@@ -69,10 +69,11 @@ def turned(angle, low, high):
 
 
 def test_a_small_exhaust_takes_its_dynamic_pressure(lbm):
-    lbm.run(case=ROOM)
+    lbm.run(case=ROOM, settings=["time={end: 8, average_from: 6}"])
     mean = lbm.summary()["mean"]
     assert mean["exhaust.pressure"] == pytest.approx(0, abs=0.1)
-    assert mean["room.pressure"] == pytest.approx(DENSITY / 2 * 2.5**2, rel=0.25)
+    # With no loss, and with that of a sharp entry (Idelchik).
+    assert 1 < mean["room.pressure"] / (DENSITY / 2 * 2.5**2) < 1.5
 
 
 @pytest.mark.parametrize("kind", ["inlet", "outlet"])
@@ -258,6 +259,25 @@ def test_a_fans_curve_is_read_as_a_data_sheet_gives_it(lbm, pressure, speed):
     # Only the air that leaves takes pressure. At full speed, 10 (1 - u / 3) Pa is that or nothing.
     free = 3 if pressure == "static" else max(np.roots([DENSITY / 2, 10 / 3, -10]))
     assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(speed * free * 4e-4, rel=0.01)
+
+
+def test_a_fan_in_a_panel_delivers_its_free_flow_less_the_loss_of_its_entry(lbm):
+    case = """\
+domain: {min: [-0.08, -0.1, -0.1], max: [0.1, 0.1, 0.1], cell_size: 1 cm}
+geometry:
+  panel: {cylinder: {from: [0, 0, 0], to: [0.03, 0, 0], radius: 0.5, inner_radius: 0.05}}
+boundaries:
+  back: {type: opening, at: x_min}
+  front: {type: opening, at: x_max}
+zones:
+  fan: {cylinder: {from: [0, 0, 0], to: [0.03, 0, 0], radius: 0.05}, fan: {curve: [[0, 20], [0.024, 0]]}}
+time: {end: 0.4, average_from: 0.3}
+"""
+    lbm.run(case=case)
+    area = math.pi * 0.05**2
+    # A sharp entry loses half a dynamic pressure (Idelchik).
+    speed = max(np.roots([0.5 * DENSITY / 2, 20 * area / 0.024, -20]))
+    assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(speed * area, rel=0.06)
 
 
 def test_columns_give_a_grilles_loss_coefficient(lbm):
