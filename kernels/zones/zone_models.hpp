@@ -83,8 +83,9 @@ LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& 
                            model.is_isotropic ? square_root(squared) : abs(along));
   const T vanes = vane_rate(T(place.cover));
   // A porous medium has neither a flow nor a rise of its own.
-  const T excess = along - static_cast<T>(fan.last_flow / model.carrying_area) / density;
-  const T push = fma(drag, excess, T(place.share) * static_cast<T>(fan.rise) / density);
+  const T lift = T(place.share) * static_cast<T>(fan.rise) / density;
+  const T excess = fma(T(0.5), lift, along) - static_cast<T>(fan.last_flow / model.carrying_area) / density;
+  const T push = fma(drag, excess, lift);
   Triple<T> acceleration;
   LBM_UNROLL
   for (int a = 0; a < 3; ++a) {
