@@ -73,24 +73,52 @@ struct alignas(16) BoundaryCell {
   }
 };
 
-/// The velocity of some air less that of the wall, which follows from its links' wall terms.
-template <class Real>
-LBM_INLINE Triple<float> relative_to_wall(const Triple<Real>& air, const WallCell& wall,
-                                          const BoundaryCell& cell, const CutLink* links, float drive) {
-  Triple<float> relative{static_cast<float>(air[0]), static_cast<float>(air[1]), static_cast<float>(air[2])};
-  if (!wall.moves) return relative;
-  Triple<float> wall_terms{};
-  LBM_UNROLL
-  for (int i = 0; i < direction_count; ++i) {
-    if (i == rest_direction) continue;
-    const float term = contains(wall.links, i) ? links[cell.link_along(i)].wall_term : 0;
+/// A wall's velocity u gives its links wall terms whose sum, as vectors, is M u with M = sum 6 w c c. This
+/// inverts the part A of M that lies along the wall as A / (A^2 + e^2), which leaves out a direction in which
+/// the links have no hold.
+LBM_INLINE Triple<float> wall_velocity(const WallPiece& wall, const BoundaryCell& cell,
+                                       const CutLink* links) {
+  constexpr float e_squared = 1e-6F;
+  Triple<float> terms{};
+  Triple<Triple<float>> m{};
+  for_each_link(wall.links, [&](int i) {
+    const float term = links[cell.link_along(i)].wall_term;
     LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (component(i, axis) != 0) wall_terms[axis] += static_cast<float>(component(i, axis)) * term;
+    for (int a = 0; a < 3; ++a) {
+      if (component(i, a) == 0) continue;
+      terms[a] += static_cast<float>(component(i, a)) * term;
+      LBM_UNROLL
+      for (int b = 0; b < 3; ++b) {
+        if (component(i, b) != 0)
+          m[a][b] += static_cast<float>(6 * weight(i) * component(i, a) * component(i, b));
+      }
     }
-  }
-  const Triple<float> own = wall.velocity(drive, wall_terms);
-  return {relative[0] - own[0], relative[1] - own[1], relative[2] - own[2]};
+  });
+  const auto times_m = [&](const Triple<float>& v) {
+    return Triple<float>{inner_product(m[0], v), inner_product(m[1], v), inner_product(m[2], v)};
+  };
+  const Triple<float> across = times_m(wall.normal);
+  const float held = inner_product(across, wall.normal);
+  const float trace = m[0][0] + m[1][1] + m[2][2] - held;
+  const float squares = inner_product(m[0], m[0]) + inner_product(m[1], m[1]) + inner_product(m[2], m[2]) -
+                        2 * inner_product(across, across) + held * held;
+  const float determinant = 0.5F * (trace * trace - squares);
+  const float rest = e_squared - determinant;
+  const float scale = reciprocal(fma(rest, rest, e_squared * trace * trace));
+  const Triple<float> along = wall.tangential(terms);
+  Triple<float> velocity = wall.tangential(times_m(along));
+  LBM_UNROLL
+  for (int a = 0; a < 3; ++a) velocity[a] = scale * fma(determinant * trace, along[a], rest * velocity[a]);
+  return velocity;
+}
+
+/// The velocity of some air less that of the wall.
+template <class Real>
+LBM_INLINE Triple<float> relative_to_wall(const Triple<Real>& air, const WallPiece& wall,
+                                          const BoundaryCell& cell, const CutLink* links, float drive) {
+  const Triple<float> own = wall.moves ? wall_velocity(wall, cell, links) : Triple<float>{};
+  return {fma(-drive, own[0], static_cast<float>(air[0])), fma(-drive, own[1], static_cast<float>(air[1])),
+          fma(-drive, own[2], static_cast<float>(air[2]))};
 }
 
 /// A stretch of the list of boundary cells.

@@ -12,7 +12,16 @@ namespace lbm {
 
 /// The directions in which air slips, each only forwards: on an open wall, two and their opposites. Where it
 /// may not slip freely, one is shorter than a unit vector.
-using SlipWays = std::array<Triple<float>, 4>;
+struct SlipWays {
+  static constexpr float unit = 0x1p-14F;
+
+  std::array<Triple<std::int16_t>, 4> ways;
+
+  LBM_INLINE Triple<float> operator[](int n) const {
+    return {unit * static_cast<float>(ways[n][0]), unit * static_cast<float>(ways[n][1]),
+            unit * static_cast<float>(ways[n][2])};
+  }
+};
 
 /// A boundary cell's piece of wall.
 struct WallPiece {
@@ -49,19 +58,11 @@ struct WallPiece {
 /// The same with all that the law of the wall needs.
 struct alignas(16) WallCell : WallPiece {
   WallLaw law;
-  /// See unresolved_share_at.
-  float unresolved_share;
+  /// Of the cell's centre.
+  float height;
   /// The offset of the cell farther out whose air the law is applied to.
   Index sample;
-  /// Takes the links' wall terms, summed as vectors, back to the wall's velocity: xx, yy, zz, yz, zx and xy.
-  std::array<float, 6> velocity_per_wall_term;
   SlipWays slip_ways;
-
-  LBM_INLINE Triple<float> velocity(float drive, const Triple<float>& wall_terms) const {
-    const auto& [xx, yy, zz, yz, zx, xy] = velocity_per_wall_term;
-    return {drive * inner_product({xx, xy, zx}, wall_terms), drive * inner_product({xy, yy, yz}, wall_terms),
-            drive * inner_product({zx, yz, zz}, wall_terms)};
-  }
 };
 
 /// The mass that slips through the steps of a body's walls does not add up to zero, so they take it back two
@@ -80,7 +81,7 @@ struct MassDefects {
 
 /// Eddies that the grid resolves carry the rest of the law's stress through a cell, the more the farther its
 /// centre is from the wall. Fitted to a plane channel and to pipes.
-constexpr double unresolved_share_at(double distance) { return 0.975 - 0.25 * distance; }
+LBM_INLINE float unresolved_share_at(float height) { return fma(-0.25F, height, 0.975F); }
 
 /// Of the eddy viscosity that hands the stress on to the air farther out.
 inline constexpr float smagorinsky_constant = 0.1F;
@@ -109,14 +110,14 @@ LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const T
   const float kept = effect.share * greater(0.0F, fma(-deficit, per_speed, 1.0F));
   LBM_UNROLL
   for (int n = 0; n < 4; ++n) {
-    const float along = kept * greater(0.0F, inner_product(wall.slip_ways[n], relative));
+    const Triple<float> way = wall.slip_ways[n];
+    const float along = kept * greater(0.0F, inner_product(way, relative));
     LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-      effect.slip[axis] = fma(along, wall.slip_ways[n][axis], effect.slip[axis]);
+    for (int axis = 0; axis < 3; ++axis) effect.slip[axis] = fma(along, way[axis], effect.slip[axis]);
   }
   LBM_UNROLL
   for (int axis = 0; axis < 3; ++axis)
-    effect.stress[axis] = wall.unresolved_share * friction * friction * per_speed * stream[axis];
+    effect.stress[axis] = unresolved_share_at(wall.height) * friction * friction * per_speed * stream[axis];
   return effect;
 }
 

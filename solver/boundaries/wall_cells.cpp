@@ -99,7 +99,6 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   const Vec3 step = WallCell::step_unit * to_vec3({wall.step[0], wall.step[1], wall.step[2]});
   wall.share_of_region =
       static_cast<float>(length(step - dot(step, normal) * normal) + (edge ? 1 : 0.05) * wall.area);
-  wall.velocity_per_wall_term = velocity_per_wall_term(links, normal);
   // With no way out, the cell lies in a gap that is too narrow for any law.
   const int straightest = way_out(grid, entry, normal, [](int /*direction*/) { return true; });
   if (straightest < 0) return wall;
@@ -112,7 +111,7 @@ WallCell wall_of(const Setup& setup, const Voxels& voxels, const BoundaryCell& e
   wall.sample = grid.offset(grid.follow(cell, out).cell);
   wall.law = wall_law_at(setup, voxels, voxels.block.centre(cell) - height * cell_size * normal, normal,
                          distance, roughness);
-  wall.unresolved_share = static_cast<float>(unresolved_share_at(height));
+  wall.height = static_cast<float>(height);
   // Slip follows the sample. If that slipped along a wall opposite, nothing would hold either.
   if (!cast_ray(voxels, voxels.block.centre(cell), 2 * cell_size * link_vector(straightest)))
     wall.slip_ways = slip_ways(links, normal, edge);

@@ -69,7 +69,9 @@ SlipWays slip_ways(const std::vector<WallLink>& links, const Vec3& normal,
     return std::max(0.0, 1 - blocked * blocked);
   };
   const auto scaled = [&](const Vec3& way, double share = 1) {
-    return to_floats(std::sqrt(share * share_of(way)) * way);
+    const Vec3 units = std::sqrt(share * share_of(way)) / SlipWays::unit * way;
+    const auto rounded = [&](int axis) { return static_cast<std::int16_t>(std::lround(units[axis])); };
+    return Triple<std::int16_t>{rounded(0), rounded(1), rounded(2)};
   };
   if (!edge) {
     const auto [first, second] = principal_ways(normal, blockage);
@@ -84,30 +86,6 @@ SlipWays slip_ways(const std::vector<WallLink>& links, const Vec3& normal,
   const auto& [one, other] = edge->faces;
   const Vec3 along_edge = normalized(cross(one.normal, other.normal));
   return {scaled(along_edge), scaled(-1 * along_edge), departing(one, other), departing(other, one)};
-}
-
-/// A wall's velocity u gives its links wall terms whose sum is M u. This inverts the part of M that lies
-/// along the wall, and leaves out a direction in which the links have no hold.
-std::array<float, 6> velocity_per_wall_term(const std::vector<WallLink>& links, const Vec3& normal) {
-  const auto stiffness = [&](const Vec3& a, const Vec3& b) {
-    double sum = 0;
-    for (const WallLink& link : links) {
-      const Vec3 c = link_vector(link.direction);
-      sum += 6 * weight(link.direction) * dot(c, a) * dot(c, b);
-    }
-    return sum;
-  };
-  constexpr double least_hold = 1e-3;
-  std::array<float, 6> matrix{};
-  for (const Vec3& way : principal_ways(normal, stiffness)) {
-    const double hold = stiffness(way, way);
-    const double inverse = hold / (hold * hold + least_hold * least_hold);
-    for (int a = 0; a < 3; ++a) {
-      matrix[a] += static_cast<float>(inverse * way[a] * way[a]);
-      matrix[3 + a] += static_cast<float>(inverse * way[(a + 1) % 3] * way[(a + 2) % 3]);
-    }
-  }
-  return matrix;
 }
 
 }  // namespace lbm

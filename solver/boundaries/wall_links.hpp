@@ -24,7 +24,4 @@ WallPlane mean_plane(const std::vector<WallLink>& links);
 SlipWays slip_ways(const std::vector<WallLink>& links, const Vec3& normal,
                    const std::optional<SharpEdge>& edge);
 
-/// See WallCell.
-std::array<float, 6> velocity_per_wall_term(const std::vector<WallLink>& links, const Vec3& normal);
-
 }  // namespace lbm
