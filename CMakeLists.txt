@@ -46,6 +46,6 @@ endif()
 # Most of the compiler's and the linter's time goes into the libraries' headers, so files share them in batches.
 foreach(target lbm_solver lbm_io lbm_run lbm lbm_test_support lbm_tests)
   if(TARGET ${target})
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
   endif()
 endforeach()

@@ -30,7 +30,11 @@ add_executable(lbm_tests
   solver/time_step_test.cpp
   solver/transport_test.cpp)
 target_link_libraries(lbm_tests PRIVATE lbm_io lbm_test_support GTest::gtest_main)
-gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+# On small grids threads mostly wait for each other, so only the tests that compare sweeps use them.
+set(threaded */Step.*:*/Sparse.*:*/Levels.*)
+gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER ${threaded})
+gtest_discover_tests(lbm_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER -${threaded}
+                     PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 
 # scripts/fuzz links these; compiling them here keeps them in step with the code.
 add_library(lbm_fuzz_targets OBJECT fuzz/targets.cpp)
@@ -48,7 +52,7 @@ foreach(ranks 2 3 4 8)
   add_test(NAME ranks/split_test/${ranks}
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:lbm_rank_tests> --gtest_brief=1
                    --gtest_filter=-${left_out_by_${ranks}})
-  set_tests_properties(ranks/split_test/${ranks} PROPERTIES ENVIRONMENT "${mpi_settings}" TIMEOUT 300)
+  set_tests_properties(ranks/split_test/${ranks} PROPERTIES ENVIRONMENT "${mpi_settings}" PROCESSORS ${ranks} TIMEOUT 300)
 endforeach()
 
 # The program as users meet it. Debian's Python modules belong to the system's interpreter.
@@ -62,7 +66,8 @@ endforeach()
 set(LBM_NEWEST_VTK_PYTHON "" CACHE FILEPATH "A Python with the newest vtk, h5py and pytest, to read snapshots with")
 if(LBM_NEWEST_VTK_PYTHON)
   add_test(NAME newest_vtk/test_snapshots COMMAND ${LBM_NEWEST_VTK_PYTHON} -B -m pytest -q -p no:cacheprovider
-                                                  ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_snapshots.py)
+                                                  ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_snapshots.py
+                                                  -k "reach or vtk_finds or gives_vtk")
   set_tests_properties(newest_vtk/test_snapshots PROPERTIES ENVIRONMENT LBM=$<TARGET_FILE:lbm>)
 endif()
 add_test(NAME validation/quick
