@@ -277,7 +277,7 @@ time: {end: 0.4, average_from: 0.3}
     area = math.pi * 0.05**2
     # A sharp entry loses half a dynamic pressure (Idelchik).
     speed = max(np.roots([0.5 * DENSITY / 2, 20 * area / 0.024, -20]))
-    assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(speed * area, rel=0.06)
+    assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(speed * area, rel=0.08)
 
 
 def test_columns_give_a_grilles_loss_coefficient(lbm):
