@@ -38,15 +38,26 @@ struct ApplyMomentumSources {
     const Cumulants<Real> state = typename Machine::View(field).load(at);
     const Real density = 1 + state.density_excess();
     Local<Real> local{{}, body.at<Real>(at)};
-    for (Index n = starts[item]; n < starts[item + 1]; ++n) {
-      ZoneShare place = shares[n];
-      place.linear *= static_cast<float>(clock->stretch);
-      const Triple<Real> push =
-          zone_acceleration(place, models[place.zone], fans[place.zone], density, air_velocity(state, local));
+    const auto apply = [&](const ZoneShare& place, const Triple<Real>& push) {
       LBM_UNROLL
       for (int axis = 0; axis < 3; ++axis) local.acceleration[axis] += push[axis];
       if (place.zone < summed && place.is_own)
         tally.add(sums[place.zone].force, ExactSum::of(density * inner_product(place.axis, push)));
+    };
+    const auto stretch = static_cast<float>(clock->stretch);
+    for (Index n = starts[item]; n < starts[item + 1]; ++n) {
+      ZoneShare place = shares[n];
+      place.linear *= stretch;
+      apply(place, zone_acceleration(place, models[place.zone], fans[place.zone], density,
+                                     air_velocity(state, local)));
+    }
+    for (Index n = starts[item]; n < starts[item + 1]; ++n) {
+      const ZoneShare& place = shares[n];
+      if (place.slope == 0) continue;
+      const Real push =
+          blade_push(Real(stretch * place.slope), inner_product(place.axis, air_velocity(state, local)),
+                     mean_speed(models[place.zone], fans[place.zone], density));
+      apply(place, {push * place.axis[0], push * place.axis[1], push * place.axis[2]});
     }
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) medium.accelerate(at, axis, local.acceleration[axis]);

@@ -13,9 +13,10 @@ struct ZoneShare {
   bool is_own;
   /// Of the zone's whole change of pressure, and of the cell's length that guide vanes fill.
   float share, cover;
-  /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u. A fan has the first alone, for what
-  /// u exceeds its mean by: blades push slow air harder than fast air, as its curve says.
+  /// Of a porous medium: the acceleration is -(linear + quadratic |u|) u.
   float linear, quadratic;
+  /// Of a fan: the slope of its curve, as such a linear drag. See blade_push.
+  float slope;
   /// See Aperture for the second.
   Triple<float> axis, carriage;
   /// The way that a fan turns; zero if it has no swirl.
@@ -68,7 +69,14 @@ LBM_INLINE T vane_rate(T cover) {
   return drag_rate(T(2) * cover, T(0), T(0));
 }
 
-/// `velocity` is what the air would have without this zone.
+/// Along a fan's axis, in the last step. Zero in a porous medium.
+template <class T>
+LBM_INLINE T mean_speed(const ZoneModel& model, const FanState& fan, T density) {
+  return static_cast<T>(fan.last_flow / model.carrying_area) / density;
+}
+
+/// `velocity` is what the air would have without this zone. A swirl follows the fan's mean speed, as with
+/// each cell's own it would amplify sound.
 template <class T>
 LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& model, const FanState& fan,
                                        T density, const Triple<T>& velocity) {
@@ -82,17 +90,22 @@ LBM_INLINE Triple<T> zone_acceleration(const ZoneShare& place, const ZoneModel& 
   const T drag = drag_rate(T(place.linear), density * place.quadratic,
                            model.is_isotropic ? square_root(squared) : abs(along));
   const T vanes = vane_rate(T(place.cover));
-  // A porous medium has neither a flow nor a rise of its own.
-  const T lift = T(place.share) * static_cast<T>(fan.rise) / density;
-  const T excess = fma(T(0.5), lift, along) - static_cast<T>(fan.last_flow / model.carrying_area) / density;
-  const T push = fma(drag, excess, lift);
+  const T push = fma(drag, along, T(place.share) * static_cast<T>(fan.rise) / density);
+  const T swirl = T(model.swirl) * mean_speed(model, fan, density);
   Triple<T> acceleration;
   LBM_UNROLL
   for (int a = 0; a < 3; ++a) {
-    const T across = fma(-along, fma(T(model.swirl), T(place.tangent[a]), T(place.axis[a])), velocity[a]);
+    const T across = fma(-swirl, T(place.tangent[a]), fma(-along, T(place.axis[a]), velocity[a]));
     acceleration[a] = model.is_isotropic ? drag * velocity[a] : fma(push, T(place.axis[a]), vanes * across);
   }
   return acceleration;
+}
+
+/// Blades push slow air harder than fast air, as their curve says. This is that part of a fan's acceleration.
+/// `speed` has all other forces in it, like the mean, so that over the whole fan it adds up to nothing.
+template <class T>
+LBM_INLINE T blade_push(T slope, T speed, T mean) {
+  return drag_rate(slope, T(0), T(0)) * (speed - mean);
 }
 
 }  // namespace lbm

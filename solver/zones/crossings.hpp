@@ -14,8 +14,8 @@ struct Passage {
   /// For a cell there: its share of the zone's whole effect, and how much of its length is in the zone.
   double share, cover;
 
-  /// Whether the middle may lie between it and a neighbour.
-  bool is_in_middle() const { return std::abs(level) < 1.01; }
+  /// Whether the middle may lie between it and a neighbour. Along a slanted axis they are over a cell apart.
+  bool is_in_middle() const { return std::abs(level) < 1.5; }
 };
 
 /// The ways in which air might pass through a shape: across its main faces, the thinnest first.

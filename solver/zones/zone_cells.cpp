@@ -16,25 +16,31 @@ class ZonePlacer {
         crossings_(zone, axis, setup, block_.lattice),
         near_(cells_near(voxels, crossings_.reach())) {}
 
+  /// The faces at which a zone's middle ends: in the open air, and at walls.
+  struct Rim {
+    Index open = 0, walled = 0;
+  };
+
   /// This level's share of the zone.
   struct Share {
     ZoneCells cells;
     bool has_gates;
-    /// The cells at which its middle ends in the open air.
-    Index open_rim;
+    Rim rim;
   };
 
   Share place() const {
     ZoneCells result;
-    Index open_rim = 0;
+    Rim rim;
     result.passage =
         parallel_collect<ZoneCell>(std::ssize(near_), [&](Index i, std::vector<ZoneCell>& found) {
           const std::optional<Passage> passage =
               voxels_.is_active(near_[i]) ? passage_at(near_[i]) : std::nullopt;
           if (!passage) return;
-          const auto [gates, is_rim] = look_round(near_[i], *passage);
+          const auto [gates, own_rim] = look_round(near_[i], *passage);
 #pragma omp atomic
-          open_rim += is_rim ? 1 : 0;
+          rim.open += own_rim.open;
+#pragma omp atomic
+          rim.walled += own_rim.walled;
           if (passage->cover > 0 || passage->is_in_middle())
             found.push_back({near_[i], *passage, gates, aperture_of(voxels_, near_[i])});
         });
@@ -56,29 +62,35 @@ class ZonePlacer {
     result.true_area = exact_totals(true_shares, block_.ranks).net;
     result.carrying_area = exact_totals(carrying, block_.ranks).net;
     result.has_thickness = block_.ranks.any(result.has_thickness);
-    return {std::move(result), block_.ranks.any(has_gates), block_.ranks.sum(open_rim)};
+    return {std::move(result),
+            block_.ranks.any(has_gates),
+            {block_.ranks.sum(rim.open), block_.ranks.sum(rim.walled)}};
   }
 
  private:
   Vec3 centre(const Cell& cell) const { return block_.centre(cell); }
   std::optional<Passage> passage_at(const Cell& cell) const { return crossings_.at(centre(cell)); }
 
-  /// A cell's gates, and whether the zone's middle ends beside it in the open air.
-  std::pair<std::uint8_t, bool> look_round(const Cell& cell, const Passage& own) const {
+  /// A cell's gates, and its part of the rim.
+  std::pair<std::uint8_t, Rim> look_round(const Cell& cell, const Passage& own) const {
     std::uint8_t gates = 0;
-    bool is_rim = false;
+    Rim rim;
+    const bool has_rim = own.level >= -0.5 && own.level < 0.5;
     for (int face = 0; face < face_count && block_.own.holds(cell) && own.is_in_middle(); ++face) {
       const int direction = outward(face);
       const Arrival next = block_.grid.follow(cell, direction);
-      if (next.direction != direction || !voxels_.is_open(cell, direction)) continue;
+      const bool is_open = voxels_.is_open(cell, direction);
+      rim.walled += has_rim && !is_open ? 1 : 0;
+      if (next.direction != direction || !is_open) continue;
       const std::optional<Passage> other = passage_at(next.cell);
-      is_rim = is_rim || (!other && own.level >= -0.5 && own.level < 0.5);
+      // Along a slanted axis a shape thins out before it ends.
+      rim.open += has_rim && (!other || other->thickness < own.thickness / 2 - 1e-3) ? 1 : 0;
       if (other && other->is_in_middle() && (other->level < 0) != (own.level < 0) &&
           (dot(link_vector(direction), own.axis + other->axis) > 0) == (own.level < 0)) {
         gates |= 1U << face;
       }
     }
-    return {gates, is_rim};
+    return {gates, rim};
   }
 
   const Voxels& voxels_;
@@ -94,11 +106,13 @@ std::optional<std::vector<ZoneCells>> place_along(const Setup& setup, const Voxe
   std::vector<ZoneCells> by_level;
   ZoneCells whole;
   double open_rim = 0;
+  double walled_rim = 0;
   bool has_gates = false;
   for (const Voxels& voxels : levels) {
     ZonePlacer::Share share = ZonePlacer(setup, voxels, zone, axis).place();
     for (const auto area : areas) whole.*area += share.cells.*area * voxels.block.lattice.area_share();
-    open_rim += static_cast<double>(share.open_rim) * std::sqrt(voxels.block.lattice.area_share());
+    open_rim += static_cast<double>(share.rim.open) * std::sqrt(voxels.block.lattice.area_share());
+    walled_rim += static_cast<double>(share.rim.walled) * std::sqrt(voxels.block.lattice.area_share());
     whole.has_thickness = whole.has_thickness || share.cells.has_thickness;
     has_gates = has_gates || share.has_gates;
     by_level.push_back(std::move(share.cells));
@@ -108,8 +122,7 @@ std::optional<std::vector<ZoneCells>> place_along(const Setup& setup, const Voxe
     ZoneCells& cells = by_level[voxels.level()];
     for (const auto area : areas) cells.*area = whole.*area / voxels.block.lattice.area_share();
     cells.has_thickness = whole.has_thickness;
-    // A free rim is about four times the root of the area long.
-    cells.is_ducted = open_rim < std::sqrt(whole.area);
+    cells.is_ducted = 3 * open_rim <= walled_rim;
   }
   return by_level;
 }

@@ -23,7 +23,7 @@ struct ZoneCells {
   /// at unit speed.
   double area = 0, true_area = 0, carrying_area = 0;
   bool has_thickness = false;
-  /// Whether walls keep the air from going round it.
+  /// Whether walls keep the air from going round it, on three quarters of its rim or more.
   bool is_ducted = false;
   /// The air in which its sources act.
   ShapeCells volume;

@@ -49,8 +49,8 @@ ZoneShare share_of(const Zone& zone, const ZoneCells& cells, const ZoneCell& pla
     const double slope =
         (highest - lowest) / units.pressure() / ((most_flow - least_flow) / units.flow_rate());
     // Weighted like the mean, so that it adds nothing to the rise.
-    share.linear = static_cast<float>(passage.share * std::clamp(slope * cells.area, 0.0, sound_speed) *
-                                      dot(place.aperture.carriage(passage.axis), passage.axis));
+    share.slope = static_cast<float>(passage.share * std::clamp(slope * cells.area, 0.0, sound_speed) *
+                                     dot(place.aperture.carriage(passage.axis), passage.axis));
   }
   if (zone.fan && zone.fan->swirl != 0 && zone.axis) {
     const Vec3 tangent = cross(passage.axis, centre - zone.axis->from);

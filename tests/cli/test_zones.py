@@ -155,11 +155,44 @@ def test_a_fan_curve_that_lacks_its_unit_is_warned_of(lbm, most, is_warned):
     assert ("give them their unit" in done.stderr) == is_warned
 
 
+def test_a_thick_fan_bears_the_strongest_swirl(lbm):
+    fan = "cylinder: {from: [0.1, 0.04, 0.04], to: [0.2, 0.04, 0.04], radius: 1}, "
+    fan += "fan: {flow_rate: 0.0128, swirl: 70 deg}"
+    lbm.run(case=DUCT, settings=[OPEN, f"zones.fan={{{fan}}}", "time={end: 0.25, average_from: 0.2}"])
+    assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(0.0128, rel=0.02)
+
+
+def test_a_fan_keeps_to_its_curve_in_the_cells_of_a_filter(lbm):
+    curve = f"curve: [[0, 200], [{2 * AREA}, 0]], pressure: total"
+    fan = f"{slab(0.14, 0.16)}, fan: {{{curve}, direction: [1, 0, 0]}}"
+    bed = f"{slab(0.14, 0.16)}, porous: {{axis: [1, 0, 0], curve: [[1, 100], [2, 200]]}}"
+    lbm.run(case=DUCT, settings=[OPEN, f"zones={{fan: {{{fan}}}, filter: {{{bed}}}}}"])
+    # 200 - 100 u = 100 u + 0.602 u^2
+    assert lbm.summary()["mean"]["fan.flow_rate"] == pytest.approx(0.997 * AREA, rel=0.01)
+
+
+def test_wind_blows_through_a_free_fan_in_a_flat_case(lbm):
+    case = """\
+domain: {min: [0, 0, 0], max: [0.6, 0.4, 0.01], cell_size: 1 cm, periodic: [z]}
+boundaries:
+  wind: {type: inlet, at: x_min, velocity: [2, 0, 0]}
+  round: {type: opening, at: [x_max, y_min, y_max]}
+zones:
+  fan:
+    box: &disc {min: [0.2, 0.185, -1], max: [0.3, 0.205, 1]}
+    fan: {curve: [[0, 1], [1, 0]], direction: [0.577, 1, 0]}
+probes: {inside: {box: *disc}}
+time: {end: 0.8, average_from: 0.5}
+"""
+    lbm.run(case=case)
+    mean = lbm.summary()["mean"]
+    across = 0.866 * mean["inside.velocity_x"] - 0.5 * mean["inside.velocity_y"]
+    assert across > 0.85 * 0.866 * 2  # Vanes would leave none of it.
+
+
 def test_swirl_turns_the_air_by_its_angle(lbm):
     fan = "cylinder: {from: [0.1, 0.04, 0.04], to: [0.13, 0.04, 0.04], radius: 1}, "
     fan += "fan: {flow_rate: 0.0128, swirl: 20 deg}"
     lbm.run(case=DUCT, settings=[OPEN, f"zones.fan={{{fan}}}", "probes.blade={point: [0.125, 0.065, 0.04]}"])
     mean = lbm.summary()["mean"]
-    assert math.degrees(math.atan2(mean["blade.velocity_z"], mean["blade.velocity_x"])) == pytest.approx(
-        20, abs=2
-    )
+    assert math.degrees(math.atan2(mean["blade.velocity_z"], 0.0128 / AREA)) == pytest.approx(20, abs=2)
