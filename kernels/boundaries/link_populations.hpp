@@ -60,7 +60,7 @@ class LinkPopulations {
     }
     const Cumulants<Pack> state = typename Machine::View(field).template load<Pack>(offsets_);
     // The law comes first, while a GPU has registers for the whole of a WallCell.
-    if (walls_ != nullptr) apply_wall_law(field, stretch_ * boundary.viscosity);
+    if (walls_ != nullptr) apply_wall_law(field, state, stretch_ * boundary.viscosity);
     const Local<Pack> local = medium.local<Pack>(offsets_);
     density_excess_ = state.density_excess();
     pressure_ = air_pressure(state);
@@ -91,6 +91,7 @@ class LinkPopulations {
   LBM_INLINE const WallPiece& wall(int l) const { return pieces_[l]; }
   LBM_INLINE bool is_modelled(int l) const { return effects_[l].share != 0; }
   LBM_INLINE const Triple<float>& slip(int l) const { return effects_[l].slip; }
+  LBM_INLINE const WallEffect& effect(int l) const { return effects_[l]; }
   /// See added_shear.
   LBM_INLINE const Triple<float>& shear(int l) const { return shears_[l]; }
 
@@ -158,7 +159,7 @@ class LinkPopulations {
     return has_open_shares(cell) ? open_shares_[cell.link_along(direction)] : OpenShare{};
   }
 
-  LBM_INLINE void apply_wall_law(const Field& field, float viscosity) {
+  LBM_INLINE void apply_wall_law(const Field& field, const Cumulants<Pack>& state, float viscosity) {
     Scattered<Pack> places = offsets_;
     for (int l = 0; l < count(); ++l) {
       const WallCell& wall = read_entry(walls_ + l);
@@ -170,8 +171,10 @@ class LinkPopulations {
       const WallCell& wall = read_entry(walls_ + l);
       if (wall.links == 0) continue;
       const Triple<Real> air = lanes_at({samples.velocity(0), samples.velocity(1), samples.velocity(2)}, l);
+      const auto lead = [&](int a) { return static_cast<float>(air[a] - lane(state.velocity(a), l)); };
       effects_[l] = wall_effect(wall, viscosity,
-                                relative_to_wall(air, wall, cell(l), links_, static_cast<float>(drive_)));
+                                relative_to_wall(air, wall, cell(l), links_, static_cast<float>(drive_)),
+                                {lead(0), lead(1), lead(2)});
     }
   }
 

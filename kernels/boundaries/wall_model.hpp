@@ -92,22 +92,36 @@ struct WallEffect {
   float share;
   /// On top of the wall's own velocity.
   Triple<float> slip;
-  /// The shear stress that the cell itself is to carry.
-  Triple<float> stress;
+  /// The shear stress on the wall, and the part of it that the cell itself is to carry.
+  Triple<float> stress, carried;
 };
 
-/// The links slip at the law's speed half a cell from the wall. That is the same for neighbours on a
-/// staircase, whose own speeds are not; otherwise the steps would drag or push. `relative` is the sample's
-/// velocity less the wall's.
-LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& relative) {
+/// How much slower than the sample the law's air is half a cell from the wall. That must be the same for
+/// neighbours on a staircase, or its steps would drag or push. Where the air does not follow the law, it is
+/// so only if they all start from one height, between the cell and its sample. `lead` is the sample's speed
+/// less the cell's.
+LBM_INLINE float slip_deficit(const WallCell& wall, float friction, float lead) {
+  constexpr float log_of_height = 1.0986F;  // Of 1.5 cells. Like the other two, it counts in half cells.
+  const float log_of_sample = ::logf(2 * wall.law.distance);
+  const float span = log_of_sample - ::logf(2 * greater(wall.height, 0.5F));
+  const float rise = friction * (1 / karman_constant);
+  const float above = lesser(span, log_of_sample - log_of_height);
+  return rise * log_of_sample + (above > 0 ? above * fma(lead, reciprocal(span), -rise) : 0);
+}
+
+/// The links slip at the law's speed half a cell from the wall. `relative` is the sample's velocity less the
+/// wall's, and `lead` the same less the cell's.
+LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const Triple<float>& relative,
+                                  const Triple<float>& lead) {
   const Triple<float> stream = wall.tangential(relative);
   const float speed = size_of(stream);
-  WallEffect effect{wall.law.share(speed, viscosity), {}, {}};
+  WallEffect effect{wall.law.share(speed, viscosity), {}, {}, {}};
   if (effect.share == 0) return effect;
   const float friction = wall.law.friction(speed, viscosity);
   const float per_speed = reciprocal(speed);
-  const float deficit = friction * ::logf(2 * wall.law.distance) * (1 / karman_constant);
-  const float kept = effect.share * greater(0.0F, fma(-deficit, per_speed, 1.0F));
+  const float deficit = slip_deficit(wall, friction, inner_product(lead, stream) * per_speed);
+  // A slip beyond the sample's speed would follow the cell's own, and run away with it.
+  const float kept = effect.share * greater(0.0F, lesser(1.0F, fma(-deficit, per_speed, 1.0F)));
   LBM_UNROLL
   for (int n = 0; n < 4; ++n) {
     const Triple<float> way = wall.slip_ways[n];
@@ -116,8 +130,10 @@ LBM_INLINE WallEffect wall_effect(const WallCell& wall, float viscosity, const T
     for (int axis = 0; axis < 3; ++axis) effect.slip[axis] = fma(along, way[axis], effect.slip[axis]);
   }
   LBM_UNROLL
-  for (int axis = 0; axis < 3; ++axis)
-    effect.stress[axis] = unresolved_share_at(wall.height) * friction * friction * per_speed * stream[axis];
+  for (int axis = 0; axis < 3; ++axis) {
+    effect.stress[axis] = friction * friction * per_speed * stream[axis];
+    effect.carried[axis] = unresolved_share_at(wall.height) * effect.stress[axis];
+  }
   return effect;
 }
 
@@ -129,7 +145,7 @@ LBM_INLINE Triple<float> added_shear(const WallPiece& wall, const WallEffect& ef
   Triple<float> shear = wall.tangential(passed);
   LBM_UNROLL
   for (int axis = 0; axis < 3; ++axis)
-    shear[axis] = effect.share * fma(2.0F, effect.stress[axis], shear[axis]);
+    shear[axis] = effect.share * fma(2.0F, effect.carried[axis], shear[axis]);
   return shear;
 }
 

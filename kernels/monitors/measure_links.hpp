@@ -16,7 +16,7 @@ struct PatchTotals {
   /// the pressure that the outlet holds, and elsewhere the one that fields and probes give.
   T pressure;
   T axis_links;
-  /// The part of the force that acts along the walls.
+  /// The part of the force that is shear stress.
   Triple<T> friction;
 };
 
@@ -98,9 +98,9 @@ struct MeasureLinks {
     return found;
   }
 
-  /// Of some links of one patch. Friction is what they exchange along the wall, less the pressure and the
-  /// momentum of the air that slips through them. Most cells only bounce, and get code of their own that fits
-  /// a GPU's cache.
+  /// Of some links of one patch. Friction is what they exchange along the wall beyond the pressure, or under
+  /// the wall model the law's stress: the steps of a staircase exchange far more than that. Most cells only
+  /// bounce, and get code of their own that fits a GPU's cache.
   template <bool OnlyBounces, class Machine>
   LBM_INLINE void add_cell(const LinkPopulations<Machine>& traffic, int l, Directions some,
                            double shared_pressure, typename Machine::Tally& tally,
@@ -112,13 +112,16 @@ struct MeasureLinks {
     PatchTotals<double>& sum = sums.totals;
     for_each_link(some, [&](int i) { add_link<OnlyBounces>(traffic, l, cell, i, sums); });
     if (own_inflows != nullptr) return;
-    const Triple<float> friction = wall.tangential(sums.exchanged);
+    const Triple<float> resolved = wall.tangential(sums.exchanged);
+    const WallEffect& effect = traffic.effect(l);
+    const float area = wall.area * static_cast<float>(count_bits(some & wall.links)) /
+                       greater(static_cast<float>(count_bits(wall.links)), 1.0F);
     // The patch of the wall's first link takes the momentum of the mass that the cell gives back.
     const double correction =
         (some & wall.links & -wall.links) != 0 ? boundary.mass_defects.correction(wall) : 0;
     LBM_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      sum.friction[axis] = friction[axis];
+      sum.friction[axis] = fma(effect.share, area * effect.stress[axis] - resolved[axis], resolved[axis]);
       sum.force[axis] += correction * traffic.velocity(l)[axis];
     }
     add_to_patch(sum, origin + field.cells.cell_at(cell.offset),

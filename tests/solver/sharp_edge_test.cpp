@@ -21,7 +21,7 @@ std::string slip_along(const Scene& scene, int y, int z) {
     const Cell cell = voxels.block.grid.cell_at(links.cells[i].offset);
     if (walls.cells[i].links == 0 || cell[1] != y || cell[2] != z) continue;
     const auto slips = [&](float speed) {
-      return wall_effect(walls.cells[i], 1e-9F, {speed, 0, 0}).slip[0] / speed > 0.3F;
+      return wall_effect(walls.cells[i], 1e-9F, {speed, 0, 0}, {}).slip[0] / speed > 0.3F;
     };
     row[cell[0]] = "o<>="[(slips(-0.1F) ? 1 : 0) + (slips(0.1F) ? 2 : 0)];
   }
@@ -42,6 +42,18 @@ TEST(EdgeRules, AirSlipsTowardsAnEdgeButNotFromItEvenNextToAPeriodicOrSlipFace) 
   scene.boundaries = {{"ends", BoundaryType::slip, {x_min, x_max}}};
   scene.parts = {{"half", box_mesh({{-5, -1, 5}, {5, 5, 10}})}};
   EXPECT_EQ(slip_along(scene, 0, 10), "==>>>o..........");
+}
+
+TEST(EdgeRules, CellThatOutrunsItsSampleSlipsNoFasterThanThat) {
+  Scene scene = lattice_box({16, 16, 16}, 1e-6);
+  scene.parts = {{"desk", box_mesh({{4, 4, 7.2}, {12, 12, 7.5}})}};
+  Diagnostics diagnostics;
+  const Voxels voxels = std::move(voxel_levels_of(scene, diagnostics).front());
+  const WallList walls = list_walls(scene, voxels, list_links(voxels));
+  for (const WallCell& wall : walls.cells) {
+    const Triple<float> sample{1e-3F, 0, 2e-3F};
+    EXPECT_LE(size_of(wall_effect(wall, 1e-9F, sample, {-0.1F, 0, 0}).slip), 1.5F * size_of(sample));
+  }
 }
 
 TEST(EdgeRules, WallThatLiesInAPeriodicFaceSlipsAsItDoesAnywhereElse) {
