@@ -81,7 +81,7 @@ struct ApplyScalarSources {
     const float conductance =
         exposure * (rule.kind == LatticeScalarRule::Kind::robin
                         ? stretch * rule.conductance
-                        : film_conductance(air, site.film, speed_along(site), difference));
+                        : film_conductance(air, site.film, stream_at(site), difference));
     // Implicit, so that a cell right at the wall does not overshoot.
     return difference * conductance * mass / (mass + conductance);
   }
@@ -100,7 +100,7 @@ struct ApplyScalarSources {
     return fma(greater(inflow, 0.0F), values[other], conductance * greater(values[other] - values[at], 0.0F));
   }
 
-  LBM_INLINE float speed_along(const ConditionSite& wall) const {
+  LBM_INLINE FilmStream stream_at(const ConditionSite& wall) const {
     float squared = 0;
     float across = 0;
     LBM_UNROLL
@@ -110,7 +110,7 @@ struct ApplyScalarSources {
       squared = fma(u, u, squared);
       across = fma(u, wall.normal[axis], across);
     }
-    return square_root(greater(fma(-across, across, squared), 0.0F));
+    return {square_root(greater(fma(-across, across, squared), 0.0F)), -across};
   }
 };
 

@@ -28,7 +28,7 @@ def test_resume_goes_on_with_all_of_the_state(lbm, room):
     assert (room / "history.csv").read_text().startswith(history[: history.rindex("\n", 0, -1)])
     table = lbm.table()
     for column in ("temperature.mean", "co2.mean", "age.mean", "blower.flow_rate", "kinetic_energy"):
-        # A fan's flow now leaves out what its cells at a wall do not carry, and speeds hold half of its force.
+        # A fan's flow leaves out what its cells at a wall do not carry, and speeds hold half of its force.
         tolerance = {"blower.flow_rate": 1e-3, "kinetic_energy": 1e-4}.get(column, 1e-5)
         assert table[column][table["step"].index(979)] == pytest.approx(
             before["final"][column], rel=tolerance

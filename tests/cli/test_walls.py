@@ -66,6 +66,10 @@ def test_a_symmetric_wing_has_no_lift(lbm):
         lbm.run(case=STREAM, settings=[*settings, f"geometry.wing.translate=[0, 0, {shift}]"])
         assert abs(lbm.summary()["mean"]["wing.cl"]) < 0.03
         drags.append(lbm.summary()["mean"]["wing.cd"])
+        # Prandtl's friction on both sides, and Hoerner's 2 t/c for the faster air.
+        assert lbm.summary()["mean"]["wing.cd_friction"] == pytest.approx(
+            2 * 0.074 / 1e6**0.2 * 1.24, rel=0.25
+        )
     assert drags == pytest.approx([np.mean(drags)] * 4, rel=0.2)
 
 
@@ -172,6 +176,25 @@ def test_a_wall_gives_the_same_heat_wherever_it_lies_in_its_cell(lbm):
         plate = f"geometry.plate={{box: {{min: [0, -1, {z}], max: [1, 1, {z}]}}}}"
         lbm.run(case=STREAM, settings=[*settings, plate])
         assert lbm.summary()["mean"]["plate.heat_flow"] == pytest.approx(expected, rel=0.2)
+
+
+def test_the_front_of_a_warm_rod_is_cooled_though_its_film_is_far_thinner_than_a_cell(lbm):
+    front = "within: {box: {min: [-1, -1, -0.04], max: [0, 1, 0.04]}}"
+    settings = [
+        "domain={min: [-1.2, -0.01, -1.2], max: [1.2, 0.01, 1.2], cell_size: 2 cm, periodic: [y]}",
+        "heat={gravity: [0, 0, 0]}",
+        "geometry.rod={cylinder: {from: [0, -1, 0], to: [0, 1, 0], radius: 0.2}}",
+        f"boundaries.front={{type: wall, at: rod, {front}, temperature: 30 degC}}",
+        "boundaries.wind.velocity=[1.516, 0, 0]",
+        "initial=null",
+        "time={end: 1.6, average_from: 1.2}",
+    ]
+    lbm.run(case=STREAM, settings=settings)
+    # Froessling's, for the line where the air parts.
+    # The rod has 20 cells, and two cells out the air is slowed a quarter less quickly than at the wall.
+    nusselt = 0.945 * 4e4**0.5
+    expected = nusselt * CONDUCTIVITY / 0.4 * 10 * 0.08 * 0.02
+    assert lbm.summary()["mean"]["front.heat_flow"] == pytest.approx(expected, rel=0.25)
 
 
 def test_still_air_round_parts_does_not_stir_itself(lbm):
