@@ -59,6 +59,23 @@ def car() -> Iterator[Triangle]:
             yield from wheel(axle, side)
 
 
+def naca_section(angle: float) -> tuple[float, float]:
+    """Round a symmetric four-digit section of unit chord and thickness, from its closed trailing edge."""
+    c = (1 + math.cos(angle)) / 2
+    shape = 0.2969 * math.sqrt(c) - 0.126 * c - 0.3516 * c**2 + 0.2843 * c**3 - 0.1036 * c**4
+    return c, -math.copysign(5 * shape, math.sin(angle))
+
+
+def naca0012() -> Iterator[Triangle]:
+    """1 m in chord and 2 m in span, with its nose on the y axis."""
+
+    def section(s: float, angle: float) -> Point:
+        x, z = naca_section(angle)
+        return 1000 * x, 2000 * s - 1000, 120 * z
+
+    return loft(section, 1, 400)
+
+
 def flying_wing() -> Iterator[Triangle]:
     """1.5 m long and 2.3 m in span, with symmetric four-digit NACA sections and its nose at the origin."""
 
@@ -67,9 +84,8 @@ def flying_wing() -> Iterator[Triangle]:
         chord = blend([(0, 1500), (520, 480), (1150, 200)], abs(y))
         leading_edge = 1.05 * (math.hypot(y, 90) - 90)
         thickness = blend([(0, 0.2), (520, 0.12)], abs(y))
-        c = (1 + math.cos(angle)) / 2
-        shape = 0.2969 * math.sqrt(c) - 0.126 * c - 0.3516 * c**2 + 0.2843 * c**3 - 0.1036 * c**4
-        return leading_edge + chord * c, y, -math.copysign(5 * thickness * chord * shape, math.sin(angle))
+        x, z = naca_section(angle)
+        return leading_edge + chord * x, y, thickness * chord * z
 
     return loft(section, 46, 48)
 
@@ -85,9 +101,9 @@ def ball() -> Iterator[Triangle]:
     return loft(ring, 38, 72)
 
 
-def ahmed_body() -> Iterator[Triangle]:
-    """Ahmed, Ramm and Faltin (1984), at 25 degrees. Its tail is at x = 0, and its stilts are on z = 0."""
-    slant = math.radians(25)
+def ahmed_hull(degrees: float) -> Iterator[Triangle]:
+    """Ahmed, Ramm and Faltin (1984), with that slant. Its tail is at x = 0, and its floor at z = 50."""
+    slant = math.radians(degrees)
     # Each station has its x, how far the nose draws it in, and how far the slant lowers its top.
     stations = [
         (-944 - 100 * math.cos(a), 100 - 100 * math.sin(a), 0.0)
@@ -100,10 +116,16 @@ def ahmed_body() -> Iterator[Triangle]:
         side, is_top = math.copysign(1, math.cos(angle + 0.1)), math.sin(angle + 0.1) > 0
         return x, side * (194.5 - inset), 338 - inset - drop if is_top else 50 + inset
 
+    return loft(section, len(stations) - 1, 4)
+
+
+def ahmed_body() -> Iterator[Triangle]:
+    """At 25 degrees, on its stilts."""
+
     def stilt(x: float, y: float) -> Iterator[Triangle]:
         return loft(lambda s, a: (x + 15 * math.cos(a), y + 15 * math.sin(a), 70 * s - 10), 1, 32)
 
-    yield from loft(section, len(stations) - 1, 4)
+    yield from ahmed_hull(25)
     for x in (-842, -372):
         for y in (-163.5, 163.5):
             yield from stilt(x, y)
@@ -116,7 +138,7 @@ def write_stl(path: Path, triangles: list[Triangle]) -> None:
 
 
 if __name__ == "__main__":
-    for model in (car, flying_wing, ball, ahmed_body):
-        write_stl(
-            Path(__file__).parent.parent / "configs" / "models" / f"{model.__name__}.stl", list(model())
-        )
+    models = {model.__name__: model() for model in (car, flying_wing, naca0012, ball, ahmed_body)}
+    models |= {f"ahmed_{degrees}": ahmed_hull(degrees) for degrees in (25, 35)}
+    for name, triangles in models.items():
+        write_stl(Path(__file__).parent.parent / "configs" / "models" / f"{name}.stl", list(triangles))

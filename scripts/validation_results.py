@@ -23,6 +23,10 @@ def within(quantity: str, value: float, expected: float, percent: float) -> Chec
     return Check(quantity, value, expected, abs(expected) * percent / 100)
 
 
+def between(quantity: str, value: float, least: float, most: float) -> Check:
+    return Check(quantity, value, (least + most) / 2, (most - least) / 2 * (1 + 1e-9))
+
+
 @dataclass
 class Curve:
     label: str
@@ -41,14 +45,15 @@ class Plot:
 
 
 Finding = Check | Plot
+Rows = list[dict[str, str]]
 
 
 @cache
-def read_rows(path: Path) -> list[dict[str, str]]:
+def read_rows(path: Path) -> Rows:
     return list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
 
 
-def numbers(rows: list[dict[str, str]], column: str) -> list[float]:
+def numbers(rows: Rows, column: str) -> list[float]:
     return [float(row[column] or "nan") for row in rows]
 
 
@@ -78,7 +83,7 @@ class Results:
     def mean(self, column: str) -> float:
         return float(self.summary()["mean"][column])
 
-    def probe_rows(self, name: str) -> list[dict[str, str]]:
+    def probe_rows(self, name: str) -> Rows:
         return read_rows(self.folder / "probes" / f"{name}.csv")
 
     def probe(self, name: str, column: str) -> list[float]:
@@ -98,3 +103,13 @@ def approach(results: Results, column: str, published: float) -> Plot:
         column,
         [Curve("lbm", times[start:], values[start:]), Curve("published", [times[-1]], [published], True)],
     )
+
+
+def traverse(rows: Rows, axis: str, title: str) -> Plot:
+    rows = sorted(rows, key=lambda row: float(row[axis]))
+    places = numbers(rows, axis)
+    curves = [
+        Curve("lbm", places, numbers(rows, "mean_velocity_x")),
+        Curve("measured", places, numbers(rows, "U"), True),
+    ]
+    return Plot(f"{axis}, m", "U, m/s", curves, title=title)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+import validation_bodies as bodies
 import validation_edges as edges
 import validation_turbulence as turbulence
 from validation_results import Check, Curve, Finding, Plot, Results, approach, interpolate, within
@@ -218,7 +219,7 @@ class Study:
     # The --set options of each run.
     runs: list[list[str]] = field(default_factory=lambda: [[]])
     is_quick: bool = False
-    # The keys of the case that name a published table, each with that table.
+    # The keys of the case that name a published table or model, each with its file.
     tables: dict[str, str] = field(default_factory=dict)
 
 
@@ -304,6 +305,17 @@ STUDIES = {
     "cube_turned": Study("cube", edges.drag(0.8, 0.0362), edges.on_shifted_grids(*TURNED)),
     "sheet": Study("cube", edges.drag(1.17, 0.0256), edges.on_shifted_grids(FLATTENED)),
     "orifice": Study("orifice", edges.at_every_shift("supply.flow_rate", 0.088), edges.on_shifted_grids()),
+    "flat_plate": Study("flat_plate", turbulence.flat_plate),
+    "impinging_jet": Study("impinging_jet", turbulence.impinging_jet),
+    "square_cylinder": Study("square_cylinder", bodies.square_cylinder),
+    "wing": Study("wing", bodies.wing, bodies.WINGS),
+    "ahmed": Study(
+        "ahmed",
+        bodies.ahmed,
+        [[], ["geometry.body.file=../models/ahmed_35.stl"]],
+        tables={f"probes.at_{slant}.points": f"ahmed{slant}_points.csv" for slant in (25, 35)},
+    ),
+    "drivaer": Study("drivaer", bodies.drivaer, tables=bodies.DRIVAER_FILES),
     "grid_turbulence": Study("grid_turbulence", turbulence.grid),
     "rough_ground": Study("rough_ground", turbulence.rough_ground),
     "annex20_room": Study(

@@ -1,6 +1,6 @@
 # AIJ case A (Meng and Hibi 1998): a 1:1:2 block in a turbulent boundary layer, with 16 cells across it. The measured
 # inflow and points are not part of the project: see docs/validation.md.
-# Expected: at two thirds of the points or more, mean_velocity_x is within 25 % of the measured U, or within 5 % of
+# Expected: at 85 % of the points or more, mean_velocity_x is within 25 % of the measured U, or within 5 % of
 # the speed at roof height, 4.491 m/s.
 domain: {min: [-0.48, -0.55, 0], max: [1.2, 0.55, 0.9], cell_size: 5 mm}
 geometry:
