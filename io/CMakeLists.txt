@@ -19,6 +19,7 @@ add_library(lbm_io STATIC
   case/places.cpp
   case/probes_section.cpp
   case/refine_section.cpp
+  case/rotor_section.cpp
   case/rule.cpp
   case/scalars_sections.cpp
   case/schema.cpp

@@ -1,4 +1,4 @@
-"""What cars, a wing and a bar in a stream are held to."""
+"""What cars, a wing, a bar and a propeller in a stream are held to."""
 
 import cmath
 import math
@@ -20,6 +20,15 @@ from validation_results import (
 # Ladson (1988), tripped with grit 80: the incidence in degrees, cl and cd.
 POLAR = [(0.0, 0.0, 0.00809), (4.04, 0.4316, 0.00823), (10.12, 1.0707, 0.01201)]
 WINGS = [[f"geometry.wing.rotate.angle={angle} deg"] for angle, _, _ in POLAR]
+
+# Brandt and Selig (2011), between their points: the advance ratio, and the coefficients of thrust and power.
+PERFORMANCE = [(0.2, 0.0834, 0.0389), (0.3, 0.0644, 0.0355), (0.4, 0.0452, 0.0292)]
+TURNS, DIAMETER = 90, 0.254
+ADVANCES = [[f"boundaries.wind.velocity.0={ratio * TURNS * DIAMETER}"] for ratio, _, _ in PERFORMANCE]
+PROPELLER_FILES = {
+    "zones.propeller.rotor.sections": "propeller_apc10x5_blade.csv",
+    "zones.propeller.rotor.polar": "naca4412_polar_re50000.csv",
+}
 
 DRIVAER_FILES = {
     "geometry.body.file": "drivaer/body.obj.gz",
@@ -73,3 +82,16 @@ def drivaer(results: Results) -> Iterator[Finding]:
     """Wind tunnels give 0.24 to 0.28, by the underbody."""
     yield between("cd", results.mean("cd"), 0.23, 0.3)
     yield approach(results, "cd", 0.26)
+
+
+def propeller(*runs: Results) -> Iterator[Finding]:
+    ratios, thrusts, powers = map(list, zip(*PERFORMANCE, strict=True))
+    force = 1.204 * TURNS**2 * DIAMETER**4
+    for name, column, scale, measured, percent in (
+        ("CT", "thrust", force, thrusts, 12),
+        ("CP", "shaft_power", force * TURNS * DIAMETER, powers, 15),
+    ):
+        found = [results.mean(f"propeller.{column}") / scale for results in runs]
+        for ratio, ours, theirs in zip(ratios, found, measured, strict=True):
+            yield within(f"{name} at J = {ratio}", ours, theirs, percent)
+        yield Plot("J", name, [Curve("lbm", ratios, found), Curve("measured", ratios, measured, True)])

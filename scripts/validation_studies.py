@@ -316,6 +316,7 @@ STUDIES = {
         tables={f"probes.at_{slant}.points": f"ahmed{slant}_points.csv" for slant in (25, 35)},
     ),
     "drivaer": Study("drivaer", bodies.drivaer, tables=bodies.DRIVAER_FILES),
+    "propeller": Study("propeller", bodies.propeller, bodies.ADVANCES, tables=bodies.PROPELLER_FILES),
     "grid_turbulence": Study("grid_turbulence", turbulence.grid),
     "rough_ground": Study("rough_ground", turbulence.rough_ground),
     "annex20_room": Study(

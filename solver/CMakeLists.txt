@@ -116,6 +116,8 @@ add_library(lbm_solver STATIC
   surfaces/surface_set.cpp
   surfaces/topology.cpp
   zones/crossings.cpp
+  zones/rotor_drive.cpp
+  zones/rotor_list.cpp
   zones/zone_cells.cpp
   zones/zone_forces.cpp
   zones/zone_list.cpp)

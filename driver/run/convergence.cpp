@@ -23,6 +23,9 @@ std::vector<std::pair<std::string, const Profile*>> values_in_time(const Setup& 
   for (const Zone& zone : setup.zones) {
     for (const auto& source : zone.sources) found.emplace_back(zone.name, &source.second);
     if (zone.fan) found.emplace_back(zone.name, &zone.fan->flow_rate);
+    if (!zone.rotor) continue;
+    found.insert(found.end(), {{zone.name, &zone.rotor->thrust}, {zone.name, &zone.rotor->torque}});
+    if (zone.rotor->speed) found.emplace_back(zone.name, &*zone.rotor->speed);
   }
   std::erase_if(found, [](const auto& each) { return !each.second->varies_in_time(); });
   return found;

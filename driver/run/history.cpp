@@ -102,6 +102,11 @@ void History::add_zones(Row& row) const {
   const std::vector<ZoneFlow> flows = simulation_.zone_flows();
   for (std::size_t n = 0; n < flows.size(); ++n) {
     const Zone& zone = simulation_.setup().zones[n];
+    if (zone.rotor) {
+      row.push_back({zone.name + ".thrust", flows[n].thrust});
+      row.push_back({zone.name + ".torque", flows[n].torque});
+      if (zone.rotor->speed) row.push_back({zone.name + ".shaft_power", flows[n].torque * flows[n].speed});
+    }
     if (!zone.fan && !zone.porous) continue;
     row.push_back({zone.name + ".flow_rate", flows[n].flow_rate});
     row.push_back({zone.name + ".pressure_change", flows[n].pressure_change});

@@ -200,6 +200,26 @@ Rule boundary() {
   return any;
 }
 
+Rule rotor() {
+  const auto table = [](Dimension first, Dimension second, Dimension third) {
+    return Rule::list(Rule::tuple({value(first), value(second), value(third)})).or_file();
+  };
+  return Rule::map({
+      table(D::length, D::length, D::angle)
+          .as("sections", "Rows of radius, chord and twist, or a CSV file with those columns")
+          .alternative(),
+      table(D::angle, D::none, D::none)
+          .as("polar", "Rows of angle, cl and cd, or a CSV file with those columns"),
+      Rule::count(1, 100).as("blades", "How many"),
+      value(D::rotation_speed, in_time)
+          .as("speed", "Right-handed about the way it blows; below zero, left-handed"),
+      value(D::force, in_time)
+          .as("thrust", "In place of blades: a disc that puts this force on the air")
+          .alternative(),
+      value(D::torque, in_time).as("torque", "The moment that the disc puts on the air"),
+  });
+}
+
 Rule zone() {
   const auto curve = [](Dimension along) {
     return Rule::list(Rule::tuple({not_negative(along), value(D::pressure)}));
@@ -223,6 +243,7 @@ Rule zone() {
            value(D::angle).as("swirl", "Between the axis and the air that leaves").by_default("0 deg"),
            vector(D::none).as("direction", "By default along the cylinder")})
           .as("fan", "Blows the air through the zone"),
+      rotor().as("rotor", "A propeller, as forces in the middle of a cylinder"),
       Rule::map({vector(D::none).or_word({"radial"}).as("axis", "The one way in which air can pass"),
                  curve(D::speed).as("curve", "Pairs of face speed and pressure drop"),
                  value(D::none).between(0.01, 1).as(

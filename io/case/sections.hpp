@@ -12,6 +12,7 @@ void read_boundaries(const Entry& section, const Options& parts, Case& result);
 void read_heat(const Entry& section, const Entry& fluid, Setup& setup);
 void read_scalars(const Entry& section, Setup& setup);
 void read_zones(const Entry& section, Case& result);
+void read_rotor(const Entry& entry, const Part& shape, Zone& zone);
 /// The first sets the domain's level of detail, before any shape is read. The second needs all that may be
 /// named.
 void read_level_of_detail(const Entry& section, Domain& domain);

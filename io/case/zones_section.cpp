@@ -140,9 +140,11 @@ void read_zones(const Entry& section, Case& result) {
       zone.sources[temperature_name] = power->profile();
     }
     if (entry.find("fan")) read_fan(entry.one_of({"fan", "porous"}), shape, zone);
+    if (entry.find("rotor")) read_rotor(entry.one_of({"rotor", "fan", "porous"}), shape, zone);
     if (const auto porous = entry.find("porous")) read_porous(*porous, shape, zone, result);
-    if (!zone.fan && !zone.porous && zone.sources.empty() && zone.removes.empty())
-      entry.fail("this zone does nothing. Give it a `power`, `sources`, `removes`, a `fan` or `porous`.");
+    if (!zone.fan && !zone.porous && !zone.rotor && zone.sources.empty() && zone.removes.empty())
+      entry.fail(
+          "this zone does nothing. Give it a `power`, `sources`, `removes`, a `fan`, a `rotor` or `porous`.");
     setup.zones.push_back(std::move(zone));
   });
 }

@@ -25,7 +25,8 @@ std::string ColumnName::unit() const {
       {"pressure", "Pa"},    {"pressure_change", "Pa"},   {"force", "N"},
       {"moment", "N m"},     {"flow_rate", "m³/s"},       {"heat_flow", "W"},
       {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"},
-      {"age", "s"},          {"total_pressure", "Pa"}};
+      {"age", "s"},          {"total_pressure", "Pa"},    {"thrust", "N"},
+      {"torque", "N m"},     {"shaft_power", "W"}};
   const auto found = units.find(quantity);
   return found == units.end() ? "" : found->second;
 }

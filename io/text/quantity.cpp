@@ -89,6 +89,14 @@ constexpr auto known_units = [] {
       {"W/m2K", u_value, 1},
       {"1/m", per_length, 1},
       {"1/m2", per_area, 1},
+      {"N", force, 1},
+      {"mN", force, 1e-3},
+      {"kN", force, 1e3},
+      {"lbf", force, 4.4482216152605},
+      {"N m", torque, 1},
+      {"Nm", torque, 1},
+      {"mNm", torque, 1e-3},
+      {"kNm", torque, 1e3},
       {"%", none, 1e-2},
       {"K", temperature, 1, absolute_zero},
       {"degC", temperature, 1},
@@ -122,7 +130,9 @@ constexpr std::array dimension_names{"a plain number",
                                      "a heat flux",
                                      "a heat transfer coefficient",
                                      "a reciprocal length",
-                                     "a reciprocal area"};
+                                     "a reciprocal area",
+                                     "a force",
+                                     "a torque"};
 
 /// Writes m², m^2 and m2 alike, and so the two letters mu and the two rings that keyboards have.
 std::string plain_symbol(std::string text) {

@@ -28,6 +28,8 @@ enum class Dimension : std::uint8_t {
   u_value,
   per_length,
   per_area,
+  force,
+  torque,
 };
 
 inline constexpr double absolute_zero = -273.15;

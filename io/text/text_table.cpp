@@ -33,6 +33,10 @@ double factor_of_column(const TextTable& table, std::size_t column, Dimension di
     }
     factor = unit->factor;
   }
+  if (!factor && needs_unit(dimension)) {
+    throw InputError(fmt::format("column `{0}` is {1}, and needs its unit. Head it `{0} [UNIT]`.", name,
+                                 describe(dimension)));
+  }
   return factor.value_or(1);
 }
 

@@ -31,6 +31,7 @@
 #include "kernels/scalars/advection.hpp"
 #include "kernels/scalars/scalar_sources.hpp"
 #include "kernels/zones/momentum_sources.hpp"
+#include "kernels/zones/rotor_loads.hpp"
 
 namespace lbm {
 
@@ -86,15 +87,14 @@ struct KernelTable {
   }
 };
 
-using Kernels =
-    KernelTable<Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks,
-                MeasureWalls, MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords,
-                ReadPopulations, WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average,
-                MoveWords, EvaluateMedium, Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum,
-                ComputeFaceFluxes, AddBoundaryFluxes, Advect, ApplyScalarSources, ApplyChange, UpdateBudgets,
-                ApplyBuoyancy, AverageScalars, ReadValues, InterpolateValues, MeasureValues,
-                ApplyMomentumSources, ControlFans, SampleForSlopes, MeasureWallTerms, CollideRim,
-                OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim, MeasureInterface, CopySlots,
-                OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes, EmptyRegister>;
+using Kernels = KernelTable<
+    Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks, MeasureWalls,
+    MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords, ReadPopulations,
+    WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average, MoveWords, EvaluateMedium,
+    Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum, ComputeFaceFluxes, AddBoundaryFluxes,
+    Advect, ApplyScalarSources, ApplyChange, UpdateBudgets, ApplyBuoyancy, AverageScalars, ReadValues,
+    InterpolateValues, MeasureValues, ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades,
+    SampleForSlopes, MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim,
+    MeasureInterface, CopySlots, OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes, EmptyRegister>;
 
 }  // namespace lbm

@@ -4,11 +4,12 @@
 #include "kernels/base/vectors.hpp"
 #include "kernels/flow/medium.hpp"
 #include "kernels/grid/field.hpp"
+#include "kernels/zones/rotor_models.hpp"
 #include "kernels/zones/zone_models.hpp"
 
 namespace lbm {
 
-/// Sets the medium's acceleration in the cells of fans and porous media, from their present state.
+/// Sets the medium's acceleration in the cells of fans, rotors and porous media, from their present state.
 struct ApplyMomentumSources {
   Field field;
   Medium medium;
@@ -21,6 +22,7 @@ struct ApplyMomentumSources {
   Index count;
   const ZoneModel* models;
   const FanState* fans;
+  Rotors rotors;
   /// The zones below `summed` add to these.
   ZoneSums* sums;
   int summed;
@@ -47,6 +49,11 @@ struct ApplyMomentumSources {
     const auto stretch = static_cast<float>(clock->stretch);
     for (Index n = starts[item]; n < starts[item + 1]; ++n) {
       ZoneShare place = shares[n];
+      if (const int rotor = models[place.zone].rotor; rotor >= 0) {
+        const Triple<float> force = rotors.force(rotor, place.arm);
+        apply(place, {force[0] / density, force[1] / density, force[2] / density});
+        continue;
+      }
       place.linear *= stretch;
       apply(place, zone_acceleration(place, models[place.zone], fans[place.zone], density,
                                      air_velocity(state, local)));

@@ -6,7 +6,7 @@
 
 namespace lbm {
 
-/// One zone's hold on one cell. A cell's fans stand before its porous media.
+/// One zone's hold on one cell. A cell's fans and rotors stand before its porous media.
 struct ZoneShare {
   int zone;
   /// Or else the cell is a ghost.
@@ -21,6 +21,8 @@ struct ZoneShare {
   Triple<float> axis, carriage;
   /// The way that a fan turns; zero if it has no swirl.
   Triple<float> tangent;
+  /// From a rotor's hub.
+  Triple<float> arm;
 };
 
 struct CurvePoint {
@@ -38,6 +40,8 @@ struct ZoneModel {
   float swirl = 0;
   /// Whether its curve leaves out the dynamic pressure of the air that leaves, as a fan static pressure does.
   bool is_static = false;
+  /// Its place among the Rotors, if it is one. Nothing else here counts then.
+  int rotor = -1;
 };
 
 /// The rise in pressure that a fan gives in this step, and the slow part of its control.

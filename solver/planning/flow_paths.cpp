@@ -124,8 +124,9 @@ std::vector<Vent> find_vents(const Setup& setup, const Geometry& geometry) {
   }
   for (const Zone& zone : setup.zones) {
     const Bounds bounds = zone.shape.bounds().overlap(setup.domain.bounds());
-    if (zone.fan && !bounds.is_empty())
-      vents.push_back({bounds, width_of(setup, bounds),
+    // Blades need three times the cells of a fan.
+    if ((zone.fan || zone.rotor) && !bounds.is_empty())
+      vents.push_back({bounds, width_of(setup, bounds) / (zone.rotor && zone.rotor->blades > 0 ? 3 : 1),
                        zone.axis && !zone.is_radial ? zone.axis->to - zone.axis->from : Vec3{}});
   }
   std::erase_if(vents, [](const Vent& vent) { return !(vent.width > 0 && std::isfinite(vent.width)); });

@@ -1,5 +1,7 @@
 #include "solver/planning/flow_scales.hpp"
 
+#include <numbers>
+
 #include "solver/base/parallel.hpp"
 #include "solver/geometry/sampling.hpp"
 #include "solver/planning/typical_length.hpp"
@@ -121,6 +123,25 @@ void estimate_fans(const Setup& setup, const Forcing& forcing, FlowScales& scale
   }
 }
 
+/// The speed of a disc's slipstream and of its swirl. Blades are only forces, but at the usual step a quarter
+/// of their tips' speed keeps those slower than the lattice's sound.
+void estimate_rotors(const Setup& setup, const Forcing& forcing, double horizon, FlowScales& scales) {
+  for (const Zone& zone : setup.zones) {
+    if (!zone.rotor) continue;
+    const Rotor& rotor = *zone.rotor;
+    const auto most = [&](const Profile& value) {
+      return range_of(value, std::vector{zone.axis->from}, horizon, forcing.ranks()).farthest_from(0);
+    };
+    scales.has_moving_boundary = true;
+    const double area = std::numbers::pi * (rotor.tip * rotor.tip - rotor.root * rotor.root);
+    const double force = most(rotor.thrust) + 2 * most(rotor.torque) / rotor.tip;
+    scales.speed.raise(std::sqrt(2 * force / (setup.fluid.density * area)), "rotor " + zone.name);
+    if (rotor.blades > 0 && rotor.speed)
+      scales.speed.raise(most(*rotor.speed) * rotor.tip / 4,
+                         "a quarter of the tip speed of rotor " + zone.name);
+  }
+}
+
 /// Gravity and the differences in temperature that the case gives, and the plumes of its sources.
 void estimate_buoyancy(const Setup& setup, const Forcing& forcing, double horizon, FlowScales& scales) {
   if (!setup.heat || length(setup.heat->buoyancy()) == 0) return;
@@ -169,6 +190,7 @@ FlowScales estimate_scales(const Setup& setup, const Forcing& forcing, double ho
   scales.has_moving_boundary = scales.drives.most().speed.value > 0;
   estimate_acceleration(setup, forcing.levels, scales);
   estimate_fans(setup, forcing, scales);
+  estimate_rotors(setup, forcing, horizon, scales);
   estimate_buoyancy(setup, forcing, horizon, scales);
 
   scales.usual = scales.drives.usual();

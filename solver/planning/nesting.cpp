@@ -14,9 +14,9 @@ namespace {
 constexpr int cells_between_interfaces = 4;
 
 /// Only a medium that resists metre by metre is the same on any cells. The rest spread one effect over a few,
-/// and a fan has one control.
+/// and a fan or a rotor has one control.
 bool may_span_levels(const Zone& zone, const Domain& domain) {
-  if (!zone.has_passage()) return true;
+  if (!zone.has_passage()) return !zone.rotor;
   return zone.porous && zone.porous->is_per_metre && zone.removes.empty() &&
          std::ranges::min(zone.shape.bounds().size()) >= 2 * domain.cell_size;
 }

@@ -2,6 +2,7 @@
 
 #include "solver/scalars/transport.hpp"
 #include "solver/statistics/flow_means.hpp"
+#include "solver/zones/rotor_drive.hpp"
 #include "solver/zones/zone_forces.hpp"
 
 namespace lbm {
@@ -21,8 +22,12 @@ Processes make_processes(const Setup& setup, const LevelLists& lists, const Leve
   if (!setup.scalars.empty())
     processes.push_back(
         std::make_unique<Transport>(level, boundary, lists.transport, find_process<Transport>(coarser)));
+  auto drive =
+      lists.zones.rotors.models.empty() ? nullptr : std::make_unique<RotorDrive>(level, lists.zones.rotors);
   // After the temperature, as the zones add their forces to its buoyancy.
-  if (!lists.zones.models.empty()) processes.push_back(std::make_unique<ZoneForces>(level, lists.zones));
+  if (!lists.zones.models.empty())
+    processes.push_back(std::make_unique<ZoneForces>(level, lists.zones, drive ? drive->rotors() : Rotors{}));
+  if (drive) processes.push_back(std::move(drive));
   if (setup.time.average_from) processes.push_back(std::make_unique<FlowMeans>(level, setup.domain.frame));
   return processes;
 }

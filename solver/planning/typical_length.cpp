@@ -38,6 +38,9 @@ Scale typical_length(const Setup& setup, const Forcing& forcing, const std::stri
   for (std::size_t zone = 0; zone < setup.zones.size(); ++zone) {
     if (speed_cause == "fan " + setup.zones[zone].name)
       length = {width_of(domain, forcing.zones.front()[zone].area), "across it"};
+    if (const auto& rotor = setup.zones[zone].rotor;
+        rotor && speed_cause.ends_with("rotor " + setup.zones[zone].name))
+      length = {2 * rotor->tip, "across it"};
   }
   if (length.value > 0) return length;
   const auto order = [&](int axis) {

@@ -75,7 +75,7 @@ Profile Setup::initial_value(int scalar) const {
 }
 
 bool Setup::medium_varies() const {
-  const auto pushes = [](const Zone& zone) { return zone.fan || zone.porous; };
+  const auto pushes = [](const Zone& zone) { return zone.fan || zone.porous || zone.rotor; };
   return sources || heat || std::any_of(zones.begin(), zones.end(), pushes);
 }
 

@@ -7,6 +7,7 @@
 #include "solver/base/text.hpp"
 #include "solver/planning/storage_choice.hpp"
 #include "solver/stepping/initial_fields.hpp"
+#include "solver/zones/rotor_drive.hpp"
 #include "solver/zones/zone_forces.hpp"
 
 namespace lbm {
@@ -310,6 +311,11 @@ std::vector<ZoneFlow> Simulation::zone_flows() const {
       flows[zone].flow_rate += flow * level.units().flow_rate();
       flows[zone].pressure_change += pressure_change * level.units().pressure();
     }
+    const RotorDrive* const drive = level.find<RotorDrive>();
+    if (drive == nullptr) continue;
+    const Units& units = level.units();
+    for (const auto& [zone, thrust, torque, speed] : drive->measure())
+      flows[zone] = {0, 0, thrust * units.force(), torque * units.force() * units.length, speed / units.time};
   }
   // A porous medium takes pressure whichever way the air passes it.
   for (std::size_t zone = 0; zone < flows.size(); ++zone) {

@@ -31,10 +31,12 @@ struct SurfaceIntegrals {
   double mean_pressure() const { return pressure_integral / area; }
 };
 
-/// Along the axis of a fan or a porous medium.
+/// Along the axis of a fan, a porous medium or a rotor.
 struct ZoneFlow {
   double flow_rate = 0;
   double pressure_change = 0;
+  /// What a rotor puts on the air, and its speed.
+  double thrust = 0, torque = 0, speed = 0;
 };
 
 struct Reading {

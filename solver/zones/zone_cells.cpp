@@ -4,6 +4,7 @@
 
 #include "solver/base/parallel.hpp"
 #include "solver/ranks/exact_total.hpp"
+#include "solver/zones/rotor_list.hpp"
 
 namespace lbm {
 namespace {
@@ -163,6 +164,10 @@ std::vector<std::vector<ZoneCells>> place_zones(const Setup& setup, const VoxelL
   for (const Zone& zone : setup.zones) {
     std::vector<ZoneCells> by_level =
         zone.has_passage() ? place_passage(setup, levels, zone) : std::vector<ZoneCells>(levels.size());
+    if (zone.rotor) {
+      for (std::size_t level = 0; std::vector<Cell> & cells : place_rotor(zone, levels))
+        by_level[level++].swept = std::move(cells);
+    }
     if (!zone.sources.empty()) place_sources(setup, levels, zone, by_level);
     for (std::size_t level = 0; level < levels.size(); ++level)
       all[level].push_back(std::move(by_level[level]));

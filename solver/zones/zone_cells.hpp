@@ -25,6 +25,8 @@ struct ZoneCells {
   bool has_thickness = false;
   /// Whether walls keep the air from going round it, on three quarters of its rim or more.
   bool is_ducted = false;
+  /// The air that its rotor acts on, ghosts too.
+  std::vector<Cell> swept;
   /// The air in which its sources act.
   ShapeCells volume;
 };

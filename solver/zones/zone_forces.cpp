@@ -12,8 +12,9 @@ StateMembers<FanState> fan_members() {
 
 }  // namespace
 
-ZoneForces::ZoneForces(const LevelParts& level, const ZoneList& list)
+ZoneForces::ZoneForces(const LevelParts& level, const ZoneList& list, const Rotors& rotors)
     : level_(level),
+      rotors_(rotors),
       zones_(list.zones),
       names_(list.names),
       models_(level.device, list.models),
@@ -27,9 +28,10 @@ ZoneForces::ZoneForces(const LevelParts& level, const ZoneList& list)
       shared_sums_(level.device, level.launchpad, level.block.ranks, fan_sums_.data(), fan_sums_.bytes()) {}
 
 void ZoneForces::push(ZoneSums* sums, Index summed) const {
-  level_.launchpad.launch(ApplyMomentumSources{
-      level_.fields.flow(), level_.medium, level_.body, level_.clock, offsets_.data(), starts_.data(),
-      shares_.data(), offsets_.count(), models_.data(), fans_.data(), sums, static_cast<int>(summed)});
+  level_.launchpad.launch(ApplyMomentumSources{level_.fields.flow(), level_.medium, level_.body, level_.clock,
+                                               offsets_.data(), starts_.data(), shares_.data(),
+                                               offsets_.count(), models_.data(), fans_.data(), rotors_, sums,
+                                               static_cast<int>(summed)});
 }
 
 void ZoneForces::control() {

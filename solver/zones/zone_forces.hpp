@@ -5,10 +5,10 @@
 
 namespace lbm {
 
-/// Fans and porous media on a device. They act through the medium's acceleration.
+/// Fans, rotors and porous media on a device. They act through the medium's acceleration.
 class ZoneForces final : public Process {
  public:
-  ZoneForces(const LevelParts& level, const ZoneList& list);
+  ZoneForces(const LevelParts& level, const ZoneList& list, const Rotors& rotors);
 
   void start() override { advance(); }
   void resume() override { advance(); }
@@ -39,6 +39,7 @@ class ZoneForces final : public Process {
   void push(ZoneSums* sums, Index summed) const;
 
   LevelParts level_;
+  Rotors rotors_;
   std::vector<int> zones_;
   std::vector<std::string> names_;
   Buffer<ZoneModel> models_;

@@ -65,26 +65,37 @@ ZoneList list_zones(const Setup& setup, const Block& block, const std::vector<Zo
                     const Units& units, TimeTable& time_table) {
   ZoneList list;
   for (int index = 0; index < std::ssize(setup.zones); ++index) {
-    if (!(setup.zones[index].fan || setup.zones[index].porous) ||
-        !block.ranks.any(!cells[index].passage.empty()))
+    const Zone& zone = setup.zones[index];
+    if (!block.ranks.any(zone.fan || zone.porous ? !cells[index].passage.empty()
+                                                 : !cells[index].swept.empty()))
       continue;
     list.zones.push_back(index);
-    if (setup.zones[index].fan) ++list.fan_count;
+    if (zone.fan) ++list.fan_count;
   }
   // The order of the case's keys must not matter where zones overlap.
-  const auto order = [&](int index) { return std::pair(!setup.zones[index].fan, setup.zones[index].name); };
+  const auto order = [&](int index) {
+    const Zone& zone = setup.zones[index];
+    return std::tuple(!zone.fan, !zone.rotor, zone.name);
+  };
   std::sort(list.zones.begin(), list.zones.end(), [&](int a, int b) { return order(a) < order(b); });
 
   std::vector<std::pair<Index, ZoneShare>> shares;
   for (const int index : list.zones) {
     const Zone& zone = setup.zones[index];
-    for (const ZoneCell& place : cells[index].passage) {
-      shares.emplace_back(block.grid.offset(place.cell),
-                          share_of(zone, cells[index], place, block.centre(place.cell), units));
-      shares.back().second.is_own = block.own.holds(place.cell);
-      shares.back().second.zone = static_cast<int>(list.models.size());
-    }
+    const auto add = [&](const Cell& cell, ZoneShare share) {
+      share.is_own = block.own.holds(cell);
+      share.zone = static_cast<int>(list.models.size());
+      shares.emplace_back(block.grid.offset(cell), share);
+    };
     list.names.push_back(zone.name);
+    if (zone.rotor) {
+      for (const Cell& cell : cells[index].swept) add(cell, {.arm = arm_of(zone, block, cell)});
+      list.models.push_back({.area = 1, .rotor = static_cast<int>(list.rotors.models.size())});
+      add_rotor(setup, index, block, cells[index].swept, units, time_table, list.rotors);
+      continue;
+    }
+    for (const ZoneCell& place : cells[index].passage)
+      add(place.cell, share_of(zone, cells[index], place, block.centre(place.cell), units));
     list.models.push_back(model_of(zone, cells[index], units, block.lattice.level, time_table, list.points));
   }
   group_by_cell(std::move(shares), list.offsets, list.starts, list.shares);
