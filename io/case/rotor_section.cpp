@@ -14,10 +14,13 @@ using Column = std::pair<std::string_view, Dimension>;
 std::vector<Vec3> read_rows(const Entry& entry, const Triple<Column>& columns) {
   std::vector<Vec3> rows;
   if (entry.names_file()) {
-    read_table(entry, {columns[0].first, columns[1].first, columns[2].first}, [&](const TextTable& table) {
+    read_table(entry, {columns[1].first, columns[2].first}, [&](const TextTable& table) {
       rows.resize(table.rows.size());
       for (int n = 0; n < 3; ++n) {
-        for (std::size_t row = 0; const double value : table.numbers(columns[n].first, columns[n].second))
+        const auto& [name, dimension] = columns[n];
+        // As XFOIL writes it.
+        const bool is_alpha = name == "angle" && !table.has(name) && table.has("alpha");
+        for (std::size_t row = 0; const double value : table.numbers(is_alpha ? "alpha" : name, dimension))
           rows[row++][n] = value;
       }
     });

@@ -94,6 +94,7 @@ constexpr auto known_units = [] {
       {"kN", force, 1e3},
       {"lbf", force, 4.4482216152605},
       {"N m", torque, 1},
+      {"N·m", torque, 1},
       {"Nm", torque, 1},
       {"mNm", torque, 1e-3},
       {"kNm", torque, 1e3},

@@ -19,7 +19,7 @@ double factor_of_column(const TextTable& table, std::size_t column, Dimension di
   const std::string_view in_row = table.units[column];
   std::optional<double> factor;
   for (const std::string_view symbol : {in_heading, in_row}) {
-    if (symbol.empty()) continue;
+    if (symbol.empty() || (dimension == Dimension::none && (symbol == "-" || symbol == "1"))) continue;
     const std::optional<Unit> unit = find_unit(symbol, dimension);
     if (!unit) {
       throw InputError(fmt::format("{}, in column `{}`, is not the unit of {}. Write one of those.",
@@ -34,8 +34,9 @@ double factor_of_column(const TextTable& table, std::size_t column, Dimension di
     factor = unit->factor;
   }
   if (!factor && needs_unit(dimension)) {
-    throw InputError(fmt::format("column `{0}` is {1}, and needs its unit. Head it `{0} [UNIT]`.", name,
-                                 describe(dimension)));
+    throw InputError(fmt::format(
+        "column `{0}` is {1}, and needs its unit. Put one of those in its heading, as in `{0} [deg]`.", name,
+        describe(dimension)));
   }
   return factor.value_or(1);
 }

@@ -4,8 +4,36 @@
 
 #include "kernels/boundaries/wall_law.hpp"
 #include "solver/planning/passages.hpp"
+#include "solver/zones/rotor_list.hpp"
 
 namespace lbm {
+namespace {
+
+/// Collective.
+void diagnose_blades(const Setup& setup, const Forcing& forcing, std::size_t index,
+                     Diagnostics& diagnostics) {
+  constexpr double enough_cells = 24;
+  constexpr double subsonic_tip = 240;
+  const Zone& zone = setup.zones[index];
+  if (!zone.rotor || zone.rotor->blades == 0 || !zone.rotor->speed) return;
+  const Rotor& rotor = *zone.rotor;
+  for (const Voxels& voxels : forcing.levels) {
+    const double cells = 2 * rotor.tip / voxels.block.lattice.cell_size;
+    if (!forcing.ranks().any(!forcing.zones[voxels.level()][index].swept.empty()) ||
+        cells > enough_cells - 0.5)
+      continue;
+    diagnostics.warnings.push_back(
+        fmt::format("Rotor {} has only {:.0f} cells across, so its load is uncertain. {}", zone.name, cells,
+                    advice_to_refine(zone)));
+  }
+  if (const double tip = rotor.tip * std::abs(zone.rotor->speed->constant); tip > subsonic_tip) {
+    diagnostics.warnings.push_back(fmt::format(
+        "The tips of rotor {} move at {:.4g} m/s, where real air forms shocks; lbm leaves those out.",
+        zone.name, tip));
+  }
+}
+
+}  // namespace
 
 void diagnose_flow(const Setup& setup, const FlowScales& scales, Diagnostics& diagnostics) {
   if (const double reynolds = scales.reynolds_number(setup.fluid); reynolds > 0) {
@@ -38,6 +66,7 @@ void diagnose_forcing(const Setup& setup, const Forcing& forcing, Diagnostics& d
                     boundary.name));
   }
   for (std::size_t index = 0; index < setup.zones.size(); ++index) {
+    diagnose_blades(setup, forcing, index, diagnostics);
     const std::optional<Fan>& fan = setup.zones[index].fan;
     const double area = forcing.zones.front()[index].area * setup.domain.lattice().area();
     if (!fan || fan->curve.empty() ||

@@ -48,8 +48,9 @@ CellSet with_whole_zones(const Setup& setup, const Geometry& geometry, int level
   const Lattice lattice = setup.domain.lattice(level - 1);
   std::vector<Refinement> zones;
   for (const Zone& zone : setup.zones) {
-    if (!may_span_levels(zone, setup.domain))
-      zones.push_back({zone.name, level, 2.5 * lattice.cell_size, zone.shape});
+    // A blade's force reaches two and a half of its widths, which is at least two of the finer cells.
+    const double width = std::max(lattice.cell_size, zone.rotor ? zone.rotor->best_width() : 0);
+    if (!may_span_levels(zone, setup.domain)) zones.push_back({zone.name, level, 2.5 * width, zone.shape});
   }
   const auto is_touched = [&](const Refinement& zone) {
     const Box box = cells.bounds();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,15 @@ struct Rotor {
   std::vector<Coefficients> polar;
   /// What a disc puts on the air.
   Profile thrust, torque;
+
+  /// Of the Gaussian whose flow is most like a real section's (Martinez-Tossas, Churchfield and Meneveau
+  /// 2017).
+  static constexpr double best_width_per_chord = 0.25;
+  /// That of its widest section.
+  double best_width() const {
+    return sections.empty() ? 0
+                            : best_width_per_chord * std::ranges::max(sections, {}, &Section::chord).chord;
+  }
 };
 
 }  // namespace lbm

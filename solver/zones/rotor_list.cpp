@@ -13,9 +13,6 @@ namespace {
 
 using std::numbers::pi;
 
-/// The Gaussian whose flow is most like a real section's (Martinez-Tossas, Churchfield and Meneveau 2017).
-constexpr double best_width_per_chord = 0.25;
-
 Vec3 hub_of(const Zone& zone) { return 0.5 * (zone.axis->from + zone.axis->to); }
 
 Rotor::Section section_at(const Rotor& rotor, double radius) {
@@ -31,13 +28,11 @@ RotorModel outline_of(const Zone& zone, const Lattice& lattice) {
   const Rotor& rotor = *zone.rotor;
   const Vec3 axis = normalized(zone.axis->to - zone.axis->from);
   const Vec3 first = perpendicular_to(axis);
-  double chord = 0;
-  for (const Rotor::Section& section : rotor.sections) chord = std::max(chord, section.chord);
   return {.hub = lattice.to_lattice(hub_of(zone)),
           .axis = to_floats(axis),
           .first = to_floats(first),
           .second = to_floats(cross(axis, first)),
-          .width = static_cast<float>(std::max(2.0, best_width_per_chord * chord / lattice.cell_size)),
+          .width = static_cast<float>(std::max(2.0, rotor.best_width() / lattice.cell_size)),
           .root = static_cast<float>(rotor.root / lattice.cell_size),
           .tip = static_cast<float>(rotor.tip / lattice.cell_size)};
 }
@@ -69,7 +64,7 @@ PolarPoint coefficients_at(const std::vector<Rotor::Coefficients>& polar, double
 void correct_for_width(const RotorModel& model, BladeElement& element) {
   // The air is spread on with the Gaussian, and then sampled with it.
   const double given = std::numbers::sqrt2 * model.width;
-  const double best = best_width_per_chord * element.chord;
+  const double best = Rotor::best_width_per_chord * element.chord;
   const auto missed = [&](double elements) {
     const double distance = elements * model.element_length();
     return (std::exp(-std::pow(distance / given, 2)) - std::exp(-std::pow(distance / best, 2))) /
@@ -106,7 +101,26 @@ void add_blades(const Rotor& rotor, double cell_size, RotorModel& model, RotorLi
     list.polars.push_back(coefficients_at(rotor.polar, pi * (2.0 * n / (PolarPoint::count - 1) - 1)));
 }
 
-/// Collective. The air gets the whole load, also where walls take some of the disc.
+/// Of the rotor's area. In a half model it is a half.
+double share_in_domain(const Zone& zone, const Bounds& domain) {
+  constexpr int rings = 32;
+  constexpr int spokes = 64;
+  const Rotor& rotor = *zone.rotor;
+  const Vec3 axis = normalized(zone.axis->to - zone.axis->from);
+  const Vec3 first = perpendicular_to(axis);
+  int inside = 0;
+  for (int n = 0; n < rings * spokes; ++n) {
+    const int ring = n / spokes;
+    const double radius =
+        std::sqrt(std::lerp(rotor.root * rotor.root, rotor.tip * rotor.tip, (ring + 0.5) / rings));
+    const double angle = 2 * pi * (n % spokes + 0.5) / spokes;
+    const Vec3 way = std::cos(angle) * first + std::sin(angle) * cross(axis, first);
+    inside += domain.grown(1e-6 * rotor.tip).contains(hub_of(zone) + radius * way) ? 1 : 0;
+  }
+  return static_cast<double>(inside) / (rings * spokes);
+}
+
+/// Collective. The air gets the whole load, also where parts take some of the disc.
 void normalise_disc(const Zone& zone, const Block& block, const std::vector<Cell>& cells, RotorModel& model) {
   std::vector<double> thrusts;
   std::vector<double> torques;
@@ -122,6 +136,11 @@ void normalise_disc(const Zone& zone, const Block& block, const std::vector<Cell
 }
 
 }  // namespace
+
+std::string advice_to_refine(const Zone& zone) {
+  return fmt::format("Add `{0}_cells: {{near: {0}, cell_size: {1:.2g}}}` under `refine`.", zone.name,
+                     zone.rotor->tip / 16);
+}
 
 Triple<float> arm_of(const Zone& zone, const Block& block, const Cell& cell) {
   return to_floats(to_vec3(block.to_whole(cell)) - block.lattice.to_lattice(hub_of(zone)));
@@ -144,14 +163,12 @@ std::vector<std::vector<Cell>> place_rotor(const Zone& zone, const VoxelLevels& 
       const float beyond = std::max({0.0F, radius - model.tip, model.root - radius});
       if (!voxels->is_active(cell) || std::hypot(axial, beyond) >= reach) continue;
       cells.push_back(cell);
-      has_blades = has_blades || (beyond == 0 && std::abs(axial) <= 1);
+      has_blades = has_blades || (beyond <= 0.5F && std::abs(axial) <= 1);
     }
     if (!block.ranks.any(has_blades)) continue;
     if (model.tip < least_radius) {
-      throw SetupError(
-          key, fmt::format("this rotor has only {:.2g} cells across, and needs {}. Add "
-                           "`{}_cells: {{near: {}, cell_size: {:.2g}}}` under `refine`.",
-                           2 * model.tip, 2 * least_radius, zone.name, zone.name, zone.rotor->tip / 16));
+      throw SetupError(key, fmt::format("this rotor has only {:.2g} cells across, and needs {}. {}",
+                                        2 * model.tip, 2 * least_radius, advice_to_refine(zone)));
     }
     by_level[voxels->level()] = std::move(cells);
     return by_level;
@@ -170,8 +187,9 @@ void add_rotor(const Setup& setup, int index, const Block& block, const std::vec
   };
   RotorModel model = outline_of(zone, block.lattice);
   model.speed = listed(rotor.speed ? *rotor.speed : still, "speed", 1 / units.time);
-  model.thrust = listed(rotor.thrust, "thrust", units.force());
-  model.torque = listed(rotor.torque, "torque", units.force() * units.length);
+  const double share = share_in_domain(zone, setup.domain.bounds());
+  model.thrust = listed(rotor.thrust, "thrust", units.force() / share);
+  model.torque = listed(rotor.torque, "torque", units.force() * units.length / share);
   rotor.blades > 0 ? add_blades(rotor, units.length, model, list) : normalise_disc(zone, block, cells, model);
   list.zones.push_back(index);
   list.names.push_back(zone.name);

@@ -21,6 +21,9 @@ struct RotorList {
 /// Throws a SetupError for a rotor that the grid cannot hold.
 std::vector<std::vector<Cell>> place_rotor(const Zone& zone, const VoxelLevels& levels);
 
+/// A sentence with the line that gives the rotor enough cells.
+std::string advice_to_refine(const Zone& zone);
+
 /// From the hub to a cell's centre, in cells.
 Triple<float> arm_of(const Zone& zone, const Block& block, const Cell& cell);
 

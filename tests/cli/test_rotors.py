@@ -39,7 +39,7 @@ output: {history: {every: 1 steps}}
 BLADES = (
     "speed: 300 rad/s, blades: 2, sections: [[0.02, 0.02, 30 deg], [0.06, 0.02, 15 deg]], polar: polar.csv"
 )
-POLAR = "angle [deg],cl,cd\n-10,-1,0.02\n10,1,0.02\n"
+POLAR = "Alpha [deg],Cl [-],Cd [-]\n-10,-1,0.02\n10,1,0.02\n"
 
 
 def tilted(rotor):
@@ -78,6 +78,7 @@ def test_blades_give_what_their_elements_say_whichever_way_they_turn(lbm, hand):
     assert mean["screw.thrust"] == pytest.approx(thrust, rel=0.1)
     assert mean["screw.torque"] == pytest.approx(hand * torque, rel=0.1)
     assert mean["screw.shaft_power"] == pytest.approx(SPIN * torque, rel=0.1)
+    assert "only 16 cells across" in " ".join(lbm.summary()["warnings"])
     assert mean["above.velocity_x"] > 10.5 and -hand * mean["above.velocity_y"] > 0.5
 
 
@@ -96,6 +97,11 @@ def test_a_disc_speeds_the_air_up_and_turns_it_as_its_momentum_says(lbm):
     assert -mean["above.velocity_y"] == pytest.approx(0.006 / (DENSITY * area * (10 + gain)) / 0.05, rel=0.15)
     assert (mean["screw.thrust"], mean["screw.torque"]) == pytest.approx((0.6, 0.006), rel=1e-5)
     assert "screw.shaft_power" not in mean
+
+
+def test_half_a_disc_in_a_half_model_has_half_its_thrust(lbm):
+    lbm.run(case=TUNNEL, settings=["zones.screw.rotor={thrust: 0.6}", "domain.min.1=0", "time={steps: 6}"])
+    assert lbm.summary()["final"]["screw.thrust"] == pytest.approx(0.3, rel=1e-3)
 
 
 @pytest.mark.parametrize("rotor", [BLADES, "thrust: 0.2 + 30*t, torque: 0.002"])
@@ -129,7 +135,7 @@ def test_ranks_and_a_resume_change_no_bit(lbm):
     ("setting", "words"),
     [
         ("zones.screw.rotor.sections=[[20, 20, 30 deg], [60, 20, 15 deg]]", "Give the table its units"),
-        ("zones.screw.rotor.polar=bare.csv", "`angle [UNIT]`"),
+        ("zones.screw.rotor.polar=bare.csv", "lpha [deg]`"),
         ("zones.screw.rotor.blades=null", "also need `blades`"),
         ("zones.screw.translate=[5, 0, 0]", "no air where this rotor turns"),
         ("domain.cell_size=2 cm", "`screw_cells: {near: screw, cell_size: 0.003"),
