@@ -83,6 +83,7 @@ add_library(lbm_solver STATIC
   refinement/interface_list.cpp
   refinement/level_pair.cpp
   refinement/ports.cpp
+  refinement/slope_samples.cpp
   refinement/slot_transfer.cpp
   scalars/conditions.cpp
   scalars/hydrostatic_state.cpp

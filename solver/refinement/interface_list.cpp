@@ -5,6 +5,7 @@
 #include <map>
 
 #include "solver/base/parallel.hpp"
+#include "solver/refinement/slope_samples.hpp"
 #include "solver/refinement/strand_list.hpp"
 
 namespace lbm {
@@ -31,13 +32,13 @@ class InterfaceLister {
     find_rim_cells();
     count_parcels();
     list_rim(coarse_links);
-    list_samples();
+    const SlopeSamples samples(pair_, coarse_.block, fine_.block, rim_cells_, list_);
     check_size();
     list_border(fine_links);
     number_ports();
     list_parcels();
     share_cut_links(coarse_links);
-    route();
+    route(samples);
     return std::move(list_);
   }
 
@@ -209,62 +210,6 @@ class InterfaceLister {
     return numbers_[*key];
   }
 
-  /// The neighbour whose air a slope reads, if there is one.
-  std::optional<Cell> neighbour_at(const Cell& cell, int face) const {
-    const Arrival next = grid_.follow(cell, outward(face));
-    if (next.cell == cell || contains(pair_.coarse.cut_links(cell), outward(face))) return std::nullopt;
-    return pair_.coarse.is_active(next.cell) || pair_.coarse.is_covered_by_air(next.cell)
-               ? std::optional(next.cell)
-               : std::nullopt;
-  }
-
-  /// The rank's own coarse cells come first, then its covered ones, and then those of others.
-  std::pair<int, Cell> sample_order(const Cell& cell) const {
-    return {!pair_.coarse.is_own(cell)     ? 2
-            : pair_.coarse.is_active(cell) ? 0
-                                           : 1,
-            {cell[2], cell[1], cell[0]}};
-  }
-  std::uint32_t sample_number(const Cell& cell) const {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(sampled_, sample_order(cell)) -
-                                      sampled_.begin());
-  }
-
-  void list_samples() {
-    std::vector<Cell> of_others;
-    for (const Cell& rim : rim_cells_) {
-      for (int face = 0; face < face_count; ++face) {
-        const std::optional<Cell> next = neighbour_at(rim, face);
-        if (next) sampled_.push_back(sample_order(*next));
-        if (next && !pair_.coarse.is_own(*next)) of_others.push_back(*next);
-      }
-    }
-    for (const Cell& cell : ranks_.gather<Cell>(of_others)) {
-      if (pair_.coarse.is_own(cell)) sampled_.push_back(sample_order(cell));
-    }
-    std::ranges::sort(sampled_);
-    sampled_.erase(std::unique(sampled_.begin(), sampled_.end()), sampled_.end());
-    list_.slots.samples = std::ssize(sampled_);
-    for (const auto& [kind, turned] : sampled_) {
-      const Cell cell{turned[2], turned[1], turned[0]};
-      if (kind == 0) list_.samples.push_back(cell - coarse_.block.origin);
-      if (kind == 0) ++list_.coarse_samples;
-      if (kind == 1) list_.samples.push_back(scaled({cell, cell}, pair_.ratio).begin - fine_.block.origin);
-      if (kind == 2) foreign_samples_.push_back(cell);
-    }
-    parallel_for(std::ssize(list_.rim), [&](Index i) {
-      const Cell& cell = rim_cells_[i];
-      for (int face = 0; face < face_count; ++face) {
-        const Arrival next = grid_.follow(cell, outward(face));
-        const bool is_mirrored = next.survives && next.direction != outward(face);
-        const std::optional<Cell> neighbour = neighbour_at(cell, face);
-        list_.rim[i].neighbours[face] = is_mirrored ? RimCell::mirrored
-                                        : neighbour ? sample_number(*neighbour)
-                                                    : RimCell::none;
-      }
-    });
-  }
-
   void check_size() const {
     if (list_.slots.count() < std::numeric_limits<int>::max()) return;
     throw ResourceError(
@@ -366,13 +311,13 @@ class InterfaceLister {
     }
   }
 
-  void route() {
+  void route(const SlopeSamples& samples) {
     constexpr int of_link = 2;
     const InterfaceSlots& slots = list_.slots;
-    for (const Cell& cell : foreign_samples_) {
+    for (const Cell& cell : samples.foreign()) {
       for (int n = 0; n < InterfaceSlots::per_sample; ++n)
         requests_[InterfaceList::of_samples].push_back(
-            {coarse_.block.owner_of(cell), {cell, 0, n}, slots.sample(sample_number(cell)) + n});
+            {coarse_.block.owner_of(cell), {cell, 0, n}, slots.sample(samples.number_of(cell)) + n});
     }
     Index number = std::ssize(list_.links);
     for (const SlotName& link : foreign_links_)
@@ -385,7 +330,7 @@ class InterfaceLister {
     };
     const auto leaving = [&](const SlotName& name) { return slots.leaving(name.kind, port(name)); };
     const std::array<std::function<Index(const SlotName&)>, 4> finders{
-        [&](const SlotName& name) { return slots.sample(sample_number(name.cell)) + name.kind; },
+        [&](const SlotName& name) { return slots.sample(samples.number_of(name.cell)) + name.kind; },
         [&](const SlotName& name) {
           return name.kind == of_link ? slots.withheld(link_named(name))
                                       : slots.entering(name.kind, port(name));
@@ -417,9 +362,7 @@ class InterfaceLister {
   /// By that number: its key, and the place of its next parcel.
   std::vector<LinkKey> link_keys_;
   std::vector<std::uint32_t> next_parcels_;
-  std::vector<std::pair<int, Cell>> sampled_;
   std::vector<SlotName> foreign_links_;
-  std::vector<Cell> foreign_samples_;
   std::array<std::vector<SlotRequest>, 4> requests_;
 };
 
