@@ -1,8 +1,10 @@
 """What cars, a wing, a bar and a propeller in a stream are held to."""
 
 import cmath
+import json
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 from validation_results import (
     Check,
@@ -29,6 +31,9 @@ PROPELLER_FILES = {
     "zones.propeller.rotor.sections": "propeller_apc10x5_blade.csv",
     "zones.propeller.rotor.polar": "naca4412_polar_re50000.csv",
 }
+
+MODELS = Path(__file__).resolve().parent.parent / "configs" / "models"
+SLANTS = [[f"geometry.body.file={json.dumps(str(MODELS / f'ahmed_{slant}.stl'))}"] for slant in (25, 35)]
 
 DRIVAER_FILES = {
     "geometry.body.file": "drivaer/body.obj.gz",
@@ -75,7 +80,8 @@ def ahmed(shallow: Results, steep: Results) -> Iterator[Finding]:
         error = math.dist(numbers(rows, "mean_velocity_x"), numbers(rows, "U")) / math.sqrt(len(rows))
         yield between(f"rms error of U at {slant} deg", error / 40, 0, 0.15)
         for x in (-0.163, -0.083, 0.038, 0.188):
-            yield traverse([row for row in rows if float(row["x"]) == x], "z", f"{slant} deg, x = {x} m")
+            line = [row for row in rows if abs(float(row["x"]) - x) < 0.0015]
+            yield traverse(line, "z", f"{slant} deg, x = {x} m")
 
 
 def drivaer(results: Results) -> Iterator[Finding]:

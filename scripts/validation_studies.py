@@ -312,7 +312,7 @@ STUDIES = {
     "ahmed": Study(
         "ahmed",
         bodies.ahmed,
-        [[], ["geometry.body.file=../models/ahmed_35.stl"]],
+        bodies.SLANTS,
         tables={f"probes.at_{slant}.points": f"ahmed{slant}_points.csv" for slant in (25, 35)},
     ),
     "drivaer": Study("drivaer", bodies.drivaer, tables=bodies.DRIVAER_FILES),

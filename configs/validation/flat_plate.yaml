@@ -2,6 +2,10 @@
 # Expected: on each strip, the friction coefficient within 10 % of the measured one, which falls from 0.00345 to 0.00246.
 fluid: {kinematic_viscosity: 1.51e-5}
 domain: {min: [0, 0, 0], max: [5.2, 0.12, 0.8], cell_size: 4 cm, periodic: [y]}
+geometry:   # The plate was tripped. A wire would be smaller than a cell, so three studs stand for it.
+  stud: &stud {box: {min: [0.05, 0.015, 0], max: [0.06, 0.025, 0.005]}}
+  second: {<<: *stud, translate: [0, 0.04, 0]}
+  third: {<<: *stud, translate: [0, 0.08, 0]}
 refine:
   layer: {near: z_min, cell_size: 5 mm, distance: 8 cm}
 boundaries:
@@ -14,4 +18,4 @@ boundaries:
   strip_3: {type: wall, at: z_min, within: {box: {min: [2.69, -1, -1], max: [3.09, 1, 1]}}}
   strip_4: {type: wall, at: z_min, within: {box: {min: [3.59, -1, -1], max: [3.99, 1, 1]}}}
   strip_5: {type: wall, at: z_min, within: {box: {min: [4.49, -1, -1], max: [4.89, 1, 1]}}}
-time: {end: 0.5, average_from: 0.3}
+time: {end: 0.36, average_from: 0.22}
