@@ -11,9 +11,12 @@
 
 #if defined(__CUDACC__)
 #define LBM_INLINE __host__ __device__ __forceinline__
+#define LBM_INLINE_LAMBDA
 #define LBM_OUTLINE __host__ __device__ __noinline__
 #else
 #define LBM_INLINE [[gnu::always_inline]] inline
+// For a large lambda outside a template on the Machine, which instruction sets would otherwise share.
+#define LBM_INLINE_LAMBDA __attribute__((always_inline))
 // For what would be repeated many times. It must be a template on the Machine, or instruction sets would
 // share it.
 #define LBM_OUTLINE [[gnu::noinline]]

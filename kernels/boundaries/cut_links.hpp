@@ -81,7 +81,7 @@ LBM_INLINE Triple<float> wall_velocity(const WallPiece& wall, const BoundaryCell
   constexpr float e_squared = 1e-6F;
   Triple<float> terms{};
   Triple<Triple<float>> m{};
-  for_each_link(wall.links, [&](int i) {
+  for_each_link(wall.links, [&](int i) LBM_INLINE_LAMBDA {
     const float term = links[cell.link_along(i)].wall_term;
     LBM_UNROLL
     for (int a = 0; a < 3; ++a) {

@@ -46,7 +46,7 @@ LBM_INLINE constexpr bool contains(Directions set, int direction) { return (set 
 /// Visits some directions in order. A GPU needs constant indices, or its arrays would leave the registers;
 /// unrolled in the same way, this would take a CPU's compiler minutes.
 template <class Visit>
-[[gnu::flatten]] LBM_INLINE void for_each_link(Directions some, const Visit& visit) {
+LBM_INLINE void for_each_link(Directions some, const Visit& visit) {
 #if defined(__CUDA_ARCH__)
   LBM_UNROLL
   for (int i = 0; i < direction_count; ++i) {

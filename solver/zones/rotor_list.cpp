@@ -152,16 +152,17 @@ std::vector<std::vector<Cell>> place_rotor(const Zone& zone, const VoxelLevels& 
   if (std::ranges::count(levels.front().block.lattice.cells, 1) > 0)
     throw SetupError(key, "a rotor cannot turn in a flat case. Give the domain depth, or use a `fan`.");
   std::vector<std::vector<Cell>> by_level(levels.size());
-  for (auto voxels = levels.rbegin(); voxels != levels.rend(); ++voxels) {
-    const Block& block = voxels->block;
+  for (std::size_t finer = levels.size(); finer > 0; --finer) {
+    const Voxels& voxels = levels[finer - 1];
+    const Block& block = voxels.block;
     const RotorModel model = outline_of(zone, block.lattice);
     const float reach = RotorModel::reach * model.width;
     std::vector<Cell> cells;
     bool has_blades = false;
-    for (const Cell& cell : cells_near(*voxels, zone.shape.bounds().grown(reach * block.lattice.cell_size))) {
+    for (const Cell& cell : cells_near(voxels, zone.shape.bounds().grown(reach * block.lattice.cell_size))) {
       const auto [axial, radius] = polar_place(model, arm_of(zone, block, cell));
       const float beyond = std::max({0.0F, radius - model.tip, model.root - radius});
-      if (!voxels->is_active(cell) || std::hypot(axial, beyond) >= reach) continue;
+      if (!voxels.is_active(cell) || std::hypot(axial, beyond) >= reach) continue;
       cells.push_back(cell);
       has_blades = has_blades || (beyond <= 0.5F && std::abs(axial) <= 1);
     }
@@ -170,7 +171,7 @@ std::vector<std::vector<Cell>> place_rotor(const Zone& zone, const VoxelLevels& 
       throw SetupError(key, fmt::format("this rotor has only {:.2g} cells across, and needs {}. {}",
                                         2 * model.tip, 2 * least_radius, advice_to_refine(zone)));
     }
-    by_level[voxels->level()] = std::move(cells);
+    by_level[voxels.level()] = std::move(cells);
     return by_level;
   }
   throw SetupError(

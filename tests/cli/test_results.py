@@ -168,10 +168,14 @@ def test_bench_reports_speed_beside_the_copy_rate(lbm, options, moved):
 
 @pytest.mark.parametrize("case", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_case_starts(lbm, case):
-    # Measured tables are not part of the project.
+    # Measured tables and others' models are not part of the project.
     table = lbm.folder / "table.csv"
     table.write_text("x,y,z,U,u_rms,v_rms,w_rms\n0.2,0.1,0.1,3,0.5,0.4,0.3\n0.2,0.1,0.8,6,0.5,0.4,0.3\n")
     points = f"probes.measured.points={table}"
+
+    def block(x):
+        return f"{{box: {{min: [{x}, -1, 0], max: [{x + 2}, 1, 2]}}, coefficients: {{speed: 30, area: 4}}}}"
+
     settings = {
         "tunnel_450": ["domain.cells=[45, 45, 45]"],
         "sphere": ["domain.cell_size=5 cm"],
@@ -179,6 +183,16 @@ def test_shipped_case_starts(lbm, case):
         "diagonal_pipe": ["domain.cell_size=5 cm"],
         "aij_building": ["domain.cell_size=1 cm", points, f"boundaries.wind.profile.table={table}"],
         "annex20_room": [points],
+        "ahmed": ["domain.cell_size=8 cm", "refine={skin: {near: body, cell_size: 2 cm}}", "probes=null"],
+        "drivaer": [
+            "domain.cell_size=64 cm",
+            *(f"{key}=null" for key in ("refine", "boundaries.front", "boundaries.rear")),
+            *(f"geometry.{part}={block(x)}" for part, x in (("body", 0), ("front", -5), ("rear", 5))),
+        ],
+        "propeller": ["refine.slipstream.cell_size=16 mm", "zones.propeller.rotor={thrust: 1}"],
+        "flat_plate": ["refine.layer.distance=1 cm"],
+        "impinging_jet": ["refine.jet.cell_size=1.66 mm", "refine.plate.cell_size=3.32 mm"],
+        "square_cylinder": ["domain.cell_size=0.2", "refine=null"],
     }.get(case.stem, [])
     options = (f"--set={setting}" for setting in [*settings, "time={steps: 5, ramp: 0}"])
     lbm.call([PROGRAM, "run", case, "--output", lbm.results, *options])
