@@ -34,6 +34,7 @@ add_library(lbm_solver STATIC
   geometry/shape_cells.cpp
   geometry/sharp_edges.cpp
   geometry/sight.cpp
+  geometry/swept_body.cpp
   geometry/voxels.cpp
   grid/block.cpp
   grid/bricks.cpp
@@ -67,6 +68,7 @@ add_library(lbm_solver STATIC
   planning/load_balance.cpp
   planning/memory_budget.cpp
   planning/nesting.cpp
+  planning/overlaps.cpp
   planning/passages.cpp
   planning/plan.cpp
   planning/processes.cpp
@@ -94,6 +96,7 @@ add_library(lbm_solver STATIC
   scalars/transport_plan.cpp
   setup/coarsening.cpp
   setup/comfort.cpp
+  setup/profile.cpp
   setup/schedule.cpp
   setup/setup.cpp
   setup/signal.cpp
@@ -105,10 +108,12 @@ add_library(lbm_solver STATIC
   stepping/level_readings.cpp
   stepping/level_stepper.cpp
   stepping/simulation.cpp
+  stepping/simulation_readings.cpp
   stepping/state.cpp
   stepping/step_control.cpp
   stepping/step_timer.cpp
   stepping/stepper.cpp
+  stepping/turning_grid.cpp
   surfaces/bvh.cpp
   surfaces/holes.cpp
   surfaces/mesh.cpp
@@ -116,6 +121,11 @@ add_library(lbm_solver STATIC
   surfaces/surface.cpp
   surfaces/surface_set.cpp
   surfaces/topology.cpp
+  turning/frame_motion.cpp
+  turning/obstacles.cpp
+  turning/overlap_cells.cpp
+  turning/overset.cpp
+  turning/turning_region.cpp
   zones/crossings.cpp
   zones/rotor_drive.cpp
   zones/rotor_list.cpp

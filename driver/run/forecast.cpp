@@ -154,6 +154,14 @@ MemoryLoad follow_plan(const Case& definition, Device& device, const Schedule& s
   forecast.storage = choose_storage(forecast.is_stand_in ? setup : plan.setup(), device,
                                     load_of_block(plan, forecast.storage, host, forecast.block));
   MemoryLoad load = load_of_block(plan, forecast.storage, host, forecast.block);
+  for (const TurningRegion& region : plan.turning_regions()) {
+    const Plan turning(plan.setup_of(region), device, Ranks());
+    if (!forecast.is_stand_in) diagnostics.add(turning.diagnostics());
+    load.levels[region.overlap.level].lists +=
+        cells_per_cell(setup, plan) *
+        memory_need(device, forecast.storage, turning.setup(), turning.memory_load(forecast.storage, {}))
+            .device;
+  }
   std::vector<double> cells;
   for (const Voxels& voxels : plan.voxel_levels()) {
     cells.push_back(std::round(static_cast<double>(voxels.active_cells) * cells_per_cell(setup, plan)));
@@ -194,9 +202,7 @@ Forecast make_forecast(const Case& definition, Device& device, int rank_count, D
   } else {
     forecast.plan = std::make_unique<Plan>(Setup(setup), device, Ranks());
     forecast.schedule = forecast.plan->schedule().expected(setup.time);
-    const Diagnostics& found = forecast.plan->diagnostics();
-    diagnostics.notes.insert(diagnostics.notes.end(), found.notes.begin(), found.notes.end());
-    diagnostics.warnings.insert(diagnostics.warnings.end(), found.warnings.begin(), found.warnings.end());
+    diagnostics.add(forecast.plan->diagnostics());
     warn_of_empty_probes(*forecast.plan, definition.outputs, diagnostics);
   }
   if (forecast.plan) note_coarse_features(setup, *forecast.plan, diagnostics);

@@ -15,6 +15,14 @@ void add_loads(Row& row, const std::string& name, const Frame& frame, const Surf
   add_vector(row, name + ".moment", frame.vector_to_map(exchange.moment_about(centre)));
 }
 
+void add_shaft(Row& row, const std::string& name, const Rotation& spin, const Attitude& attitude,
+               const SurfaceIntegrals& exchange) {
+  const Vec3 moment = exchange.moment_about(spin.centre);
+  row.push_back({name + ".thrust", -dot(exchange.force, normalized(spin.axis))});
+  row.push_back({name + ".torque", -dot(moment, normalized(spin.axis))});
+  row.push_back({name + ".shaft_power", -attitude.speed * dot(moment, attitude.axis)});
+}
+
 std::vector<Vec3> points_of_point_probes(const Outputs& outputs) {
   std::vector<Vec3> points;
   for (const Probe& probe : outputs.probes) {
@@ -135,6 +143,8 @@ void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_i
     const PartReport& report = outputs_.parts[part];
     add_loads(row, name, setup.domain.frame, exchange, report.moment_centre);
     if (setup.heat) row.push_back({name + ".heat_flow", powers[surface_of_part(part)]});
+    if (const TurningGrid* const grid = simulation_.grid_of(part))
+      add_shaft(row, name, setup.spin_of(part), grid->attitude(), exchange);
     if (!report.coefficients) continue;
     const Coefficients& scales = *report.coefficients;
     const double force = scales.dynamic_pressure(setup.fluid) * scales.area;

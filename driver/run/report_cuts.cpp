@@ -51,14 +51,16 @@ std::vector<CutPicture::Values> fields_at(Simulation& simulation, const std::vec
 }
 
 /// A wall thinner than the points are apart would not show, so the nearer of two points on its sides stands
-/// for it.
-void mark_thin_walls(const Plan& plan, const std::vector<Vec3>& points, CutPicture& cut) {
+/// for it. Turning parts are shown where they are.
+void mark_walls(const Simulation& simulation, const std::vector<Vec3>& points, CutPicture& cut) {
   std::vector<int> walls;
   const std::vector<float>& speeds = cut.fields.front().numbers;
+  const TurningCover cover(simulation);
   for (int here = 0; here < std::ssize(speeds); ++here) {
+    if (cover.holds(points[here])) walls.push_back(here);
     for (const int next : {(here + 1) % cut.width > 0 ? here + 1 : here, here + cut.width}) {
       if (next == here || next >= std::ssize(speeds) || std::isnan(speeds[here] + speeds[next])) continue;
-      plan.voxels().surfaces().for_crossings(
+      simulation.voxels().surfaces().for_crossings(
           points[here], points[next] - points[here], 1,
           [&](int /*part*/, int /*face*/, double t) { walls.push_back(t < 0.501 ? here : next); });
     }
@@ -84,7 +86,7 @@ std::vector<CutPicture> sample_cuts(Simulation& simulation, const std::vector<Pl
                                            : fmt::format("{} = {:.10g} m", "xyz"[plane.axis], plane.position);
     cuts.push_back({plane.name.empty() ? place : plane.name + ": " + place, axis_along(right), axis_along(up),
                     image.points.end[right], image.points.end[up], fields_at(simulation, placed.points)});
-    mark_thin_walls(simulation, placed.points, cuts.back());
+    mark_walls(simulation, placed.points, cuts.back());
   }
   return cuts;
 }

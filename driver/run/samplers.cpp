@@ -119,6 +119,51 @@ void add_statistics(Row& row, const Frame& frame, const std::optional<Statistics
   add("rms_", {}, &Statistics::rms, &Statistics::rms_speed);
 }
 
+std::vector<PointArray> surface_arrays(const Simulation& simulation, const WallSampler& sampler,
+                                       const std::optional<Coefficients>& coefficients,
+                                       const Attitude& attitude) {
+  const Setup& setup = simulation.setup();
+  const auto on_map = [&](const Vec3& vector) {
+    return setup.domain.frame.vector_to_map(attitude.vector_now(vector));
+  };
+  std::vector<PointArray> arrays;
+  const auto add = [&](const char* name, const auto& value) {
+    arrays.push_back(float_array(name, sampler.facets().size(), value));
+  };
+  const auto add_cp = [&](const char* name, const auto& pressure) {
+    if (!coefficients) return;
+    add(name, [&](std::size_t i) {
+      return (pressure(i) - simulation.units().ambient_pressure) /
+             coefficients->dynamic_pressure(setup.fluid);
+    });
+  };
+  const WallSampler::Loads now = sampler.read();
+  add("pressure", [&](std::size_t i) { return now.pressure[i]; });
+  add_cp("cp", [&](std::size_t i) { return now.pressure[i]; });
+  add("wall_shear", [&](std::size_t i) { return on_map(now.shear[i]); });
+  // Of half a cell, where the first cells lie on average.
+  add("y_plus", [&](std::size_t i) {
+    return std::sqrt(length(now.shear[i]) / setup.fluid.density) *
+           simulation.levels()[sampler.facets()[i].hit.level].units().length / 2 /
+           setup.fluid.kinematic_viscosity;
+  });
+  if (setup.time.average_from) {
+    const WallSampler::Means means = sampler.read_means();
+    const auto at = [&](std::size_t i) {
+      return statistics_or_none(means.statistics[i], simulation.sample_count() > 0,
+                                simulation.units().ambient_pressure);
+    };
+    add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
+    add_cp("mean_cp", [&](std::size_t i) { return at(i).mean.pressure; });
+    add("mean_wall_shear",
+        [&](std::size_t i) { return means.statistics[i] ? on_map(means.shear[i]) : at(i).mean.velocity; });
+    add("rms_pressure", [&](std::size_t i) { return at(i).rms.pressure; });
+    add("min_pressure", [&](std::size_t i) { return at(i).lowest_pressure; });
+    add("max_pressure", [&](std::size_t i) { return at(i).highest_pressure; });
+  }
+  return arrays;
+}
+
 }  // namespace
 
 std::string probe_file(const Probe& probe) { return fmt::format("probes/{}.csv", probe.name); }
@@ -158,9 +203,15 @@ Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolde
   const VtkImage image = placed.image;
   const auto heights = std::make_shared<std::vector<double>>(std::move(placed.heights));
   const auto sampler = std::make_shared<PointSampler>(simulation, placed.points);
+  const auto points = std::make_shared<std::vector<Vec3>>(
+      simulation.turning_grids().empty() ? std::vector<Vec3>{} : std::move(placed.points));
   const auto sample = [=, &simulation, frame = domain.frame]() -> ResultsFolder::Writer {
     PlaneValues values{
         sampler->read(), {}, simulation.sample_count() > 0, simulation.units().ambient_pressure};
+    const TurningCover cover(simulation);
+    for (std::size_t i = 0; i < points->size(); ++i) {
+      if (cover.holds((*points)[i])) values.now[i].reset();
+    }
     add_plane_scalars(simulation, *sampler, false, values);
     if (simulation.setup().time.average_from) {
       values.kept = sampler->read_statistics();
@@ -179,59 +230,24 @@ Observer plane_observer(Simulation& simulation, const Plane& plane, ResultsFolde
 
 Observer surface_observer(Simulation& simulation, int part, const std::optional<Coefficients>& coefficients,
                           const Interval& every, ResultsFolder& folder) {
-  const auto sampler = std::make_shared<WallSampler>(simulation, part);
-  const std::size_t count = sampler->facets().size();
-  const Setup& setup = simulation.setup();
-  const auto triangles = std::make_shared<std::vector<Triangle>>();
-  for (const Facet& facet : sampler->facets()) {
-    for (Vec3& corner : triangles->emplace_back(facet.corners))
-      corner = setup.domain.frame.point_to_map(corner);
-  }
-
-  return series_observer(
-      simulation, every, folder, surface_stem(setup.parts[part].name), ".vtp", [=, &simulation, &setup] {
-        const auto arrays = std::make_shared<std::vector<PointArray>>();
-        const auto add = [&](const char* name, const auto& value) {
-          arrays->push_back(float_array(name, count, value));
-        };
-        const auto add_cp = [&](const char* name, const auto& pressure) {
-          if (!coefficients) return;
-          add(name, [&](std::size_t i) {
-            return (pressure(i) - simulation.units().ambient_pressure) /
-                   coefficients->dynamic_pressure(setup.fluid);
-          });
-        };
-        const WallSampler::Loads now = sampler->read();
-        add("pressure", [&](std::size_t i) { return now.pressure[i]; });
-        add_cp("cp", [&](std::size_t i) { return now.pressure[i]; });
-        add("wall_shear", [&](std::size_t i) { return setup.domain.frame.vector_to_map(now.shear[i]); });
-        // Of half a cell, where the first cells lie on average.
-        add("y_plus", [&](std::size_t i) {
-          return std::sqrt(length(now.shear[i]) / setup.fluid.density) *
-                 simulation.levels()[sampler->facets()[i].hit.level].units().length / 2 /
-                 setup.fluid.kinematic_viscosity;
-        });
-        if (setup.time.average_from) {
-          const WallSampler::Means means = sampler->read_means();
-          const auto at = [&](std::size_t i) {
-            return statistics_or_none(means.statistics[i], simulation.sample_count() > 0,
-                                      simulation.units().ambient_pressure);
-          };
-          add("mean_pressure", [&](std::size_t i) { return at(i).mean.pressure; });
-          add_cp("mean_cp", [&](std::size_t i) { return at(i).mean.pressure; });
-          add("mean_wall_shear", [&](std::size_t i) {
-            return means.statistics[i] ? setup.domain.frame.vector_to_map(means.shear[i])
-                                       : at(i).mean.velocity;
-          });
-          add("rms_pressure", [&](std::size_t i) { return at(i).rms.pressure; });
-          add("min_pressure", [&](std::size_t i) { return at(i).lowest_pressure; });
-          add("max_pressure", [&](std::size_t i) { return at(i).highest_pressure; });
-        }
-        return ResultsFolder::Writer(
-            [arrays, triangles, time = simulation.time()](const std::filesystem::path& file) {
-              write_vtp(file, time, *triangles, *arrays);
-            });
-      });
+  const TurningGrid* const grid = simulation.grid_of(part);
+  const auto sampler = std::make_shared<WallSampler>(grid != nullptr ? grid->simulation() : simulation, part);
+  const auto sample = [=, &simulation] {
+    const Attitude attitude = grid != nullptr ? grid->attitude() : Attitude{};
+    const auto arrays = std::make_shared<std::vector<PointArray>>(
+        surface_arrays(simulation, *sampler, coefficients, attitude));
+    return ResultsFolder::Writer([=, frame = simulation.setup().domain.frame,
+                                  time = simulation.time()](const std::filesystem::path& file) {
+      std::vector<Triangle> triangles;
+      for (const Facet& facet : sampler->facets()) {
+        for (Vec3& corner : triangles.emplace_back(facet.corners))
+          corner = frame.point_to_map(attitude.point_now(corner));
+      }
+      write_vtp(file, time, triangles, *arrays);
+    });
+  };
+  return series_observer(simulation, every, folder, surface_stem(simulation.setup().parts[part].name), ".vtp",
+                         sample);
 }
 
 }  // namespace lbm

@@ -29,11 +29,6 @@ Intakes find_intakes(const Entry& section) {
   return intakes;
 }
 
-Rotation read_rotation(const Entry& entry) {
-  const Vec3 centre = entry.at("center").vector();
-  return {centre, entry.at("axis").direction(), entry.at("speed").profile()};
-}
-
 void read_flow_rate(const Entry& entry, BoundaryCondition& boundary) {
   boundary.flow_rate = entry.profile();
   if (boundary.flow_rate->constant >= 0) return;

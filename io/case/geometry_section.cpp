@@ -93,6 +93,11 @@ Bounds read_bounds(const Entry& entry) {
   return box;
 }
 
+Rotation read_rotation(const Entry& entry) {
+  const Vec3 centre = entry.at("center").vector();
+  return {centre, entry.at("axis").direction(), entry.at("speed").profile()};
+}
+
 Part read_shape(const Entry& entry, const Domain& domain) {
   const Entry shape = entry.alternative();
   Part part{.name = entry.key(), .from_file = shape.key() == "file"};
@@ -139,6 +144,7 @@ void read_geometry(const Entry& section, Case& result) {
   section.for_each_member([&](const Entry& entry) {
     Part& part = result.setup.parts.emplace_back(read_shape(entry, result.setup.domain));
     if (part.from_file || entry.find("holes")) part.holes = static_cast<Holes>(entry.at("holes").choice());
+    if (const auto spin = entry.find("spin")) part.spin = read_rotation(*spin);
     result.outputs.parts.push_back(read_report(entry));
   });
 }

@@ -98,6 +98,12 @@ Rule domain() {
   });
 }
 
+Rule rotation() {
+  return Rule::map(
+      {origin().as("center", "A point on the axis"), vector(D::none).as("axis", "The axis").required(),
+       value(D::rotation_speed, in_time).as("speed", "Anticlockwise, seen from the axis's tip").required()});
+}
+
 Rule part() {
   return shape().with({
       Rule::word({"auto", "close", "keep"}).as("holes", "What becomes of holes in a body").by_default("auto"),
@@ -106,6 +112,7 @@ Rule part() {
                  positive(D::length).as("length", "The reference length, which adds cm_x, cm_y and cm_z")})
           .as("coefficients", "Adds cd, cs and cl to the history"),
       origin().as("center", "The point about which moments are taken"),
+      rotation().as("spin", "The part itself turns"),
   });
 }
 
@@ -157,12 +164,7 @@ Rule boundary() {
 
   const Rule wall = patch.with({
       velocity.as("velocity", "Of a wall that slides along itself").by_default("[0, 0, 0]"),
-      Rule::map({origin().as("center", "A point on the axis"),
-                 vector(D::none).as("axis", "The axis").required(),
-                 value(D::rotation_speed, in_time)
-                     .as("speed", "Anticlockwise, seen from the axis's tip")
-                     .required()})
-          .as("rotation", "Of a wall that spins within itself"),
+      rotation().as("rotation", "Of a wall that spins within itself"),
       not_negative(D::length).as("roughness_length", "By default the wall is smooth"),
       temperature.as("temperature", "Of the surface"),
       value(D::heat_flux, in_space_and_time).as("heat_flux", "Into the air"),

@@ -42,6 +42,9 @@ void check_spelling(const Entry& entry);
 /// Of a map that has the keys of a shape, and perhaps others.
 Part read_shape(const Entry& entry, const Domain& domain);
 
+/// `center`, `axis` and `speed`.
+Rotation read_rotation(const Entry& entry);
+
 /// `min` and `max`, which may be level on one axis.
 Bounds read_bounds(const Entry& entry);
 

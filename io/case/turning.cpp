@@ -1,7 +1,5 @@
 #include "io/case/turning.hpp"
 
-#include "solver/base/parallel.hpp"
-
 namespace lbm {
 namespace {
 
@@ -15,27 +13,6 @@ void turn(const Frame& frame, Profile& profile) {
   profile.frame = frame;
   if (profile.of_space_and_time) profile.of_space_and_time = at;
   if (profile.of_space) profile.of_space = [at](std::span<const Vec3> points) { return at(points, 0); };
-}
-
-/// It varies in the ways that its terms do.
-Profile weighted_sum(double first_weight, const Profile& first, double second_weight, const Profile& second) {
-  const auto join = [=](std::vector<double> a, const std::vector<double>& b) {
-    for (std::size_t i = 0; i < a.size(); ++i) a[i] = first_weight * a[i] + second_weight * b[i];
-    return a;
-  };
-  const auto at = [=](std::span<const Vec3> points, double time) {
-    return join(first.at(points, time), second.at(points, time));
-  };
-  const bool in_space = first.varies_in_space() || second.varies_in_space();
-  const bool in_time = first.varies_in_time() || second.varies_in_time();
-  const std::vector<double> marks = joined<double>({first.marks, second.marks});
-  if (in_space && in_time) return {.of_space_and_time = at, .marks = marks};
-  if (in_space) return {.of_space = [at](std::span<const Vec3> points) { return at(points, 0); }};
-  if (!in_time) return {first_weight * first.constant + second_weight * second.constant};
-  return {
-      .of_time =
-          [=](std::span<const double> times) { return join(first.at_times(times), second.at_times(times)); },
-      .marks = marks};
 }
 
 void turn(const Frame& frame, Triple<Profile>& vector) {
@@ -53,6 +30,12 @@ void turn(const Frame& frame, std::vector<Vec3>& points) {
   for (Vec3& point : points) point = frame.point_from_map(point);
 }
 
+void turn(const Frame& frame, std::optional<Rotation>& rotation) {
+  if (rotation)
+    rotation = {frame.point_from_map(rotation->centre), frame.vector_from_map(rotation->axis),
+                rotation->speed};
+}
+
 void turn(const Frame& frame, BoundaryCondition& boundary) {
   turn(frame, boundary.velocity);
   turn(frame, boundary.pressure);
@@ -61,10 +44,7 @@ void turn(const Frame& frame, BoundaryCondition& boundary) {
   if (boundary.direction) boundary.direction = frame.vector_from_map(*boundary.direction);
   if (boundary.swing) turn(frame, *boundary.swing);
   if (boundary.heat) turn(frame, boundary.heat->value);
-  if (auto& rotation = boundary.rotation) {
-    rotation->centre = frame.point_from_map(rotation->centre);
-    rotation->axis = frame.vector_from_map(rotation->axis);
-  }
+  turn(frame, boundary.rotation);
 }
 
 /// In the grid's axes. A `velocity` and a `direction` stay on the map, and do not follow the wind.
@@ -95,7 +75,10 @@ void turn_to_grid(Case& definition) {
   if (setup.domain.air_at) setup.domain.air_at = frame.point_from_map(*setup.domain.air_at);
   setup.domain.acceleration = frame.vector_from_map(setup.domain.acceleration);
   if (setup.heat) setup.heat->gravity = frame.vector_from_map(setup.heat->gravity);
-  for (Part& part : setup.parts) turn(frame, part.mesh.vertices);
+  for (Part& part : setup.parts) {
+    turn(frame, part.mesh.vertices);
+    turn(frame, part.spin);
+  }
   for (BoundaryCondition& boundary : setup.boundaries) {
     turn(frame, boundary);
     warn_if_askew(boundary, definition.diagnostics);

@@ -35,6 +35,15 @@ std::string path_of(int level, const std::string& state) {
   return level == 0 ? state : group_of_level(level) + "/" + state;
 }
 
+constexpr std::string_view turning_group = "turning_";
+std::string group_of_turning(std::size_t number) { return fmt::format("{}{}", turning_group, number); }
+
+std::vector<CellState> states_of(const TurningGrid& grid, Index step) {
+  std::vector<CellState> states = cell_states(grid.simulation(), step);
+  std::erase_if(states, [&](const CellState& state) { return state.level != grid.level().number(); });
+  return states;
+}
+
 /// In halves, which a double holds exactly.
 std::vector<double> checksum_attribute(const std::string& text) {
   const std::uint64_t hash = checksum_of_text(text);
@@ -56,6 +65,7 @@ std::uint64_t write_cells(const Hdf5Node& group, const CellState& state, const B
   return block.ranks.sum(sum);
 }
 
+/// The checksum takes the cells' numbers from the whole grid of `block`.
 std::uint64_t write_listed_cells(const Hdf5Node& group, const CellState& state, const Block& block,
                                  const CellSet& cells) {
   const Index per_cell = state.cell_bytes / word_bytes;
@@ -76,6 +86,19 @@ std::uint64_t write_listed_cells(const Hdf5Node& group, const CellState& state, 
   return block.ranks.sum(sum);
 }
 
+/// Every rank has them whole, and the first writes them.
+void write_turning_states(const Hdf5Node& cells, const Simulation& simulation, CheckpointRecord& record) {
+  for (std::size_t number = 0; const TurningGrid& grid : simulation.turning_grids()) {
+    const std::string name = group_of_turning(number++);
+    const Hdf5Node group = cells.group(name);
+    const CellSet own = simulation.ranks().is_first() ? grid.level().voxels().own_active() : CellSet{};
+    write_index(group, "runs", index_of({&own, 1}), simulation.ranks());
+    for (const CellState& state : states_of(grid, simulation.step()))
+      record.cells[name + "/" + state.name] = {state.form,
+                                               write_listed_cells(group, state, simulation.block(), own)};
+  }
+}
+
 void write_states(const Hdf5Node& cells, const Simulation& simulation, CheckpointRecord& record) {
   const std::vector<CellState> states = cell_states(simulation, simulation.step());
   for (const CellState& state : states) {
@@ -93,6 +116,7 @@ void write_states(const Hdf5Node& cells, const Simulation& simulation, Checkpoin
                                                     write_listed_cells(group, state, voxels.block, own)};
     }
   }
+  write_turning_states(cells, simulation, record);
   if (simulation.setup().level_count() == 1) return;
   const std::vector<int> covered = index_of(simulation.setup().covered_cells);
   record.covered_checksum = checksum_of_bytes<int>(covered);
@@ -118,6 +142,11 @@ Index checkpoint_bytes(Simulation& simulation, Index step) {
   for (const CellState& state : cell_states(simulation, step))
     bytes += state.cell_bytes * (state.level == 0 ? simulation.block().whole.count()
                                                   : simulation.voxel_levels()[state.level].active_cells);
+  for (const TurningGrid& grid : simulation.turning_grids()) {
+    const Voxels& voxels = grid.level().voxels();
+    for (const CellState& state : states_of(grid, step)) bytes += state.cell_bytes * voxels.active_cells;
+    bytes += std::ssize(voxels.active.runs()) * index_width * word_bytes;
+  }
   // The indices, at most.
   for (const CellSet& covered : simulation.setup().covered_cells)
     bytes += 8 * std::ssize(covered.runs()) * index_width * word_bytes;
@@ -205,9 +234,14 @@ std::uint64_t CheckpointFile::read(const std::string& state, const Box& box, con
 
 std::uint64_t CheckpointFile::read(int level, const std::string& state, const Choose& choose,
                                    const TakeRuns& take) const {
-  const std::string& form = cells_at(path_of(level, state)).form;
+  return read_group(group_of_level(level), level, state, choose, take);
+}
+
+std::uint64_t CheckpointFile::read_group(const std::string& name, int level, const std::string& state,
+                                         const Choose& choose, const TakeRuns& take) const {
+  const std::string& form = cells_at(name + "/" + state).form;
   const Index per_cell = bytes_of_form(form) / word_bytes;
-  const Hdf5Node group = file_.value().open("cells/" + group_of_level(level));
+  const Hdf5Node group = file_.value().open("cells/" + name);
   std::uint64_t sum = 0;
   read_table_rows(group.open(state), {Hdf5Node::Number::word, word_bytes, per_cell},
                   choose(read_index(group, "runs")),
@@ -241,6 +275,8 @@ bool CheckpointFile::verify() {
   for (const auto& entry : record_.cells) {
     const std::string& path = entry.first;
     const std::string state = path.substr(path.rfind('/') + 1);
+    if (path.starts_with(turning_group) && path != state)
+      read_checked(path, [&] { return read_group(path.substr(0, path.find('/')), 0, state, own_share, {}); });
     for (int level = 0; level <= std::ssize(record_.covered_cells); ++level) {
       if (path_of(level, state) != path) continue;
       read_checked(path, [&] {
@@ -263,6 +299,16 @@ bool CheckpointFile::restore(Simulation& simulation) {
                               : read(state.level, state.name, own_runs, state.load);
     };
     if (!read_checked(path_of(state.level, state.name), load)) return false;
+  }
+  for (std::size_t number = 0; const TurningGrid& grid : simulation.turning_grids()) {
+    const std::string name = group_of_turning(number++);
+    for (const CellState& state : states_of(grid, record_.step)) {
+      const auto load = [&] {
+        const std::uint64_t sum = read_group(name, 0, state.name, std::identity(), state.load);
+        return ranks_.is_first() ? sum : 0;
+      };
+      if (!read_checked(name + "/" + state.name, load)) return false;
+    }
   }
   simulation.restore(record_.step, record_.values);
   return true;

@@ -45,6 +45,9 @@ class CheckpointFile {
  private:
   void read_record();
   void read_covered_cells();
+  /// The cells of a group are numbered as those of a level.
+  std::uint64_t read_group(const std::string& name, int level, const std::string& state, const Choose& choose,
+                           const TakeRuns& take) const;
   /// `work` returns this rank's share of the checksum of the dataset at a path.
   bool read_checked(const std::string& path, const std::function<std::uint64_t()>& work);
   const CheckpointRecord::Cells& cells_at(const std::string& path) const;

@@ -24,10 +24,13 @@
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define LBM_UNROLL _Pragma("unroll")
+#define LBM_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define LBM_UNROLL
+#define LBM_ROLLED
 #else
 #define LBM_UNROLL _Pragma("GCC unroll 27")
+#define LBM_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 namespace lbm {

@@ -10,6 +10,12 @@ LBM_INLINE T inner_product(const Triple<float>& a, const Triple<T>& b) {
   return fma(T(a[0]), b[0], fma(T(a[1]), b[1], T(a[2]) * b[2]));
 }
 
+template <class T>
+LBM_INLINE Triple<T> cross_product(const Triple<float>& a, const Triple<T>& b) {
+  return {fma(T(a[1]), b[2], T(-a[2]) * b[1]), fma(T(a[2]), b[0], T(-a[0]) * b[2]),
+          fma(T(a[0]), b[1], T(-a[1]) * b[0])};
+}
+
 LBM_INLINE float size_of(const Triple<float>& a) { return square_root(inner_product(a, a)); }
 
 /// Anticlockwise, by the angle of this cosine and sine.

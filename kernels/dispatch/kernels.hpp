@@ -30,6 +30,7 @@
 #include "kernels/refinement/scalar_faces.hpp"
 #include "kernels/scalars/advection.hpp"
 #include "kernels/scalars/scalar_sources.hpp"
+#include "kernels/turning/fill_receivers.hpp"
 #include "kernels/zones/momentum_sources.hpp"
 #include "kernels/zones/rotor_loads.hpp"
 
@@ -87,14 +88,17 @@ struct KernelTable {
   }
 };
 
-using Kernels = KernelTable<
-    Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks, MeasureWalls,
-    MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords, ReadPopulations,
-    WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average, MoveWords, EvaluateMedium,
-    Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum, ComputeFaceFluxes, AddBoundaryFluxes,
-    Advect, ApplyScalarSources, ApplyChange, UpdateBudgets, ApplyBuoyancy, AverageScalars, ReadValues,
-    InterpolateValues, MeasureValues, ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades,
-    SampleForSlopes, MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim,
-    MeasureInterface, CopySlots, OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes, EmptyRegister>;
+using Kernels =
+    KernelTable<Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks,
+                MeasureWalls, MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords,
+                ReadPopulations, WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average,
+                MoveWords, EvaluateMedium, Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum,
+                ComputeFaceFluxes, AddBoundaryFluxes, Advect, ApplyScalarSources, ApplyChange, UpdateBudgets,
+                ApplyBuoyancy, AverageScalars, ReadValues, InterpolateValues, MeasureValues,
+                ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades, SampleForSlopes,
+                MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim,
+                MeasureInterface, CopySlots, OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes,
+                EmptyRegister, TurnFrame, ApplyFrameForces, CopyDonors, FillReceivers<RestingDonors>,
+                FillReceivers<TurningDonors>, MeasureSeam, MeasureBeyondSeam, BookSeam>;
 
 }  // namespace lbm

@@ -126,6 +126,13 @@ CellSet CellSet::smoothed(const Grid& grid) const {
   return wider.without(wider.grown(grid, 1).without(wider).grown(grid, 1));
 }
 
+CellSet CellSet::shifted(const Cell& by) const {
+  std::vector<RowRun> moved;
+  for (const auto& [z, y, begin, end] : runs_)
+    moved.push_back({z + by[2], y + by[1], begin + by[0], end + by[0]});
+  return CellSet(std::move(moved));
+}
+
 CellSet CellSet::parents() const {
   std::vector<RowRun> coarser;
   for (const auto& [z, y, begin, end] : runs_) coarser.push_back({z / 2, y / 2, begin / 2, (end + 1) / 2});

@@ -39,6 +39,7 @@ class CellSet {
   CellSet without(const CellSet& other) const;
   CellSet overlap(const CellSet& other) const { return without(without(other)); }
   CellSet within(const Box& box) const;
+  CellSet shifted(const Cell& by) const;
   CellSet outside(const Box& box) const { return without(within(box)); }
 
   /// With all cells of the grid up to so many away, diagonally and across periodic sides too.

@@ -22,6 +22,11 @@ class SetupError : public InputError {
 struct Diagnostics {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+
+  void add(const Diagnostics& more) {
+    notes.insert(notes.end(), more.notes.begin(), more.notes.end());
+    warnings.insert(warnings.end(), more.warnings.begin(), more.warnings.end());
+  }
 };
 
 }  // namespace lbm

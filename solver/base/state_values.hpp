@@ -28,12 +28,11 @@ inline std::string level_prefix(int level) {
   return level == 0 ? "" : "level " + std::to_string(level) + ": ";
 }
 
-inline void add_level_values(StateValues& values, int level, const StateValues& own) {
-  for (const auto& [owner, entry] : own) values[level_prefix(level) + owner] = entry;
+inline void add_with_prefix(StateValues& values, const std::string& prefix, const StateValues& own) {
+  for (const auto& [owner, entry] : own) values[prefix + owner] = entry;
 }
 
-inline StateValues level_values(const StateValues& values, int level) {
-  const std::string prefix = level_prefix(level);
+inline StateValues values_under(const StateValues& values, const std::string& prefix) {
   StateValues own;
   for (const auto& [owner, entry] : values) {
     if (owner.starts_with(prefix)) own[owner.substr(prefix.size())] = entry;

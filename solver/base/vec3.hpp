@@ -22,6 +22,11 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
+/// Anticlockwise as seen from the tip of a unit vector.
+inline Vec3 turned_about(const Vec3& axis, double angle, const Vec3& v) {
+  return std::cos(angle) * v + std::sin(angle) * cross(axis, v) + (1 - std::cos(angle)) * dot(axis, v) * axis;
+}
+
 /// Of unit length, as the other must be.
 inline Vec3 perpendicular_to(const Vec3& a) {
   return normalized(cross(a, std::abs(a[0]) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));

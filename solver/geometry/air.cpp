@@ -34,9 +34,10 @@ class RegionClassifier {
   std::vector<RegionType> fill(const Patches& patches) {
     exclude_lone_cells();
     exclude_enclosed();
-    exclude_underground(patches);
+    // A turning grid gets only cells that the resting one has found to be air.
+    if (!setup_.turning_frame) exclude_underground(patches);
     number_fluid_regions();
-    exclude_unreached(patches);
+    if (!setup_.turning_frame) exclude_unreached(patches);
     return std::move(region_types_);
   }
 

@@ -242,9 +242,11 @@ std::string doubt_about_holes(const Setup& setup, const Voxels& voxels, const st
 
 void report_geometry(const Setup& setup, const VoxelLevels& levels, Diagnostics& diagnostics) {
   const std::vector<Footprint> footprints = find_footprints(levels);
-  for (int part = 0; part < std::ssize(footprints); ++part)
-    describe_part(setup.parts[part], levels.front().surfaces()[part], footprints[part], setup.domain,
-                  levels.back().block.lattice.cell_size, diagnostics);
+  for (int part = 0; part < std::ssize(footprints); ++part) {
+    if (setup.is_own(part))
+      describe_part(setup.parts[part], levels.front().surfaces()[part], footprints[part], setup.domain,
+                    levels.back().block.lattice.cell_size, diagnostics);
+  }
 
   const auto place_of = [&](const Finding& finding) {
     const Block& block = levels[finding.level].block;
@@ -260,7 +262,8 @@ void report_geometry(const Setup& setup, const VoxelLevels& levels, Diagnostics&
   std::set<Index> at_gaps;
   Finding gaps;
   for (const Voxels& voxels : levels) gaps.add(find_gaps(voxels, at_gaps));
-  if (gaps.count >= fewest_gap_cells) {
+  const auto is_own = [&](Index part) { return setup.is_own(static_cast<int>(part)); };
+  if (gaps.count >= fewest_gap_cells && std::ranges::any_of(at_gaps, is_own)) {
     diagnostics.warnings.push_back(fmt::format(
         "{} cells, the first at {}, lie in gaps under two cells wide at {}, where the flow is not resolved. "
         "If it matters there, take smaller cells.",

@@ -43,7 +43,7 @@ Patches::Patches(const Setup& setup, const SurfaceSet& parts)
     for (const int face : boundary.faces) add_claim(index, face, "");
     for (const PartPlace& place : boundary.parts) add_claim(index, surface_of_part(place.part), place.solid);
   }
-  if (count() > most_patches) {
+  if (nobodys() > most_patches) {
     throw SetupError("boundaries",
                      fmt::format("parts and boundaries may make up to {} patches. Join some.", most_patches));
   }

@@ -45,6 +45,8 @@ class Patches {
   Patches(const Setup& setup, const SurfaceSet& parts);
 
   int count() const { return static_cast<int>(patches_.size()); }
+  /// A number for links that no sum is to count.
+  int nobodys() const { return count(); }
   const Patch& operator[](int patch) const { return patches_[patch]; }
 
   /// The patches of a boundary, in rising order.

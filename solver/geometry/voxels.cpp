@@ -25,9 +25,12 @@ bool lies_in_named_face(const Setup& setup, const Patches& patches, const Triang
   return false;
 }
 
-SurfaceSet repair_parts(const Setup& setup) {
+SurfaceSet repair_parts(const Setup& setup, Geometry::TurningParts turning) {
   std::vector<Surface> surfaces;
-  for (const Part& part : setup.parts) surfaces.emplace_back(part.mesh, part.holes);
+  for (const Part& part : setup.parts) {
+    const bool is_left_out = part.spin && !setup.turning_frame && turning == Geometry::TurningParts::left_out;
+    surfaces.emplace_back(is_left_out ? Mesh{.solid_names = part.mesh.solid_names} : part.mesh, part.holes);
+  }
   return SurfaceSet(std::move(surfaces));
 }
 
@@ -55,7 +58,8 @@ void check_parts_are_seen(const Setup& setup, const Geometry& geometry,
                           const std::vector<Index>& cut_counts) {
   for (int index = 0; index < std::ssize(setup.parts); ++index) {
     const Part& part = setup.parts[index];
-    if (!part.from_file || cut_counts[index] > 0 || std::ranges::count(geometry.is_open_end[index], true) > 0)
+    if (!part.from_file || !setup.is_own(index) || cut_counts[index] > 0 ||
+        std::ranges::count(geometry.is_open_end[index], true) > 0)
       continue;
     const Bounds box = setup.domain.frame.bounds_to_map(setup.domain.bounds());
     throw SetupError("geometry." + part.name,
@@ -189,7 +193,7 @@ Voxels voxels_of(const Setup& setup, std::shared_ptr<const Geometry> geometry, C
                 std::move(level.cuts),
                 std::move(level.regions),
                 std::move(own_types),
-                setup.level_count() > 1};
+                setup.level_count() > 1 || setup.turning_frame};
 
   std::vector<Cut> cuts = close_cracks(voxels);
   cuts.insert(cuts.end(), voxels.cuts.all().begin(), voxels.cuts.all().end());
@@ -217,7 +221,8 @@ Voxels voxels_of(const Setup& setup, std::shared_ptr<const Geometry> geometry, C
 
 }  // namespace
 
-Geometry::Geometry(const Setup& setup) : surfaces(repair_parts(setup)), patches(setup, surfaces) {
+Geometry::Geometry(const Setup& setup, TurningParts turning)
+    : surfaces(repair_parts(setup, turning)), patches(setup, surfaces) {
   for (int part = 0; part < surfaces.count(); ++part)
     is_open_end.push_back(open_ends_of(setup, patches, surfaces[part]));
 }

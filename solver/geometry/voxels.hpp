@@ -15,7 +15,10 @@ struct MetWall {
 
 /// The parts, repaired, and the boundaries' shares of them and of the faces.
 struct Geometry {
-  explicit Geometry(const Setup& setup);
+  /// A resting grid has no surface for a part that turns, unless that is to stand where it starts.
+  enum class TurningParts : std::uint8_t { left_out, standing };
+
+  explicit Geometry(const Setup& setup, TurningParts turning = TurningParts::left_out);
 
   /// Where a line first meets a part, within `reach` times `way`. It passes through open ends.
   std::optional<MetWall> first_wall(const Vec3& from, const Vec3& way, double reach = 1) const;

@@ -63,6 +63,17 @@ Index CellRuns::count_in(const Box& box) const {
   return total;
 }
 
+CellRuns CellRuns::without(const CellRuns& other) const {
+  return overlap({grid_, [&](const Cell& start, std::vector<CellRun>& gaps) {
+                    int begin = 0;
+                    for (const CellRun& run : other.in_row(start)) {
+                      if (run.begin > begin) gaps.push_back({begin, run.begin});
+                      begin = run.end;
+                    }
+                    if (begin < grid_.cells[0]) gaps.push_back({begin, grid_.cells[0]});
+                  }});
+}
+
 CellRuns CellRuns::with_neighbours(int alignment) const {
   return {
       grid_, [&](const Cell& start, std::vector<CellRun>& near) {

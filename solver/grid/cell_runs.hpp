@@ -27,6 +27,7 @@ class CellRuns {
   Index count_in(const Box& box) const;
 
   CellRuns overlap(const CellRuns& other) const;
+  CellRuns without(const CellRuns& other) const;
   /// These cells and all their neighbours, widened to multiples of `alignment`.
   CellRuns with_neighbours(int alignment) const;
 

@@ -22,6 +22,8 @@ Fields::Fields(Device& device, const Launchpad& launchpad, FieldList list, const
       group_starts_(device, cells.bricks.group_starts()),
       cells_(cells.bricks.map_at(bricks_.data(), group_starts_.data())),
       groups_(device, cells.groups),
+      stepped_groups_(device, cells.stepped_groups),
+      counted_groups_(device, cells.counted_groups),
       flow_bytes_{Buffer<char>(device, launchpad.kernels.field_bytes(cells_)),
                   Buffer<char>(device, launchpad.kernels.field_bytes(cells_))},
       buffers_{Field{flow_bytes_[0].data(), {groups_.data()}, cells_, corrections},

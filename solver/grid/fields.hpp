@@ -17,6 +17,8 @@ class Fields {
     const Block& block;
     const Bricks& bricks;
     std::vector<CellGroup> groups;
+    /// Empty, unless another grid overlaps this one. See `stepped` and `counted`.
+    std::vector<CellGroup> stepped_groups, counted_groups;
   };
 
   /// Collective. The device and the launchpad must outlive this.
@@ -31,6 +33,9 @@ class Fields {
   /// The buffer that holds the flow, and the one that the next sweep fills.
   const Field& flow() const { return buffers_[current_]; }
   const Field& next_flow() const { return buffers_[1 - current_]; }
+  /// The same, in which the idle cells of an overlap count as solid; or all its foreign ones.
+  Field stepped(const Field& flow) const { return with_groups(flow, stepped_groups_); }
+  Field counted(const Field& flow) const { return with_groups(flow, counted_groups_); }
   int current() const { return current_; }
   void swap() { current_ = 1 - current_; }
 
@@ -60,6 +65,10 @@ class Fields {
   /// A stencil may read up to a group beyond an array's ends.
   static constexpr Index margin = 64;
 
+  static Field with_groups(Field flow, const Buffer<CellGroup>& groups) {
+    if (groups.count() > 0) flow.mask = {groups.data()};
+    return flow;
+  }
   std::uint32_t* first_array() const { return words_.data() + margin; }
   Movers movers(const int* arrays, int count) const;
   Movers movers(const FieldList::Bundle& bundle);
@@ -70,7 +79,7 @@ class Fields {
   Buffer<Brick> bricks_;
   Buffer<Cell> group_starts_;
   CellMap cells_;
-  Buffer<CellGroup> groups_;
+  Buffer<CellGroup> groups_, stepped_groups_, counted_groups_;
   std::array<Buffer<char>, 2> flow_bytes_;
   std::array<Field, 2> buffers_;
   int current_ = 0;

@@ -117,8 +117,11 @@ void FieldReader::read_populations(void* numbers) const {
 }
 
 void FieldReader::mark_solids(std::uint8_t* marks) const {
-  const auto mark = [](const Voxels& voxels, const Cell& cell) {
-    return voxels.block.own.holds(cell) && voxels.is_active(cell) ? 0 : 1;
+  const TurningCover cover(simulation_);
+  const auto mark = [&](const Voxels& voxels, const Cell& cell) {
+    return voxels.block.own.holds(cell) && voxels.is_active(cell) && !cover.holds(voxels.block.centre(cell))
+               ? 0
+               : 1;
   };
 #pragma omp parallel for
   for (Index i = 0; i < selection_.count; ++i) marks[i] = mark(simulation_.voxels(), selection_.cell(i));

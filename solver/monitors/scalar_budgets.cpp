@@ -9,10 +9,9 @@ namespace {
 /// Over all levels, in cells of the coarsest.
 Transport::Totals totals_of(const Simulation& simulation, int scalar, bool of_means) {
   Transport::Totals all{0, 0, INFINITY, -INFINITY};
-  for (const Level& level : simulation.levels()) {
-    if (level.voxels().active_cells == 0) continue;
-    const Transport::Totals own = level.find<Transport>()->measure(scalar, of_means);
-    const double share = level.block().lattice.volume_share();
+  for (const Level* level : simulation.levels_with_air()) {
+    const Transport::Totals own = level->find<Transport>()->measure(scalar, of_means);
+    const double share = level->block().lattice.volume_share();
     all = {all.value + share * own.value, all.amount + share * own.amount, std::min(all.lowest, own.lowest),
            std::max(all.highest, own.highest)};
   }
@@ -20,7 +19,29 @@ Transport::Totals totals_of(const Simulation& simulation, int scalar, bool of_me
 }
 
 double mean_of(const Simulation& simulation, int scalar, const Transport::Totals& totals) {
-  return simulation.setup().scalars[scalar].ambient + totals.value / air_cells_in(simulation.voxel_levels());
+  return simulation.setup().scalars[scalar].ambient + totals.value / simulation.air_cells();
+}
+
+/// A turning grid's conditions are all walls, each a piece of one of the resting grid's.
+void add_turning_walls(const Simulation& simulation, const TurningGrid& grid,
+                       std::vector<ScalarBudget>& budgets) {
+  const auto surface_of = [](const Simulation& owner, const ScalarCondition& wall) {
+    return wall.patch < 0 ? -1 : owner.voxels().patches()[wall.patch].surface;
+  };
+  const std::vector<ScalarCondition>& resting = simulation.conditions();
+  const std::vector<ScalarBudget> own = read_budgets(grid.simulation());
+  for (std::size_t n = 0; const ScalarCondition& wall : grid.simulation().conditions()) {
+    const auto same = std::ranges::find_if(resting, [&](const ScalarCondition& other) {
+      return other.boundary == grid.resting_boundary(wall.boundary) &&
+             surface_of(simulation, other) == surface_of(grid.simulation(), wall);
+    });
+    for (std::size_t scalar = 0; scalar < own.size(); ++scalar) {
+      ScalarBudget::Entry& entry = budgets[scalar].entries[same - resting.begin()];
+      entry.total += own[scalar].entries[n].total;
+      entry.rate += own[scalar].entries[n].rate;
+    }
+    ++n;
+  }
 }
 
 }  // namespace
@@ -56,6 +77,7 @@ std::vector<ScalarBudget> read_budgets(Simulation& simulation) {
       }
     }
   }
+  for (const TurningGrid& grid : simulation.turning_grids()) add_turning_walls(simulation, grid, budgets);
   return budgets;
 }
 
@@ -66,8 +88,8 @@ double scalar_time(const Simulation& simulation) {
 
 double carrying_volume(const Simulation& simulation) {
   double volume = simulation.air_volume();
-  for (const Level& level : simulation.levels())
-    volume += level.units().volume() * level.find<Transport>()->mass_excess();
+  for (const Level* level : simulation.levels_with_air())
+    volume += level->units().volume() * level->find<Transport>()->mass_excess();
   return volume;
 }
 

@@ -90,9 +90,13 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
   }
   if (request.distributions) distributions = make_array("distributions", direction_count, real);
 
-  const PointArray& solid = arrays.emplace_back(make_array("solid", 1, 1));
-  reader_.mark_solids(static_cast<std::uint8_t*>(solid.values.get()));
-  fill_overlap(solid);
+  arrays.push_back(make_array("solid", 1, 1));
+  mark_solids();
+}
+
+void Snapshot::mark_solids() const {
+  reader_.mark_solids(static_cast<std::uint8_t*>(arrays.back().values.get()));
+  fill_overlap(arrays.back());
 }
 
 FieldReader Snapshot::make_reader() const {
@@ -133,6 +137,7 @@ void Snapshot::take() {
       fill_overlap(*array++);
     }
   }
+  if (!simulation_.turning_grids().empty()) mark_solids();
   if (distributions) reader_.read_populations(distributions->values.get());
 }
 

@@ -52,6 +52,7 @@ class Snapshot {
  private:
   PointArray make_array(const std::string& name, int components, int number_bytes) const;
   void fill_overlap(const PointArray& array) const;
+  void mark_solids() const;
   FieldReader make_reader() const;
 
   Simulation& simulation_;

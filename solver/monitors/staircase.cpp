@@ -16,15 +16,24 @@ std::vector<Staircase> owners_of_sides(const Setup& setup) {
   return owners;
 }
 
+void for_sides(const Voxels& voxels,
+               const std::function<void(const Patches::Patch&, const CellSide&)>& visit) {
+  const LinkList list = list_links(voxels);
+  for (const BoundaryCell& cell : list.cells) {
+    for (int face = 0; face < face_count; ++face) {
+      if (!contains(cell.cut, outward(face))) continue;
+      visit(voxels.patches()[list.links[cell.link_among(bit(outward(face)))].patch],
+            {voxels.block.origin + voxels.block.grid.cell_at(cell.offset), face, voxels.level()});
+    }
+  }
+}
+
 /// As seen from the cells round them.
 void add_outer_sides(const CellSet& cells, int level, std::vector<CellSide>& sides) {
   for (int face = 0; face < face_count; ++face) {
     Cell way{};
     way[face_axis(face)] = face_sign(face);
-    std::vector<RowRun> moved;
-    for (const auto& [z, y, begin, end] : cells.runs())
-      moved.push_back({z + way[2], y + way[1], begin + way[0], end + way[0]});
-    for (const Cell& beside : CellSet(std::move(moved)).without(cells).cells())
+    for (const Cell& beside : cells.shifted(way).without(cells).cells())
       sides.push_back({beside, face ^ 1, level});
   }
 }
@@ -46,17 +55,17 @@ std::vector<Staircase> find_staircases(const Plan& plan) {
   const Setup& setup = plan.setup();
   std::vector<Staircase> all = owners_of_sides(setup);
   for (const Voxels& voxels : plan.voxel_levels()) {
-    const LinkList list = list_links(voxels);
-    for (const BoundaryCell& cell : list.cells) {
-      for (int face = 0; face < face_count; ++face) {
-        if (!contains(cell.cut, outward(face))) continue;
-        const Patches::Patch& patch = voxels.patches()[list.links[cell.link_among(bit(outward(face)))].patch];
-        const int owner =
-            patch.boundary == Patches::no_boundary ? patch.surface : setup.surface_count() + patch.boundary;
-        all[owner].sides.push_back(
-            {voxels.block.origin + voxels.block.grid.cell_at(cell.offset), face, voxels.level()});
-      }
-    }
+    for_sides(voxels, [&](const Patches::Patch& patch, const CellSide& side) {
+      all[patch.boundary == Patches::no_boundary ? patch.surface : setup.surface_count() + patch.boundary]
+          .sides.push_back(side);
+    });
+  }
+  for (const TurningRegion& region : plan.turning_regions()) {
+    const Plan turning(plan.setup_of(region), plan.device(), Ranks());
+    for_sides(turning.voxel_levels().back(), [&](const Patches::Patch& patch, const CellSide& side) {
+      if (patch.surface >= face_count && setup.parts[patch.surface - face_count].spin)
+        all[patch.surface].sides.push_back({side.cell + region.origin(setup.domain), side.face, side.level});
+    });
   }
   const std::vector<std::vector<ZoneCells>> zones = place_zones(setup, plan.voxel_levels());
   for (std::size_t zone = 0; zone < setup.zones.size(); ++zone) {

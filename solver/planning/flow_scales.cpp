@@ -4,6 +4,7 @@
 
 #include "solver/base/parallel.hpp"
 #include "solver/geometry/sampling.hpp"
+#include "solver/geometry/swept_body.hpp"
 #include "solver/planning/typical_length.hpp"
 #include "solver/scalars/rules.hpp"
 
@@ -142,6 +143,19 @@ void estimate_rotors(const Setup& setup, const Forcing& forcing, double horizon,
   }
 }
 
+/// Still air crosses the rim of a turning grid faster than the tips of its parts move.
+void estimate_spins(const Setup& setup, double horizon, FlowScales& scales) {
+  for (const std::vector<int>& parts : spinning_groups(setup)) {
+    const int level = setup.level_at(SweptBody(setup, parts, 0).middle());
+    const double radius =
+        SweptBody(setup, parts, level).radius() + overset::rim * setup.domain.lattice(level).cell_size;
+    const double speed =
+        range_of(setup.spin_of(parts.front()).speed, std::vector{Vec3{}}, horizon, {}).farthest_from(0);
+    scales.has_moving_boundary = scales.has_moving_boundary || speed > 0;
+    scales.speed.raise(speed * radius, "the grid that turns with " + setup.parts[parts.front()].name);
+  }
+}
+
 /// Gravity and the differences in temperature that the case gives, and the plumes of its sources.
 void estimate_buoyancy(const Setup& setup, const Forcing& forcing, double horizon, FlowScales& scales) {
   if (!setup.heat || length(setup.heat->buoyancy()) == 0) return;
@@ -191,6 +205,7 @@ FlowScales estimate_scales(const Setup& setup, const Forcing& forcing, double ho
   estimate_acceleration(setup, forcing.levels, scales);
   estimate_fans(setup, forcing, scales);
   estimate_rotors(setup, forcing, horizon, scales);
+  estimate_spins(setup, horizon, scales);
   estimate_buoyancy(setup, forcing, horizon, scales);
 
   scales.usual = scales.drives.usual();

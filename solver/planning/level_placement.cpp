@@ -6,6 +6,7 @@
 
 #include "solver/base/diagnostics.hpp"
 #include "solver/base/text.hpp"
+#include "solver/geometry/swept_body.hpp"
 #include "solver/planning/automatic_levels.hpp"
 #include "solver/planning/flow_paths.hpp"
 #include "solver/planning/tagging.hpp"
@@ -59,8 +60,11 @@ void refuse_count(double cells, const std::string& what) {
                   what, two_digits_down(cells)));
 }
 
-void place_levels(Setup& setup, const Geometry& geometry, const Device& device, const Ranks& ranks) {
+void place_levels(Setup& setup, const Geometry& resting, const Device& device, const Ranks& ranks) {
   if (!setup.asks_for_levels()) return;
+  std::optional<Geometry> whole;
+  const Geometry& geometry =
+      spinning_groups(setup).empty() ? resting : whole.emplace(setup, Geometry::TurningParts::standing);
   constexpr double least_bytes_per_cell = 112;
   const double room = ranks.greatest(static_cast<double>(device.free_bytes())) / device.sharing().device *
                       ranks.count() / least_bytes_per_cell;

@@ -3,6 +3,7 @@
 #include "solver/boundaries/boundary_list.hpp"
 #include "solver/refinement/interface_list.hpp"
 #include "solver/scalars/transport_plan.hpp"
+#include "solver/turning/frame_motion.hpp"
 #include "solver/zones/zone_list.hpp"
 
 namespace lbm {
@@ -19,6 +20,9 @@ struct LevelLists {
   BoundaryList walled_rim;
   /// All cells whose sweep is corrected, in rising order.
   std::vector<Index> corrected;
+  /// Where another grid overlaps this one: see Fields.
+  std::vector<CellGroup> stepped_groups, counted_groups;
+  std::optional<FramePlan> frame;
 };
 
 /// One grid as a rank has it, before it takes its memory.
@@ -29,6 +33,8 @@ struct LevelPlan {
   double work = 0;
   /// Empty once the level has been made.
   LevelLists lists;
+  /// With all other grids together. Its sets hold only air.
+  Overlap overlap;
 };
 
 }  // namespace lbm

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/base/parallel.hpp"
+#include "solver/geometry/swept_body.hpp"
 #include "solver/planning/tagging.hpp"
 
 namespace lbm {
@@ -66,6 +67,16 @@ CellSet with_whole_zones(const Setup& setup, const Geometry& geometry, int level
   return cells;
 }
 
+/// A grid that turns lies in one level. One that comes too near for the coarser level to hold it takes it.
+CellSet with_turning_parts(const Setup& setup, int level, CellSet cells) {
+  for (const std::vector<int>& parts : spinning_groups(setup)) {
+    const SweptBody body(setup, parts, level - 1);
+    if (!body.cells_within(overset::level_reach).overlap(cells).empty())
+      cells = cells.with(body.cells_within(overset::level_reach / 2 + 0.5)).smoothed(setup.grid(level - 1));
+  }
+  return cells;
+}
+
 }  // namespace
 
 void add_tags(Tags& tags, int level, const CellSet& cells) {
@@ -80,7 +91,11 @@ std::vector<CellSet> nest_levels(const Setup& setup, const Geometry& geometry, T
     CellSet& covered = tags[level - 1];
     const Grid grid = setup.grid(level - 1);
     covered = through_near_walls(setup, geometry, level, covered.smoothed(grid));
-    covered = with_whole_zones(setup, geometry, level, covered, ranks);
+    // Each may bring the level up to the other.
+    for (CellSet before; before != covered;) {
+      before = with_whole_zones(setup, geometry, level, covered, ranks);
+      covered = with_turning_parts(setup, level, before);
+    }
     if (level > 1) add_tags(tags, level - 1, covered.grown(grid, cells_between_interfaces).parents());
   }
   return tags;

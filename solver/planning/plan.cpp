@@ -5,6 +5,7 @@
 #include "solver/planning/flow_diagnostics.hpp"
 #include "solver/planning/level_placement.hpp"
 #include "solver/planning/load_balance.hpp"
+#include "solver/planning/overlaps.hpp"
 #include "solver/planning/passages.hpp"
 
 namespace lbm {
@@ -50,22 +51,27 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   const auto geometry = std::make_shared<const Geometry>(setup_);
   place_levels(setup_, *geometry, device, ranks);
   voxels_ = voxelize_evenly(setup_, geometry, ranks, diagnostics_);
+  // Of a turning grid, only the geometry is news.
+  Diagnostics told_already;
+  Diagnostics& diagnostics = setup_.turning_frame ? told_already : diagnostics_;
+  if (!setup_.turning_frame) turning_regions_ = place_turning_regions(setup_, voxels_);
   std::vector<LinkList> links;
   for (const Voxels& voxels : voxels_) links.push_back(list_links(voxels));
   Forcing forcing{voxels_};
   if (!setup_.time.kept) refuse_closed_gaps(setup_, voxels_, has_shut_outlet(setup_, voxels_, links));
-  find_forcing(links, forcing, diagnostics_);
-  warn_of_uncorrected_past(setup_, voxels_, forcing.boundary_values, ambient_, diagnostics_);
+  find_forcing(links, forcing, diagnostics);
+  warn_of_uncorrected_past(setup_, voxels_, forcing.boundary_values, ambient_, diagnostics);
   scales_ = estimate_scales_of_run(setup_, forcing);
-  schedule_ = plan_time(setup_, scales_, diagnostics_);
-  diagnose_forcing(setup_, forcing, diagnostics_);
+  schedule_ = plan_time(setup_, scales_, diagnostics);
+  diagnose_forcing(setup_, forcing, diagnostics);
 
   const Units units{setup_.domain.cell_size, schedule_.time_step, setup_.fluid.density, ambient_.pressure};
   for (Voxels& voxels : voxels_)
     levels_.push_back({voxels, units.on_level(voxels.level(), voxels.block.lattice.thickness())});
+  find_overlaps();
   std::vector<InterfaceFaceList> faces = list_interfaces(links);
   // The interfaces change what the links next to them carry.
-  if (Diagnostics told_already; voxels_.size() > 1) find_forcing(links, forcing, told_already);
+  if (voxels_.size() > 1) find_forcing(links, forcing, told_already);
   outlet_centres_ = centres_of_outlets(forcing.boundary_values);
   list_forcing(std::move(links), std::move(forcing), std::move(faces));
   for (int level = 0; level < setup_.level_count(); ++level) finish_lists(level);
@@ -73,10 +79,41 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
 
 void Plan::find_forcing(std::vector<LinkList>& links, Forcing& forcing, Diagnostics& diagnostics) {
   forcing.boundary_values = make_boundary_values(setup_, voxels_, links, diagnostics);
-  forcing.ambient = ambient_ = find_ambient(setup_, voxels_, forcing.boundary_values);
+  ambient_ = find_ambient(setup_, voxels_, forcing.boundary_values);
+  if (setup_.turning_frame) ambient_.temperature = setup_.turning_frame->ambient_temperature;
+  forcing.ambient = ambient_;
   set_gauge_pressures(setup_, ambient_, forcing.boundary_values);
   forcing.zones = place_zones(setup_, voxels_);
   forcing.conditions = find_scalar_conditions(setup_, voxels_, links, forcing.boundary_values, forcing.zones);
+}
+
+void Plan::find_overlaps() {
+  if (setup_.turning_frame) levels_.back().overlap = setup_.turning_frame->overlap;
+  for (const TurningRegion& region : turning_regions_) {
+    const auto& [level, foreign, fringe, idle] = region.overlap;
+    Overlap& all = levels_[level].overlap;
+    all = {level, all.foreign.with(foreign), all.fringe.with(fringe), all.idle.with(idle)};
+  }
+  std::ranges::for_each(levels_, mask_overlap);
+}
+
+Setup Plan::setup_of(const TurningRegion& region) const {
+  Setup turning = turning_setup(setup_, voxels().patches(), region, conditions_);
+  turning.time.kept = {schedule_.time_step, schedule_.ramp_steps, schedule_.transport_steps,
+                       ambient_.pressure};
+  TurningFrame& frame = turning.turning_frame.value();
+  frame.ambient_temperature = ambient_.temperature;
+  for (const TransportPlan::Carried& scalar : levels_.front().lists.transport.scalars)
+    frame.scalar_scales.push_back(scalar.scale);
+  return turning;
+}
+
+void Plan::take_in(const TurningRegion& region, const Plan& turning) {
+  diagnostics_.add(turning.diagnostics());
+  const Voxels& own = turning.voxel_levels().back();
+  const Index counted = own.active_cells - turning.setup().turning_frame.value().overlap.foreign.count();
+  displaced_cells_ +=
+      static_cast<double>(region.overlap.foreign.count() - counted) * own.block.lattice.volume_share();
 }
 
 std::vector<InterfaceFaceList> Plan::list_interfaces(std::vector<LinkList>& links) {
@@ -100,23 +137,33 @@ void Plan::list_forcing(std::vector<LinkList> links, Forcing forcing, std::vecto
   boundary_controls_ =
       impose_boundary_values(setup_, voxels_, links, std::move(forcing.boundary_values), units(), time_table);
   for (const ScalarCondition& condition : forcing.conditions.front().all)
-    conditions_.push_back({condition.name, condition.boundary, condition.patch, condition.zone});
+    conditions_.push_back({condition.name,
+                           condition.boundary,
+                           condition.patch,
+                           condition.zone,
+                           {},
+                           condition.weight,
+                           condition.area,
+                           condition.share});
   for (int level = 0; level < setup_.level_count(); ++level) {
-    auto& [voxels, units, work, lists] = levels_[level];
+    auto& [voxels, units, work, lists, overlap] = levels_[level];
     LinkList own = std::move(links[level]);
     WallList walls = list_walls(setup_, voxels, own);
     give_wall_laws(own.cells, walls.cells, forcing.conditions[level]);
     lists.boundary = {std::move(own.cells), std::move(own.links), std::move(own.open_shares),
                       std::move(walls)};
     lists.zones = list_zones(setup_, voxels.block, forcing.zones[level], units, time_table);
-    lists.transport = plan_transport(setup_, voxels_, level, std::move(forcing.conditions[level]),
+    if (setup_.turning_frame && level + 1 == setup_.level_count())
+      lists.frame.emplace(setup_, voxels.block, units, time_table);
+    const CellMask stepped{(lists.stepped_groups.empty() ? voxels.groups : lists.stepped_groups).data()};
+    lists.transport = plan_transport(setup_, voxels_, level, stepped, std::move(forcing.conditions[level]),
                                      forcing.zones[level], schedule_, units, time_table);
     if (level < std::ssize(faces)) lists.transport.registered_cells = faces[level].coarse.offsets;
     if (level > 0 && !faces.empty()) lists.transport.interface = std::move(faces[level - 1]);
   }
   // What one level brings reaches all.
   for (std::size_t scalar = 0; scalar < setup_.scalars.size(); ++scalar) {
-    double scale = 0;
+    double scale = setup_.turning_frame ? setup_.turning_frame->scalar_scales[scalar] : 0;
     for (const LevelPlan& level : levels_)
       scale = std::max(scale, level.lists.transport.scalars[scalar].scale);
     for (LevelPlan& level : levels_) level.lists.transport.scalars[scalar].scale = scale;
@@ -124,8 +171,9 @@ void Plan::list_forcing(std::vector<LinkList> links, Forcing forcing, std::vecto
 }
 
 void Plan::finish_lists(int level) {
-  auto& [voxels, units, work, lists] = levels_[level];
-  if (setup_.follows_air && setup_.medium_varies() && !setup_.heat && !setup_.sources)
+  auto& [voxels, units, work, lists, overlap] = levels_[level];
+  if (setup_.follows_air && setup_.medium_varies() && !setup_.heat && !setup_.sources &&
+      !setup_.turning_frame)
     lists.varied_cells.emplace(voxels.block.grid, lists.zones.offsets);
   turn_to_stored_offsets(voxels, lists);
 
@@ -148,6 +196,7 @@ void Plan::finish_lists(int level) {
                              ranks().sum(wall_cost * walls + border_cost * (std::ssize(corrected) - walls)));
   std::ranges::sort(corrected);
   corrected.erase(std::unique(corrected.begin(), corrected.end()), corrected.end());
+  leave_to_other_grids(levels_[level]);
 }
 
 void Plan::set_schedule(Schedule schedule) {
@@ -171,11 +220,9 @@ double Plan::work_per_step() const {
   return work;
 }
 
-double Plan::air_volume() const { return air_cells_in(voxels_) * units().volume(); }
-
 MemoryLoad Plan::memory_load(Storage storage, const HostLoad& host) const {
   MemoryLoad load{{}, host};
-  for (const auto& [voxels, units, work, lists] : levels_) {
+  for (const auto& [voxels, units, work, lists, overlap] : levels_) {
     const Index bytes =
         Boundaries::bytes(device_.kernels_for(storage), lists.boundary, std::ssize(lists.corrected)) +
         lists.zones.bytes() + lists.transport.sparse_bytes() +

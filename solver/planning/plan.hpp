@@ -6,6 +6,7 @@
 #include "solver/planning/level_plan.hpp"
 #include "solver/planning/memory_budget.hpp"
 #include "solver/planning/time_step.hpp"
+#include "solver/turning/turning_region.hpp"
 
 namespace lbm {
 
@@ -38,7 +39,9 @@ class Plan {
   /// In updates of ordinary cells, for a step of the coarsest level; and a level's share of that.
   double work_per_step() const;
   double time_share(int level) const { return std::ldexp(levels_[level].work, level) / work_per_step(); }
-  double air_volume() const;
+  /// In cells of the coarsest level. Only a simulation knows what turning parts take up.
+  double air_cells() const { return air_cells_in(voxels_) - displaced_cells_; }
+  double air_volume() const { return air_cells() * units().volume(); }
   const FlowScales& scales() const { return scales_; }
   const Schedule& schedule() const { return schedule_; }
   const Ambient& ambient() const { return ambient_; }
@@ -49,6 +52,10 @@ class Plan {
   const std::vector<ScalarCondition>& conditions() const { return conditions_; }
   /// In the whole coarsest grid's cells.
   const std::vector<Vec3>& outlet_centres() const { return outlet_centres_; }
+
+  const std::vector<TurningRegion>& turning_regions() const { return turning_regions_; }
+  /// The case of a region's own grid, which each rank runs alone. The plan must still have its lists.
+  Setup setup_of(const TurningRegion& region) const;
 
   /// What this rank's block asks of the memory in a layout, while the plan still has its lists.
   MemoryLoad memory_load(Storage storage, const HostLoad& host) const;
@@ -62,6 +69,8 @@ class Plan {
   TimeTable& time_table() { return *time_table_; }
   /// The levels' units follow. Until the first call they are those of the longest step.
   void set_schedule(Schedule schedule);
+  /// Takes in what the plan of a turning grid has found.
+  void take_in(const TurningRegion& region, const Plan& turning);
 
  private:
   double counted_cells(double steps_per_level) const;
@@ -69,12 +78,15 @@ class Plan {
   /// Returns the faces of each level towards the coarser one, if there are scalars.
   std::vector<InterfaceFaceList> list_interfaces(std::vector<LinkList>& links);
   void list_forcing(std::vector<LinkList> links, Forcing forcing, std::vector<InterfaceFaceList> faces);
+  void find_overlaps();
   void finish_lists(int level);
 
   Setup setup_;
   Device& device_;
   Diagnostics diagnostics_;
   VoxelLevels voxels_;
+  std::vector<TurningRegion> turning_regions_;
+  double displaced_cells_ = 0;
   std::deque<LevelPlan> levels_;
   FlowScales scales_;
   Schedule schedule_{};

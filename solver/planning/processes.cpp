@@ -28,6 +28,7 @@ Processes make_processes(const Setup& setup, const LevelLists& lists, const Leve
   if (!lists.zones.models.empty())
     processes.push_back(std::make_unique<ZoneForces>(level, lists.zones, drive ? drive->rotors() : Rotors{}));
   if (drive) processes.push_back(std::move(drive));
+  if (lists.frame) processes.push_back(std::make_unique<FrameMotion>(level, *lists.frame));
   if (setup.time.average_from) processes.push_back(std::make_unique<FlowMeans>(level, setup.domain.frame));
   return processes;
 }

@@ -1,5 +1,7 @@
 #include "solver/planning/typical_length.hpp"
 
+#include "solver/geometry/swept_body.hpp"
+
 namespace lbm {
 namespace {
 
@@ -41,6 +43,10 @@ Scale typical_length(const Setup& setup, const Forcing& forcing, const std::stri
     if (const auto& rotor = setup.zones[zone].rotor;
         rotor && speed_cause.ends_with("rotor " + setup.zones[zone].name))
       length = {2 * rotor->tip, "across it"};
+  }
+  for (const std::vector<int>& parts : spinning_groups(setup)) {
+    if (speed_cause.ends_with("turns with " + setup.parts[parts.front()].name))
+      length = {2 * SweptBody(setup, parts, 0).radius(), "across that part"};
   }
   if (length.value > 0) return length;
   const auto order = [&](int axis) {

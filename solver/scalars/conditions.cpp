@@ -147,10 +147,15 @@ class ConditionFinder {
 
 void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<ScalarCondition>& conditions) {
   std::map<int, std::vector<double>> areas;
+  // Of two overset grids, each has only some of the other's walls.
+  const auto is_own = [&](const ScalarCondition& condition) {
+    const int surface = levels.front().patches()[condition.patch].surface;
+    return surface < face_count ? !setup.turning_frame : setup.is_own(surface - face_count);
+  };
   for (ScalarCondition& condition : conditions) {
     if (condition.patch < 0) continue;
     condition.area = condition.weight * setup.domain.cell_size * setup.domain.cell_size;
-    if (condition.weight > 0 &&
+    if (condition.weight > 0 && is_own(condition) &&
         setup.boundaries[condition.boundary].heat.value_or(WallHeat{}).kind != WallHeat::Kind::temperature) {
       std::vector<double> pieces;
       for (const AreaElement& element : area_elements(setup, levels, condition.patch))
@@ -163,13 +168,13 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
   for (ScalarCondition& condition : conditions) {
     if (condition.patch < 0) continue;
     const double total = exact_totals(areas[condition.boundary], {}).net;
-    if (total == 0) {
+    if (total == 0 && is_own(condition)) {
       throw SetupError(
           "boundaries." + condition.name + ".at",
           "no air touches this wall, so its heat has nowhere to go: it is covered, or smaller than a "
           "cell. Move it, take smaller cells, or put the `power` in a zone.");
     }
-    condition.share = condition.area / total;
+    condition.share = total > 0 ? condition.area / total : 0;
   }
 }
 

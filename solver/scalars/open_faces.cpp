@@ -10,20 +10,20 @@ using FaceBits = std::vector<std::uint8_t>;
 constexpr std::uint8_t at_filter = 1U << face_count;
 constexpr std::uint8_t all_closed = at_filter - 1;
 
-FaceBits closed_faces(const Voxels& voxels) {
+FaceBits closed_faces(const Voxels& voxels, CellMask stepped) {
   const Grid& grid = voxels.block.grid;
   const CellMap cells = voxels.bricks.map();
+  const auto is_stepped = [&](const Cell& cell) { return !stepped.is_solid(cells.offset(cell)); };
   FaceBits bits(cells.size(), all_closed);
   parallel_for(cells.stretch_count(), [&](Index number) {
     const Stretch stretch = cells.stretch(number);
     for (Cell cell = stretch.start; cell[0] < stretch.end; ++cell[0]) {
-      for (int face = 0; face < face_count && voxels.is_active(cell); ++face) {
+      for (int face = 0; face < face_count && is_stepped(cell); ++face) {
         const int axis = face_axis(face);
         const Hop hop = grid.hop(axis, cell[axis], face_sign(face));
         Cell next = cell;
         next[axis] = hop.position;
-        if (hop.velocity == face_sign(face) && voxels.is_active(next))
-          bits[stretch.row + cell[0]] &= ~(1U << face);
+        if (hop.velocity == face_sign(face) && is_stepped(next)) bits[stretch.row + cell[0]] &= ~(1U << face);
       }
     }
   });
@@ -40,11 +40,11 @@ FaceBits closed_faces(const Voxels& voxels) {
 
 }  // namespace
 
-std::vector<FaceGroup> find_open_faces(const Setup& setup, const Voxels& voxels,
+std::vector<FaceGroup> find_open_faces(const Setup& setup, const Voxels& voxels, CellMask stepped,
                                        const std::vector<ZoneCells>& zones) {
   const Grid& grid = voxels.block.grid;
   const CellMap cells = voxels.bricks.map();
-  FaceBits bits = closed_faces(voxels);
+  FaceBits bits = closed_faces(voxels, stepped);
   for (std::size_t index = 0; index < zones.size(); ++index) {
     for (const ZoneCell& place : zones[index].passage) {
       if (!setup.zones[index].removes.empty() && place.passage.is_in_middle())

@@ -135,7 +135,8 @@ void Transport::spread() {
 
 void Transport::find_fluxes(ComputeMomentum::Stage stage) {
   const Launchpad& launchpad = level_.launchpad;
-  launchpad.launch(ComputeMomentum{rows(), level_.fields.flow(), level_.medium, stage});
+  launchpad.launch(
+      ComputeMomentum{rows(), level_.fields.stepped(level_.fields.flow()), level_.medium, stage});
   launchpad.launch(
       MeasureLinks{level_.fields.flow(), level_.medium, ports_, level_.clock, {}, nullptr, inflows_.data()});
   level_.fields.fill_ghosts(momentum_field);
@@ -148,6 +149,10 @@ ThermalAir Transport::air_of(int scalar) const {
   const auto stretch = static_cast<float>(level_.schedule.stretch());
   const auto& [viscosity, diffusivity, buoyancy] = carried_[scalar].air;
   return {stretch * viscosity, stretch * diffusivity, stretch * stretch * buoyancy};
+}
+
+float Transport::growth(int scalar) const {
+  return static_cast<float>(level_.schedule.stretch()) * static_cast<float>(steps_) * carried_[scalar].growth;
 }
 
 void Transport::touch(int scalar) const {
@@ -183,8 +188,8 @@ void Transport::start() {
     }
     update_budgets(true);
   }
-  level_.launchpad.launch(
-      ComputeMomentum{rows(), level_.fields.flow(), level_.medium, ComputeMomentum::Stage::first});
+  level_.launchpad.launch(ComputeMomentum{rows(), level_.fields.stepped(level_.fields.flow()), level_.medium,
+                                          ComputeMomentum::Stage::first});
 }
 
 void Transport::empty_register(int scalar) const {
@@ -204,8 +209,7 @@ void Transport::advance() {
     if (interface_) interface_->move(scalar, conductance);
     empty_register(scalar);
     touch(scalar);
-    level_.launchpad.launch(ApplyChange{
-        rows(), scalar, static_cast<float>(level_.schedule.stretch()) * steps * carried_[scalar].growth});
+    level_.launchpad.launch(ApplyChange{rows(), scalar, growth(scalar)});
   }
   if (interface_) interface_->finish();
   update_budgets(false);
@@ -221,23 +225,33 @@ void Transport::sample(Index step) {
 }
 
 Transport::Totals Transport::measure(const Selection& selection, int scalar, bool of_means) const {
-  return measure(selection, scalars_.array(of_means ? scalars_.mean(scalar) : scalars_.value(scalar)),
+  return measure(CellTask{level_.fields.flow(), {}, selection}, scalar, of_means);
+}
+
+CellTask Transport::counted_cells() const {
+  return {level_.fields.counted(level_.fields.flow()),
+          {},
+          Selection::stored_in(scalars_.cells, level_.block.own)};
+}
+
+Transport::Totals Transport::measure(const CellTask& cells, int scalar, bool of_means) const {
+  return measure(cells, scalars_.array(of_means ? scalars_.mean(scalar) : scalars_.value(scalar)),
                  of_means ? std::nullopt : std::optional(scalar), carried_[scalar].scale);
 }
 
 double Transport::mass_excess() const {
   const auto total = [&](const float* values) {
-    return values == nullptr ? 0 : measure(own_cells(), values, std::nullopt, 1).value;
+    return values == nullptr ? 0 : measure(counted_cells(), values, std::nullopt, 1).value;
   };
   const double own = total(scalars_.array(ScalarField::mass_excess));
   return own + total(scalars_.registered_mass());
 }
 
-Transport::Totals Transport::measure(const Selection& selection, const float* values,
-                                     std::optional<int> scalar, double scale) const {
+Transport::Totals Transport::measure(const CellTask& cells, const float* values, std::optional<int> scalar,
+                                     double scale) const {
   level_.device.clear(value_sums_.data(), value_sums_.bytes());
   level_.launchpad.launch(
-      MeasureValues{{{level_.fields.flow(), {}, selection}},
+      MeasureValues{{cells},
                     values,
                     scalar ? scalars_.array(scalars_.remainder(*scalar)) : nullptr,
                     scalars_.array(ScalarField::mass_excess),

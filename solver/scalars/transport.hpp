@@ -18,6 +18,11 @@ class Transport final : public Process {
 
   const ScalarField& scalars() const { return scalars_; }
 
+  /// See TransportPlan::Carried. The last is on the device.
+  float growth(int scalar) const;
+  double scale(int scalar) const { return carried_[scalar].scale; }
+  const double* scales() const { return scales_.data(); }
+
   /// To follow any change of the values from outside. It brings the ghosts and the buoyancy up to date.
   void spread();
   /// Takes the mass from a flow that has just been set, and measures what the conditions do to it.
@@ -41,8 +46,8 @@ class Transport final : public Process {
   };
   /// Over the air among some of the block's own cells, on all ranks.
   Totals measure(const Selection& selection, int scalar, bool of_means) const;
-  /// Over all air.
-  Totals measure(int scalar, bool of_means) const { return measure(own_cells(), scalar, of_means); }
+  /// Over all air that this grid counts.
+  Totals measure(int scalar, bool of_means) const { return measure(counted_cells(), scalar, of_means); }
   /// Of the air that carries the scalars, less one for each cell.
   double mass_excess() const;
 
@@ -54,10 +59,10 @@ class Transport final : public Process {
   SiteList sites() const {
     return {offsets_.data(), starts_.data(), sites_.data(), offsets_.count(), masses_.data()};
   }
-  Selection own_cells() const { return Selection::stored_in(scalars_.cells, level_.block.own); }
+  CellTask counted_cells() const;
+  Totals measure(const CellTask& cells, int scalar, bool of_means) const;
   /// Only the values of a scalar have remainders and a gain in the register.
-  Totals measure(const Selection& selection, const float* values, std::optional<int> scalar,
-                 double scale) const;
+  Totals measure(const CellTask& cells, const float* values, std::optional<int> scalar, double scale) const;
   ConditionBudget* own_budgets() const { return all_budgets_ + level_.block.lattice.level * rules_.count(); }
   void empty_register(int scalar) const;
   void upload_scales() const;

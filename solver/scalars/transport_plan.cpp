@@ -44,14 +44,14 @@ Index TransportPlan::sparse_bytes() const {
          std::ssize(conditions.port_cells) * Index{sizeof(BoundaryCell) + direction_count * sizeof(float)};
 }
 
-TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level,
+TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level, CellMask stepped,
                              ScalarConditions conditions, const std::vector<ZoneCells>& zones,
                              const Schedule& schedule, const Units& units, TimeTable& time_table) {
   TransportPlan plan{schedule.transport_steps, {}, {}, std::move(conditions)};
   if (setup.scalars.empty()) return plan;
   const Voxels& voxels = levels[level];
   plan.level_count = setup.level_count();
-  plan.faces = find_open_faces(setup, voxels, zones);
+  plan.faces = find_open_faces(setup, voxels, stepped, zones);
   for (ConditionSite& site : plan.conditions.sites) {
     for (float& speed : site.velocity) speed /= static_cast<float>(units.speed());
   }

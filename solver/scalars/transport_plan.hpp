@@ -46,7 +46,7 @@ struct TransportPlan {
 };
 
 /// Collective. The setup must still hold its initial state.
-TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level,
+TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int level, CellMask stepped,
                              ScalarConditions conditions, const std::vector<ZoneCells>& zones,
                              const Schedule& schedule, const Units& units, TimeTable& time_table);
 

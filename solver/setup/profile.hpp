@@ -36,4 +36,7 @@ struct Profile {
   }
 };
 
+/// It varies in the ways that its terms do.
+Profile weighted_sum(double first_weight, const Profile& first, double second_weight, const Profile& second);
+
 }  // namespace lbm

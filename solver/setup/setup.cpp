@@ -76,7 +76,7 @@ Profile Setup::initial_value(int scalar) const {
 
 bool Setup::medium_varies() const {
   const auto pushes = [](const Zone& zone) { return zone.fan || zone.porous || zone.rotor; };
-  return sources || heat || std::any_of(zones.begin(), zones.end(), pushes);
+  return sources || heat || turning_frame || std::any_of(zones.begin(), zones.end(), pushes);
 }
 
 std::string Setup::surface_name(int surface) const {
@@ -139,7 +139,8 @@ CellSet Setup::region(int level) const {
 }
 
 CellSet Setup::uncovered(int level) const {
-  return level + 1 < level_count() ? region(level).without(covered_cells[level]) : region(level);
+  if (level + 1 < level_count()) return region(level).without(covered_cells[level]);
+  return turning_frame ? turning_frame->cells : region(level);
 }
 
 Grid Setup::grid(int level) const {

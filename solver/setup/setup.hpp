@@ -95,6 +95,14 @@ struct Section {
   Vec3 forward;
 };
 
+struct Rotation {
+  Vec3 centre, axis;
+  /// In rad/s, anticlockwise as seen from the axis's tip. It does not vary in space.
+  Profile speed;
+
+  Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
+};
+
 struct Part {
   std::string name;
   Mesh mesh;
@@ -105,6 +113,8 @@ struct Part {
   double rounding = 0;
   /// Of a cylinder.
   std::optional<Line> axis;
+  /// If the part itself turns.
+  std::optional<Rotation> spin;
 };
 
 /// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.
@@ -122,14 +132,6 @@ struct PartPlace {
   std::string solid;
 
   bool operator==(const PartPlace&) const = default;
-};
-
-struct Rotation {
-  Vec3 centre, axis;
-  /// In rad/s, anticlockwise as seen from the axis's tip. It does not vary in space.
-  Profile speed;
-
-  Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
 };
 
 struct WallHeat {
@@ -308,6 +310,27 @@ struct Sources {
   Triple<Profile> acceleration{};
 };
 
+/// Where one of two overset grids leaves the air to the other, in the whole grid of a level.
+struct Overlap {
+  int level = 0;
+  /// The cells beyond the seam, which the other grid counts. Of those, the fringe is interpolated from the
+  /// other grid after each step, and the idle ones are not stepped at all.
+  CellSet foreign, fringe, idle;
+};
+
+/// What makes a case that of a grid which turns within another's. Only its finest level has air.
+struct TurningFrame {
+  /// One of those that it turns with.
+  int part;
+  CellSet cells;
+  Overlap overlap;
+  /// For each boundary, the resting case's that it stands for; negative if there is none.
+  std::vector<int> resting_boundaries;
+  /// The resting case's.
+  double ambient_temperature = 0;
+  std::vector<double> scalar_scales;
+};
+
 struct Setup {
   Fluid fluid;
   Domain domain;
@@ -338,8 +361,13 @@ struct Setup {
   bool follows_air = true;
   /// At least; tests ask for more. The flow needs one layer of ghosts, and scalars two.
   int ghost_depth = 1;
+  std::optional<TurningFrame> turning_frame;
 
   int surface_count() const { return surface_of_part(static_cast<int>(parts.size())); }
+  /// Of a part that has one.
+  const Rotation& spin_of(int part) const { return parts[part].spin.value(); }
+  /// Whether a part is for this grid to describe: a resting one, or in a turning grid a turning one.
+  bool is_own(int part) const { return parts[part].spin.has_value() == turning_frame.has_value(); }
   bool is_temperature(int scalar) const { return heat && scalar == 0; }
   Profile initial_value(int scalar) const;
   /// Whether the viscosity or the acceleration differs from cell to cell.

@@ -39,6 +39,13 @@ CellRuns all_cells(const Grid& grid) {
           }};
 }
 
+CellRuns stepped_cells(const LevelPlan& plan) {
+  const Voxels& voxels = plan.voxels;
+  if (plan.overlap.idle.empty()) return voxels.active;
+  const Block& block = voxels.block;
+  return voxels.active.without(block.stored_among(plan.overlap.idle));
+}
+
 }  // namespace
 
 Level::Level(Device& device, Storage storage, const Setup& setup, const LevelPlan& plan, const Air& air,
@@ -52,20 +59,24 @@ Level::Level(Device& device, Storage storage, const Setup& setup, const LevelPla
       boundaries_(device, launchpad_.kernels, voxels(), lists.boundary, lists.corrected,
                   common_boundary(controls.of(number()).advance_clock, air.source.viscosity)),
       fields_(device, launchpad_, fields_of(setup, number(), storage),
-              {block(), voxels().bricks, mark_boundary(voxels().groups, lists.corrected)},
+              {block(), voxels().bricks, mark_boundary(voxels().groups, lists.corrected),
+               lists.stepped_groups.empty() ? lists.stepped_groups
+                                            : mark_boundary(lists.stepped_groups, lists.corrected),
+               lists.counted_groups.empty() ? lists.counted_groups
+                                            : mark_boundary(lists.counted_groups, lists.corrected)},
               boundaries_.corrections()),
       viscosity_(air.source.viscosity),
       has_eddy_viscosity_(setup.models_walls && controls.has_walls()),
       medium_(medium_in(fields_, air.source, has_eddy_viscosity_)),
       body_(with_warmth(air.body, fields_)),
       sweeps_(device, launchpad_, fields_.cells(),
-              setup.follows_air ? voxels().active : all_cells(block().grid), medium_,
+              setup.follows_air ? stepped_cells(plan) : all_cells(block().grid), medium_,
               exceptions(air.source, std::move(lists.varied_cells))),
       staging_(device, fields_.cells().size()),
       processes_(make_processes(setup, lists, parts(), boundaries_.all(),
                                 (coarser != nullptr ? coarser->processes_ : no_processes))),
       field_totals_(device, 1),
-      patch_totals_(device, voxels().patches().count()),
+      patch_totals_(device, voxels().patches().nobodys() + 1),
       cell_sums_(device, 1) {}
 
 LevelParts Level::parts() const {

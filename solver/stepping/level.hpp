@@ -64,7 +64,12 @@ class Level {
   /// Gives a flow in equilibrium the viscous stress of its velocity.
   void add_stress();
 
-  FieldTotals measure_field(bool with_powers) const;
+  /// Of the air that it counts; or of all its cells, with what they show of turning grids.
+  FieldTotals measure_field(bool with_powers) const {
+    return measure(fields_.counted(fields_.flow()), with_powers);
+  }
+  FieldTotals measure_shown() const { return measure(fields_.flow(), false); }
+  Index counted_cells() const { return voxels().active_cells - plan_.overlap.foreign.count(); }
   /// An interface sets off a ripple that changes sign at each step of the finer level. So that one sums its
   /// coming step and its last, once it has taken any.
   bool looks_back() const { return number() > 0 && controls_.has_stepped(); }
@@ -108,6 +113,7 @@ class Level {
   /// The medium of cells that have a source's values.
   Medium plain_medium(const Source& source) const;
   MeanField mean_field() const;
+  FieldTotals measure(const Field& flow, bool with_powers) const;
 
   Device& device_;
   const LevelPlan& plan_;

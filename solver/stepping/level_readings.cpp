@@ -5,10 +5,10 @@
 
 namespace lbm {
 
-FieldTotals Level::measure_field(bool with_powers) const {
+FieldTotals Level::measure(const Field& flow, bool with_powers) const {
   field_totals_.clear();
-  launchpad_.launch(MeasureField{fields_.flow(), medium_, block().own, controls_.clock(number()),
-                                 field_totals_.data(), with_powers});
+  launchpad_.launch(
+      MeasureField{flow, medium_, block().own, controls_.clock(number()), field_totals_.data(), with_powers});
   FieldTotals totals;
   for (const FieldTotals& some : block().ranks.each(field_totals_.download().front())) {
     totals.density_excess.add(some.density_excess);

@@ -64,7 +64,7 @@ void LevelStepper::begin_step() {
   lap("offer", Phase::interfaces);
 }
 
-void LevelStepper::finish_step() {
+void LevelStepper::sweep() {
   if (sweep_gathers()) launch_interfaces();
   ghosts_ != nullptr ? launch_with_exchange() : launch_stage(inner_);
   if (!sweep_gathers()) {
@@ -79,7 +79,6 @@ void LevelStepper::finish_step() {
   update_boundary_values();
   lap("clock", Phase::boundaries);
   count_to(step_ + 1);
-  launch_processes();
 }
 
 void LevelStepper::measure_outlets() const {
@@ -152,7 +151,8 @@ void LevelStepper::unpack(Halo::Kind kind) {
 void LevelStepper::launch_stage(const Stage& stage) {
   if (sweep_gathers()) launch_links(stage.boundary);
   for (const Sweeps::List& tiles : stage.tiles) {
-    level_.sweeps().launch(tiles, fields_.flow(), fields_.next_flow(), clock_);
+    level_.sweeps().launch(tiles, fields_.stepped(fields_.flow()), fields_.stepped(fields_.next_flow()),
+                           clock_);
     if (ghosts_ != nullptr) ghosts_->nudge();
   }
   lap(stage.name, Phase::sweep);

@@ -18,9 +18,11 @@ class LevelStepper {
   LevelStepper& operator=(const LevelStepper&) = delete;
   ~LevelStepper() = default;
 
-  /// The two steps of a finer level lie between these.
+  /// The two steps of a finer level lie between the first two. Turning grids are coupled before the last.
   void begin_step();
-  void finish_step();
+  void sweep();
+  void launch_processes();
+  Index step() const { return step_; }
 
   /// Takes the level's own count of steps as it is; or moves to it as if those between had been launched.
   void jump_to(Index step) { step_ = step; }
@@ -44,7 +46,6 @@ class LevelStepper {
   void list_tiles();
   void measure_outlets() const;
   void launch_interfaces();
-  void launch_processes();
   void launch_with_exchange();
   void unpack(Halo::Kind kind);
   void launch_stage(const Stage& stage);

@@ -4,6 +4,7 @@
 
 #include "solver/stepping/step_control.hpp"
 #include "solver/stepping/stepper.hpp"
+#include "solver/stepping/turning_grid.hpp"
 
 namespace lbm {
 
@@ -66,6 +67,12 @@ class Simulation : public Plan {
   /// The coarsest, which covers the domain.
   const Level& base_level() const { return levels_.front(); }
 
+  const std::deque<TurningGrid>& turning_grids() const { return turning_grids_; }
+  /// Null for a part that rests.
+  const TurningGrid* grid_of(int part) const;
+  /// Those that have air, with the turning grids'.
+  std::vector<const Level*> levels_with_air() const;
+
   Storage storage() const { return storage_; }
   const Controls& controls() const { return *controls_; }
   const StepTimer& timer() const { return stepper_->timer(); }
@@ -93,6 +100,16 @@ class Simulation : public Plan {
   Reading to_reading(const Sample& sample) const;
 
  private:
+  friend class TurningGrid;
+
+  void add_turning_grids(std::vector<Setup> setups);
+  /// Carries the state over to a schedule with a new leg. `resume_processes` is to follow.
+  void change_step(const Schedule& changed);
+  /// For each surface, an area and that times its y+.
+  std::vector<std::array<double, 2>> y_plus_totals() const;
+  /// Of this grid alone.
+  std::vector<SurfaceIntegrals> own_integrals() const;
+  void save_integrals(StateValues& values) const;
   LatticePeaks measure_peaks();
   void check_health();
   /// Gives the levels their units and their air.
@@ -107,6 +124,7 @@ class Simulation : public Plan {
   std::deque<Level> levels_;
   std::deque<Interface> interfaces_;
   std::unique_ptr<Stepper> stepper_;
+  std::deque<TurningGrid> turning_grids_;
 };
 
 /// Of the run whose values these are; nothing if it kept no means.

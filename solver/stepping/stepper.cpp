@@ -21,17 +21,33 @@ Stepper::Stepper(Device& device, Controls& controls, std::deque<Level>& levels,
 void Stepper::advance(Index steps) {
   for (const Index end = controls_.step() + steps; controls_.step() < end;) {
     const Index sample_step = controls_.next_sample_step();
-    const Index ready = std::min({end, sample_step, controls_.time_table().ready_until()}) - controls_.step();
-    launch_steps(ready);
-    controls_.count_steps(ready);
-    if (controls_.time_table().prepare(controls_.step())) {
-      for (const LevelStepper& stepper : steppers_) stepper.update_boundary_values();
+    Index stop = std::min({end, sample_step, controls_.time_table().ready_until()});
+    for (const Turning& grid : turning_)
+      stop = std::min(stop, grid.stepper.controls_.time_table().ready_until());
+    launch_steps(stop - controls_.step());
+    count_steps(stop - controls_.step());
+    for (const Turning& grid : turning_) {
+      if (stop == sample_step || stop == end) grid.overset.show();
     }
-    if (controls_.step() != sample_step) continue;
-    for (const Level& level : levels_) {
-      for (const std::unique_ptr<Process>& process : level.processes()) process->sample(sample_step);
+    if (stop == sample_step) sample();
+  }
+}
+
+void Stepper::count_steps(Index steps) {
+  controls_.count_steps(steps);
+  if (controls_.time_table().prepare(controls_.step())) {
+    for (const LevelStepper& stepper : steppers_) stepper.update_boundary_values();
+  }
+  for (const Turning& grid : turning_) grid.stepper.count_steps(steps);
+}
+
+void Stepper::sample() const {
+  for (const Level& level : levels_) {
+    for (const std::unique_ptr<Process>& process : level.processes()) {
+      if (level.voxels().active_cells > 0) process->sample(controls_.step());
     }
   }
+  for (const Turning& grid : turning_) grid.stepper.sample();
 }
 
 std::optional<Stepper::Fault> Stepper::find_fault() {
@@ -85,12 +101,30 @@ void Stepper::launch_steps(Index steps) {
 void Stepper::launch_step(std::size_t level) {
   steppers_[level].begin_step();
   for (int half = 0; half < 2 && level + 1 < steppers_.size(); ++half) launch_step(level + 1);
-  steppers_[level].finish_step();
+  const auto for_turning = [&](const char* name, Phase phase,
+                               const std::function<void(const Turning&)>& work) {
+    for (const Turning& grid : turning_) {
+      if (!grid.lies_in(level)) continue;
+      work(grid);
+      timer_.lap(name, phase, static_cast<int>(level));
+    }
+  };
+  LevelStepper& own = steppers_[level];
+  for_turning("seam", Phase::interfaces, [](const Turning& grid) { grid.overset.begin_step(); });
+  for_turning("turning sweep", Phase::sweep, [](const Turning& grid) { grid.level().sweep(); });
+  own.sweep();
+  for_turning("fringes", Phase::interfaces, [&](const Turning& grid) { grid.overset.exchange(own.step()); });
+  own.launch_processes();
+  for_turning("turning frame", Phase::interfaces, [&](const Turning& grid) {
+    grid.level().launch_processes();
+    grid.overset.finish_step(own.step());
+  });
 }
 
 void Stepper::count_to(Index step) {
   step_ = step;
   for (std::size_t level = 0; level < steppers_.size(); ++level) steppers_[level].count_to(step << level);
+  for (const Turning& grid : turning_) grid.stepper.count_to(step);
 }
 
 /// The finer levels take an even number of steps in each, so they always start from the same buffer.

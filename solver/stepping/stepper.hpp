@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "solver/stepping/level_stepper.hpp"
+#include "solver/turning/overset.hpp"
 
 namespace lbm {
 
@@ -26,6 +27,10 @@ class Stepper {
   Stepper& operator=(const Stepper&) = delete;
   ~Stepper() = default;
 
+  /// From now on it also steps the finest level of another, which has the same schedule. Both arguments must
+  /// outlive this.
+  void add_turning_grid(Stepper& stepper, Overset& overset) { turning_.push_back({stepper, overset}); }
+
   /// Counts steps of the coarsest level. Returns before a GPU has finished; whatever gives values to the host
   /// waits for it.
   void advance(Index steps);
@@ -38,7 +43,18 @@ class Stepper {
   const StepTimer& timer() const { return timer_; }
 
  private:
+  struct Turning {
+    Stepper& stepper;
+    Overset& overset;
+
+    LevelStepper& level() const { return stepper.steppers_.back(); }
+    bool lies_in(std::size_t number) const { return number + 1 == stepper.steppers_.size(); }
+  };
+
   void launch_steps(Index steps);
+  /// Follows steps that have been launched, on the host.
+  void count_steps(Index steps);
+  void sample() const;
   void launch_step(std::size_t level);
   void count_to(Index step);
   void replay(int steps);
@@ -48,6 +64,7 @@ class Stepper {
   std::deque<Level>& levels_;
   StepTimer timer_;
   std::deque<LevelStepper> steppers_;
+  std::vector<Turning> turning_;
   /// On one rank: some steps, by the buffer and the phase that they start from and by their number.
   std::map<Triple<int>, std::function<void()>> replays_;
   /// The processes of all levels repeat themselves after so many steps.

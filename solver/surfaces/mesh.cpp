@@ -25,12 +25,7 @@ void Mesh::scale(const Vec3& factors) {
 
 void Mesh::rotate(const Vec3& axis, double angle, const Vec3& about) {
   const Vec3 unit = normalized(axis);
-  const double cosine = std::cos(angle);
-  const double sine = std::sin(angle);
-  for (Vec3& vertex : vertices) {
-    const Vec3 arm = vertex - about;
-    vertex = about + cosine * arm + sine * cross(unit, arm) + (1 - cosine) * dot(unit, arm) * unit;
-  }
+  for (Vec3& vertex : vertices) vertex = about + turned_about(unit, angle, vertex - about);
 }
 
 void Mesh::translate(const Vec3& shift) {
