@@ -131,6 +131,80 @@ def ahmed_body() -> Iterator[Triangle]:
             yield from stilt(x, y)
 
 
+def prism(outline: list[tuple[float, float]], bottom: float, top: float) -> Iterator[Triangle]:
+    """Along z. Its outline need not be convex if its ends lie outside the air."""
+    count = len(outline)
+    return loft(lambda s, a: (*outline[round(a * count / math.tau)], bottom + s * (top - bottom)), 1, count)
+
+
+def polar(radius: float, angle: float) -> tuple[float, float]:
+    return radius * math.cos(angle), radius * math.sin(angle)
+
+
+def disc(radius: float, bottom: float, top: float) -> Iterator[Triangle]:
+    return prism([polar(radius, math.tau * i / 64) for i in range(64)], bottom, top)
+
+
+def axial_fan() -> Iterator[Triangle]:
+    """Six cambered blades of 194 mm on a hub of 80. Turning right-handed about x, it blows along x."""
+
+    def hub(s: float, angle: float) -> Point:
+        x = -65 + 90 * s**2
+        return x, *polar(40 * math.sqrt(1 - min(0.0, (x + 25) / 40.1) ** 2), angle)
+
+    def blade(first: float) -> Iterator[Triangle]:
+        def section(s: float, angle: float) -> Point:
+            radius = 36 + 61 * s
+            pitch = math.atan(44 / radius)
+            along = math.cos(angle)
+            ahead = 25 * along
+            across = -3 * (1 - along**2) + 1.6 * math.sin(angle)
+            x = -ahead * math.sin(pitch) + across * math.cos(pitch)
+            return x, *polar(radius, first + (ahead * math.cos(pitch) + across * math.sin(pitch)) / radius)
+
+        return loft(section, 8, 24)
+
+    yield from loft(hub, 12, 48)
+    for number in range(6):
+        yield from blade(math.tau * number / 6)
+
+
+def impeller() -> Iterator[Triangle]:
+    """Nine blades of 160 mm on a plate, curved backwards as it turns right-handed about z."""
+
+    def blade(first: float) -> Iterator[Triangle]:
+        def section(s: float, angle: float) -> Point:
+            radius = 48 + 32 * s
+            side = math.copysign(1.5, math.cos(angle + 0.1)) / radius
+            return *polar(radius, first + side - 1.4 * math.log(radius / 48)), 44 if math.sin(
+                angle + 0.1
+            ) > 0 else 1
+
+        return loft(section, 8, 4)
+
+    yield from disc(80, -2, 2)
+    for number in range(9):
+        yield from blade(math.tau * number / 9)
+
+
+def volute() -> Iterator[Triangle]:
+    """A block with a spiral round that impeller cut out of it, from z = -10 to 100. It opens along x."""
+    spiral = [polar(98 * (150 / 98) ** (i / 60), math.radians(5 * i - 30)) for i in range(61)]
+    return prism(
+        [*spiral, (300, -150), (300, -200), (-200, -200), (-200, 200), (300, 200), (300, -70)], -10, 100
+    )
+
+
+def rushton() -> Iterator[Triangle]:
+    """A turbine of 93 mm with six flat blades, in its usual proportions, on a shaft along z."""
+    yield from disc(34.9, -0.75, 0.75)
+    yield from disc(5, 0, 250)
+    for number in range(6):
+        cosine, sine = polar(1, math.tau * number / 6)
+        corners = [(23.25, -0.75), (46.5, -0.75), (46.5, 0.75), (23.25, 0.75)]
+        yield from prism([(x * cosine - y * sine, x * sine + y * cosine) for x, y in corners], -9.3, 9.3)
+
+
 def write_stl(path: Path, triangles: list[Triangle]) -> None:
     header = f"lbm example: {path.stem}, in mm".encode().ljust(80) + struct.pack("<I", len(triangles))
     records = (struct.pack("<12x9f2x", *a, *b, *c) for a, b, c in triangles)
@@ -138,7 +212,8 @@ def write_stl(path: Path, triangles: list[Triangle]) -> None:
 
 
 if __name__ == "__main__":
-    models = {model.__name__: model() for model in (car, flying_wing, naca0012, ball, ahmed_body)}
+    makers = (car, flying_wing, naca0012, ball, ahmed_body, axial_fan, impeller, volute, rushton)
+    models = {model.__name__: model() for model in makers}
     models |= {f"ahmed_{degrees}": ahmed_hull(degrees) for degrees in (25, 35)}
     for name, triangles in models.items():
         write_stl(Path(__file__).parent.parent / "configs" / "models" / f"{name}.stl", list(triangles))

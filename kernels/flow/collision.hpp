@@ -23,16 +23,17 @@ inline constexpr double limiter_threshold = 0.01;
 /// K17's rates hold for omega >= 1.75; beyond that one of them turns negative and then has a pole.
 inline constexpr double largest_k17_viscosity = 1.0 / 42;
 
-/// K17's rates where they hold; elsewhere every rate above second order is one ("all-one").
+/// K17's rates where they hold; elsewhere every rate above second order is one ("all-one"). With `most_kept`
+/// below the limiter's threshold, the third order keeps only that share of what it would.
 template <class T>
-LBM_INLINE Relaxation<T> relaxation(T viscosity) {
+LBM_INLINE Relaxation<T> relaxation(T viscosity, T most_kept = T(limiter_threshold)) {
   const T two_minus_omega = T(12) * viscosity * reciprocal(fma(T(6), viscosity, T(1)));
   const T w = T(2) - two_minus_omega;
   const auto polynomial = [w](double c2, double c1, double c0) {
     return fma(fma(T(c2), w, T(c1)), w, T(c0));
   };
-  const auto keep = [two_minus_omega](T numerator, T denominator) {
-    return T(limiter_threshold) * fma(two_minus_omega * numerator, reciprocal(denominator), T(1));
+  const auto keep = [two_minus_omega, most_kept](T numerator, T denominator) {
+    return most_kept * fma(two_minus_omega * numerator, reciprocal(denominator), T(1));
   };
   const T a = polynomial(-3, 2, 4) * reciprocal(polynomial(5, -7, 2));
   const T b = polynomial(-14, 28, 4) * reciprocal(polynomial(15, -21, 6));

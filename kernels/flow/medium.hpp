@@ -40,7 +40,10 @@ class Medium {
   explicit Medium(const Local<double>& everywhere) : double_(everywhere), single_(convert<float>(double_)) {}
 
   /// From here on each cell has values of its own, in arrays of `stride` numbers of the flow's precision.
-  void vary(void* arrays, Index stride) {
+  /// See `relaxation` for the share of the third order.
+  void vary(void* arrays, Index stride, double third_order_share) {
+    most_kept_ = third_order_share * limiter_threshold;
+    single_most_kept_ = static_cast<float>(most_kept_);
     arrays_ = arrays;
     stride_ = stride;
   }
@@ -76,7 +79,8 @@ class Medium {
 
   template <class T>
   LBM_INLINE Local<T> local_of(const std::array<T, numbers_per_cell>& values) const {
-    return {relaxation(values[3]), {values[0], values[1], values[2]}, single_.eddy_factor};
+    const T most_kept = std::same_as<RealOf<T>, float> ? T(single_most_kept_) : T(most_kept_);
+    return {relaxation(values[3], most_kept), {values[0], values[1], values[2]}, single_.eddy_factor};
   }
 
   template <class Real>
@@ -109,6 +113,8 @@ class Medium {
   // Both are kept, because converting doubles is slow on most GPUs.
   Local<double> double_{};
   Local<float> single_{};
+  double most_kept_ = 0;
+  float single_most_kept_ = 0;
   void* arrays_ = nullptr;
   Index stride_ = 0;
 };

@@ -45,4 +45,29 @@ struct MeasureInterface : RimLinkTask {
   }
 };
 
+/// Adds what closed ports took in the last two fine steps, in the coarse level's units.
+struct MeasureClosedPorts {
+  const ClosedPort* ports;
+  Index count;
+  InterfaceSlots slots;
+  const void* values;
+  float per_child;
+  PatchTotals<ExactSum>* totals;
+
+  template <class Machine>
+  LBM_INLINE Index items() const {
+    return count;
+  }
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    const auto [port, patch, i, parent] = ports[item];
+    const auto* const numbers = static_cast<const typename Machine::Real*>(values);
+    const double momentum =
+        -2 * per_child * (double{numbers[slots.leaving(0, port)]} + numbers[slots.leaving(1, port)]);
+    add_to_patch({{component(i, 0) * momentum, component(i, 1) * momentum, component(i, 2) * momentum}},
+                 parent, totals[patch], tally);
+  }
+};
+
 }  // namespace lbm

@@ -104,4 +104,13 @@ LBM_INLINE T junction_reflection(T share) {
   return (T(1) - share) / (T(1) + share);
 }
 
+/// A port that no coarse cell serves. It bounces back, and so stands for a wall that lies just beyond it.
+struct ClosedPort {
+  std::uint32_t port;
+  std::uint16_t patch;
+  std::uint8_t direction;
+  /// The coarse one that holds its cell, in the whole grid.
+  Cell parent;
+};
+
 }  // namespace lbm

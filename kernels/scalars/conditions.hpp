@@ -26,6 +26,8 @@ struct ConditionSite {
   std::uint8_t face;
   /// Whether a port has a set pressure.
   bool is_vent;
+  /// Whether another grid counts what it brings.
+  bool is_foreign;
   /// An inlet, an outlet, a zone, or one patch of a wall; and the number of this place among its own.
   int condition, number;
   /// Of a port: its links, and its cell's place in the list of cells with ports.

@@ -52,7 +52,7 @@ struct ApplyScalarSources {
         tally.add(sum.traffic, ExactSum::of(traffic));
       } else if (const float amount = brought(site, at, own + change, mass); amount != 0) {
         change += amount / mass;
-        tally.add(sum.amount, ExactSum::of(per_scale * amount));
+        if (!site.is_foreign) tally.add(sum.amount, ExactSum::of(per_scale * amount));
       }
     }
     scalars.array(ScalarField::change)[at] = change;

@@ -63,13 +63,10 @@ struct FillReceivers {
 
     const ScalarField& scalars = grid.scalars;
     for (int scalar = 0; scalar < scalar_count; ++scalar) {
-      const auto [value, range] =
-          total > 0 ? interpolate(stencil, scalar, total) : Scalar{mean_of(scalar), 0};
+      const float value = total > 0 ? interpolate(stencil, scalar, total) : mean_of(scalar);
       grid.scalar(receiver.offset, scalar) = value;
       scalars.array(scalars.remainder(scalar))[receiver.offset] = 0;
-      if (!counts) continue;
-      tally.add(sums[1 + scalar].value, ExactSum::of(value / scales[scalar]));
-      tally.add(sums[1 + scalar].range, ExactSum::of(range / scales[scalar]));
+      if (counts) tally.add(sums[1 + scalar].value, ExactSum::of(value / scales[scalar]));
     }
     if (scalar_count > 0 && sums != nullptr) {
       scalars.array(ScalarField::mass_excess)[receiver.offset] = air.density_excess;
@@ -79,15 +76,12 @@ struct FillReceivers {
   }
 
  private:
-  struct Scalar {
-    float value, range;
-  };
-
   LBM_INLINE float mean_of(int scalar) const {
     return static_cast<float>(scales[scalar] * accounts[1 + scalar].mean);
   }
 
-  LBM_INLINE Scalar interpolate(const DonorStencil<Donors>& stencil, int scalar, float total) const {
+  /// Rounding must not make a new extreme.
+  LBM_INLINE float interpolate(const DonorStencil<Donors>& stencil, int scalar, float total) const {
     float sum = 0;
     float lowest = INFINITY;
     float highest = -INFINITY;
@@ -97,9 +91,7 @@ struct FillReceivers {
       lowest = lesser(lowest, value);
       highest = greater(highest, value);
     });
-    const float value = greater(lowest, lesser(highest, sum / total));
-    const float shift = sums != nullptr ? static_cast<float>(accounts[1 + scalar].shift) : 0;
-    return {fma(shift, shift > 0 ? highest - value : value - lowest, value), highest - lowest};
+    return greater(lowest, lesser(highest, sum / total));
   }
 
   template <class Machine>

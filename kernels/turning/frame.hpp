@@ -10,6 +10,10 @@
 
 namespace lbm {
 
+/// Air that crosses a turning lattice leaves errors of the order of omega u^3 in the third-order cumulants.
+/// At air's viscosity hardly anything relaxes those, so here they keep only this share in each step.
+inline constexpr double turning_third_order_share = 0.9;
+
 struct FramePose {
   /// Row by row, the turn from the frame's axes to the resting ones.
   Triple<Triple<float>> turn;
@@ -62,6 +66,9 @@ struct FramePose {
 struct FrameState {
   double angle = 0, speed = 0, speed_gain = 0;
   FramePose pose{};
+
+  /// A cell's velocity has only half of the last Euler force, so the frame is as far behind.
+  LBM_INLINE double present_speed() const { return speed - speed_gain / 2; }
 };
 
 /// Follows the step that has just been counted.
@@ -86,8 +93,10 @@ struct TurnFrame {
     if (clock->has_stopped) return;
     if (advances) {
       const double next = clock->drive() * time_table.at(speed, 0, *clock, clock->step - 1);
-      *state = {::remainder(state->angle + (state->speed + next) / 2, 2 * std::numbers::pi), next,
-                next - state->speed};
+      const double before = state->present_speed();
+      state->speed_gain = next - state->speed;
+      state->speed = next;
+      state->angle = ::remainder(state->angle + (before + state->present_speed()) / 2, 2 * std::numbers::pi);
     }
     const double cosine = ::cos(state->angle);
     const double sine = ::sin(state->angle);
@@ -98,7 +107,7 @@ struct TurnFrame {
       pose.turn[a][a] = static_cast<float>((1 - cosine) * axis[a] * axis[a] + cosine);
       pose.turn[a][b] = static_cast<float>((1 - cosine) * axis[a] * axis[b] - sine * axis[c]);
       pose.turn[b][a] = static_cast<float>((1 - cosine) * axis[a] * axis[b] + sine * axis[c]);
-      pose.omega[a] = static_cast<float>(state->speed * axis[a]);
+      pose.omega[a] = static_cast<float>(state->present_speed() * axis[a]);
       pose.omega_gain[a] = static_cast<float>(state->speed_gain * axis[a]);
     }
   }

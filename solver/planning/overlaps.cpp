@@ -57,13 +57,13 @@ void restrict_boundary(const Voxels& voxels, CellMask stepped, CellMask counted,
   list.walls.cells = std::move(walls);
 }
 
-void restrict_sites(CellMask counted, ScalarConditions& conditions) {
+void restrict_sites(CellMask stepped, CellMask counted, ScalarConditions& conditions) {
   ScalarConditions kept{.starts = {0}};
   for (std::size_t n = 0; n < conditions.offsets.size(); ++n) {
-    if (counted.is_solid(conditions.offsets[n])) continue;
+    if (stepped.is_solid(conditions.offsets[n])) continue;
     kept.offsets.push_back(conditions.offsets[n]);
-    kept.sites.insert(kept.sites.end(), conditions.sites.begin() + conditions.starts[n],
-                      conditions.sites.begin() + conditions.starts[n + 1]);
+    for (Index site = conditions.starts[n]; site < conditions.starts[n + 1]; ++site)
+      kept.sites.emplace_back(conditions.sites[site]).is_foreign = counted.is_solid(conditions.offsets[n]);
     kept.starts.push_back(std::ssize(kept.sites));
   }
   conditions.offsets = std::move(kept.offsets);
@@ -86,7 +86,7 @@ void leave_to_other_grids(LevelPlan& level) {
   const CellMask stepped{lists.stepped_groups.data()};
   const CellMask counted{lists.counted_groups.data()};
   restrict_boundary(voxels, stepped, counted, lists.boundary);
-  restrict_sites(counted, lists.transport.conditions);
+  restrict_sites(stepped, counted, lists.transport.conditions);
 }
 
 }  // namespace lbm

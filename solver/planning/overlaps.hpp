@@ -8,7 +8,7 @@ namespace lbm {
 void mask_overlap(LevelPlan& level);
 
 /// Collective. Takes out of that level's finished lists what the other grids see to. Its idle cells are not
-/// stepped. Its foreign ones have no heat from walls, and add nothing to any sum.
+/// stepped. Its foreign ones add nothing to any sum.
 void leave_to_other_grids(LevelPlan& level);
 
 }  // namespace lbm

@@ -4,6 +4,7 @@
 
 #include "kernels/scalars/face_rules.hpp"
 #include "solver/base/text.hpp"
+#include "solver/geometry/swept_body.hpp"
 #include "solver/planning/flow_diagnostics.hpp"
 
 namespace lbm {
@@ -174,7 +175,7 @@ FlowScales estimate_scales_of_run(const Setup& setup, const Forcing& forcing) {
   const auto horizon_for = [&](const FlowScales& scales) { return steps * step_for(setup, scales).value; };
   FlowScales scales = estimate_scales(setup, forcing, 0);
   const auto varies = [](const BoundaryValues& imposed) { return imposed.varies_in_time(); };
-  if (!setup.medium_varies() &&
+  if (!setup.medium_varies() && spinning_groups(setup).empty() &&
       std::none_of(forcing.boundary_values.begin(), forcing.boundary_values.end(), varies))
     return scales;
   for (double horizon = horizon_for(scales);;

@@ -15,6 +15,7 @@ Interface::Interface(const LevelParts& coarse, const LevelParts& fine, const Int
       port_strands_(coarse.device, list.port_strands),
       link_strands_(coarse.device, list.link_strands),
       reflections_(coarse.device, list.reflections),
+      closed_ports_(coarse.device, list.closed_ports),
       rim_(coarse.device, list.rim),
       links_(coarse.device, list.links),
       targets_(coarse.device, list.targets),
@@ -76,6 +77,8 @@ void Interface::measure(PatchTotals<ExactSum>* totals) const {
   if (walled_.cell_count > 0)
     coarse_.launchpad.launch(MeasureInterface{link_task(), rim_.data(), coarse_.fields.flow().cells, walled_,
                                               coarse_.block.origin, totals});
+  coarse_.launchpad.launch(MeasureClosedPorts{closed_ports_.data(), closed_ports_.count(), slots_,
+                                              values_.data(), link_task().per_child, totals});
 }
 
 }  // namespace lbm

@@ -38,6 +38,7 @@ class Interface {
   Buffer<BorderCell> border_;
   Buffer<Strand> port_strands_, link_strands_;
   Buffer<float> reflections_;
+  Buffer<ClosedPort> closed_ports_;
   Buffer<RimCell> rim_;
   Buffer<RimLink> links_;
   Buffer<ParcelTarget> targets_;

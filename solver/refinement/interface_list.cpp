@@ -258,7 +258,7 @@ class InterfaceLister {
     ports_.for_ports([&](const Cell& cell, int direction, Index number) {
       const Port& port = ports_.ports[number];
       const std::uint32_t slot = port_slots_[number];
-      if (port.is_closed()) return;
+      if (port.is_closed()) return add_closed_port(cell, direction, slot);
       const bool at_once = returns_at_once(cell, direction, number);
       const bool is_own = pair_.fine.is_own(cell);
       if (is_own && port.has_twin() && !at_once) {
@@ -282,6 +282,19 @@ class InterfaceLister {
                                                          list_.slots.entering(half, slot)});
       }
     });
+  }
+
+  void add_closed_port(const Cell& cell, int direction, std::uint32_t slot) {
+    if (!pair_.fine.is_own(cell)) return;
+    const Lattice& lattice = fine_.block.lattice;
+    const std::optional<SurfacePoint> wall = fine_.surfaces().nearest(
+        lattice.centre(cell), 6 * lattice.cell_size,
+        [&](const SurfacePoint& near) { return !pair_.geometry.is_open_end[near.part][near.face]; });
+    if (!wall) return;
+    const int patch = fine_.patches().patch_at({surface_of_part(wall->part), wall->face, wall->point,
+                                                normalized(lattice.centre(cell) - wall->point)});
+    list_.closed_ports.push_back(
+        {slot, static_cast<std::uint16_t>(patch), static_cast<std::uint8_t>(direction), ancestor_of(cell)});
   }
 
   void add_parcel(std::uint32_t number, const ParcelSource& source, const ParcelTarget& target) {

@@ -17,6 +17,7 @@ struct InterfaceList {
   std::vector<BorderCell> border;
   std::vector<Strand> port_strands;
   std::vector<float> reflections;
+  std::vector<ClosedPort> closed_ports;
 
   std::vector<RimCell> rim;
   std::vector<Strand> link_strands;

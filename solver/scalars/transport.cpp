@@ -151,10 +151,6 @@ ThermalAir Transport::air_of(int scalar) const {
   return {stretch * viscosity, stretch * diffusivity, stretch * stretch * buoyancy};
 }
 
-float Transport::growth(int scalar) const {
-  return static_cast<float>(level_.schedule.stretch()) * static_cast<float>(steps_) * carried_[scalar].growth;
-}
-
 void Transport::touch(int scalar) const {
   const Index first = Index{scalar} * condition_count_;
   level_.launchpad.launch(ApplyScalarSources{scalars_,
@@ -206,10 +202,12 @@ void Transport::advance() {
   for (int scalar = 0; scalar < scalars_.scalar_count; ++scalar) {
     const float conductance = steps * air_of(scalar).diffusivity;
     level_.launchpad.launch(Advect{rows(), scalar, conductance});
+    for (const auto& launch : watchers_) launch(scalar);
     if (interface_) interface_->move(scalar, conductance);
     empty_register(scalar);
     touch(scalar);
-    level_.launchpad.launch(ApplyChange{rows(), scalar, growth(scalar)});
+    level_.launchpad.launch(ApplyChange{
+        rows(), scalar, static_cast<float>(level_.schedule.stretch()) * steps * carried_[scalar].growth});
   }
   if (interface_) interface_->finish();
   update_budgets(false);

@@ -18,10 +18,12 @@ class Transport final : public Process {
 
   const ScalarField& scalars() const { return scalars_; }
 
-  /// See TransportPlan::Carried. The last is on the device.
-  float growth(int scalar) const;
+  /// See TransportPlan::Carried. The second is on the device.
   double scale(int scalar) const { return carried_[scalar].scale; }
   const double* scales() const { return scales_.data(); }
+
+  /// `launch(scalar)` will follow each Advect, before walls and zones add to the change.
+  void watch(std::function<void(int)> launch) { watchers_.push_back(std::move(launch)); }
 
   /// To follow any change of the values from outside. It brings the ghosts and the buoyancy up to date.
   void spread();
@@ -96,6 +98,7 @@ class Transport final : public Process {
   Buffer<double> scales_;
   Buffer<ValueSums> value_sums_;
 
+  std::vector<std::function<void(int)>> watchers_;
   SharedSums shared_sums_;
   Buffer<Index> registered_cells_;
   std::optional<InterfaceFaces> interface_;

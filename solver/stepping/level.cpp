@@ -1,5 +1,6 @@
 #include "solver/stepping/level.hpp"
 
+#include "solver/geometry/swept_body.hpp"
 #include "solver/scalars/transport.hpp"
 
 namespace lbm {
@@ -20,10 +21,11 @@ Boundary common_boundary(const AdvanceClock& held, double viscosity) {
           .mass_defects = held.mass_defects};
 }
 
-Medium medium_in(const Fields& fields, const Source& source, bool has_eddy_viscosity) {
+Medium medium_in(const Fields& fields, const Source& source, bool has_eddy_viscosity, bool turns) {
   Medium medium(source.viscosity, source.acceleration,
                 has_eddy_viscosity ? eddy_factor_for(smagorinsky_constant) : 0);
-  if (fields.list().has(medium_field)) medium.vary(fields.array<char>(medium_field), fields.stride());
+  if (fields.list().has(medium_field))
+    medium.vary(fields.array<char>(medium_field), fields.stride(), turns ? turning_third_order_share : 1);
   return medium;
 }
 
@@ -66,8 +68,9 @@ Level::Level(Device& device, Storage storage, const Setup& setup, const LevelPla
                                             : mark_boundary(lists.counted_groups, lists.corrected)},
               boundaries_.corrections()),
       viscosity_(air.source.viscosity),
-      has_eddy_viscosity_(setup.models_walls && controls.has_walls()),
-      medium_(medium_in(fields_, air.source, has_eddy_viscosity_)),
+      has_eddy_viscosity_(setup.models_walls && (controls.has_walls() || !spinning_groups(setup).empty())),
+      turns_(setup.turning_frame.has_value()),
+      medium_(medium_in(fields_, air.source, has_eddy_viscosity_, turns_)),
       body_(with_warmth(air.body, fields_)),
       sweeps_(device, launchpad_, fields_.cells(),
               setup.follows_air ? stepped_cells(plan) : all_cells(block().grid), medium_,
@@ -111,7 +114,7 @@ void Level::rescale_flow(double ratio) const {
 
 void Level::set_air(const Air& air) {
   viscosity_ = air.source.viscosity;
-  medium_ = medium_in(fields_, air.source, has_eddy_viscosity_);
+  medium_ = medium_in(fields_, air.source, has_eddy_viscosity_, turns_);
   body_ = with_warmth(air.body, fields_);
   sweeps_.set_media(medium_, sweeps_.has_exceptions() ? plain_medium(air.source) : medium_);
 }

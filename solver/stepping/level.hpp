@@ -123,7 +123,7 @@ class Level {
   Boundaries boundaries_;
   Fields fields_;
   double viscosity_;
-  bool has_eddy_viscosity_;
+  bool has_eddy_viscosity_, turns_;
   Medium medium_;
   BodyForce body_;
   Sweeps sweeps_;

@@ -110,7 +110,7 @@ int TurningGrid::resting_boundary(int boundary) const {
 Attitude TurningGrid::attitude() const {
   const Rotation& spin = simulation_->setup().spin_of(region_.parts.front());
   const FrameState state = level_.find<FrameMotion>()->state();
-  return {spin.centre, normalized(spin.axis), state.angle, state.speed / level_.units().time};
+  return {spin.centre, normalized(spin.axis), state.angle, state.present_speed() / level_.units().time};
 }
 
 TurningCover::TurningCover(const Simulation& simulation) {

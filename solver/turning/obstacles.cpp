@@ -190,9 +190,12 @@ void refuse_vents(const Setup& setup, const std::vector<int>& parts) {
 
 }  // namespace
 
+void check_turning_parts(const Setup& setup) {
+  for (const std::vector<int>& parts : spinning_groups(setup)) refuse_vents(setup, parts);
+}
+
 RoundWalls find_round_walls(const Setup& setup, const Voxels& voxels, const std::vector<int>& parts,
                             const SweptBody& body) {
-  refuse_vents(setup, parts);
   RoundWalls walls = WallFinder(setup, voxels, parts.front(), body).find();
   refuse_zones(setup, voxels.level(), parts.front(), body);
   return walls;

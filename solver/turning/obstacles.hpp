@@ -13,6 +13,9 @@ struct RoundWalls {
   std::set<Index> faces;
 };
 
+/// Throws a SetupError for boundaries that cannot lie on them, or for air inside one.
+void check_turning_parts(const Setup& setup);
+
 /// Collective. Throws a SetupError if anything else lies in the gap.
 RoundWalls find_round_walls(const Setup& setup, const Voxels& voxels, const std::vector<int>& parts,
                             const SweptBody& body);

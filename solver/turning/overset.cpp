@@ -67,6 +67,10 @@ Overset::Overset(const TurningRegion& region, const Side& resting, Clock* clock,
       record_numbers_(resting.parts.device, 0),
       records_(resting.parts.device, 0) {
   list_donors(region.donors);
+  for (const Cells* cells : {&resting_, &turning_}) {
+    if (Transport* const transport = cells->side.transport)
+      transport->watch([this, cells](int scalar) { follow_advection(*cells, scalar); });
+  }
 }
 
 /// Their records stand rank by rank.
@@ -112,13 +116,12 @@ void Overset::begin_step() const {
 void Overset::exchange(Index step) const {
   motion_.turn();
   fill_fringes(scalars_due(step));
-  measure_scalars(scalars_due(step), false);
+  for (int scalar = 0; scalar < scalars_due(step); ++scalar) {
+    for (const Cells* cells : {&resting_, &turning_}) measure_beyond_seam(*cells, scalar, false);
+  }
 }
 
-void Overset::finish_step(Index step) {
-  measure_scalars(scalars_due(step), true);
-  book(scalars_due(step));
-}
+void Overset::finish_step(Index step) { book(scalars_due(step)); }
 
 void Overset::start() {
   fill_fringes(donors_.scalar_count);
@@ -154,16 +157,17 @@ void Overset::fill_resting(const Field& flow, const Buffer<Receiver>& receivers,
       scalar_count > 0 ? resting_.side.transport->scales() : nullptr, scalar_count, sums});
 }
 
-void Overset::measure_scalars(int count, bool is_after) const {
-  for (int scalar = 0; scalar < count; ++scalar) {
-    const Transport& transport = *resting_.side.transport;
-    for (const Cells* cells : {&resting_, &turning_}) {
-      cells->side.parts.launchpad.launch(
-          MeasureBeyondSeam{cells->side.transport->scalars(), cells->beyond_seam.data(),
-                            cells->beyond_seam.count(), scalar, is_after ? transport.growth(scalar) : 0,
-                            (is_after ? -1 : 1) / transport.scale(scalar), cells->sums.data()});
-    }
-  }
+void Overset::measure_beyond_seam(const Cells& cells, int scalar, bool has_moved) const {
+  cells.side.parts.launchpad.launch(
+      MeasureBeyondSeam{cells.side.transport->scalars(), cells.beyond_seam.data(), cells.beyond_seam.count(),
+                        scalar, has_moved, 1 / resting_.side.transport->scale(scalar), cells.sums.data()});
+}
+
+void Overset::follow_advection(const Cells& cells, int scalar) const {
+  measure_beyond_seam(cells, scalar, true);
+  cells.side.parts.launchpad.launch(
+      RefundScalar{cells.side.transport->scalars(), cells.seam.data(), cells.seam.count(), scalar,
+                   1 / resting_.side.transport->scale(scalar), accounts_.data(), cells.sums.data()});
 }
 
 void Overset::book(int scalar_count) {

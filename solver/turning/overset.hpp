@@ -19,7 +19,7 @@ class Overset {
     LevelParts parts;
     const Directions* cuts;
     /// Null without scalars.
-    const Transport* transport;
+    Transport* transport;
   };
 
   /// `clock` is the resting level's. What the arguments refer to must outlive this.
@@ -62,7 +62,8 @@ class Overset {
   void fill_fringes(int scalar_count) const;
   void fill_resting(const Field& flow, const Buffer<Receiver>& receivers, int scalar_count,
                     SeamSums* sums) const;
-  void measure_scalars(int count, bool is_after) const;
+  void measure_beyond_seam(const Cells& cells, int scalar, bool has_moved) const;
+  void follow_advection(const Cells& cells, int scalar) const;
   void book(int scalar_count);
 
   const FrameMotion& motion_;
