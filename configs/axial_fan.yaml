@@ -14,7 +14,7 @@ probes:
 columns:
   total_rise: after.total_pressure - before.total_pressure
   efficiency: "fan.shaft_power > 0 ? room.flow_rate*(after.total_pressure - before.total_pressure)/fan.shaft_power : 0"
-time: {end: 0.3, average_from: 0.15}
+time: {end: 0.4, average_from: 0.25}
 output:
   planes: {middle: {y: 0}, blades: {x: 0}}
   surfaces: {}

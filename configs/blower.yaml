@@ -8,7 +8,7 @@ geometry:
 boundaries:
   room: {type: opening, at: z_max}
   exit: {type: outlet, at: x_max}
-time: {end: 0.2, average_from: 0.1}
+time: {end: 0.15, average_from: 0.08}
 output:
   planes: {blades: {z: 0.025}}
   surfaces: {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import validation_bodies as bodies
 import validation_edges as edges
 import validation_turbulence as turbulence
+import validation_turning as turning
 from validation_results import Check, Curve, Finding, Plot, Results, approach, interpolate, within
 
 # Kinetic energy at t = 0, 1, 2, ... from the 512^3 spectral simulation of van Rees, Leonard, Pullin and
@@ -317,6 +318,8 @@ STUDIES = {
     ),
     "drivaer": Study("drivaer", bodies.drivaer, tables=bodies.DRIVAER_FILES),
     "propeller": Study("propeller", bodies.propeller, bodies.ADVANCES, tables=bodies.PROPELLER_FILES),
+    "axial_fan": Study("axial_fan", turning.axial_fan, turning.FANS),
+    "rushton": Study("rushton", turning.rushton),
     "grid_turbulence": Study("grid_turbulence", turbulence.grid),
     "rough_ground": Study("rough_ground", turbulence.rough_ground),
     "annex20_room": Study(

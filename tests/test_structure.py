@@ -17,7 +17,8 @@ FORBIDDEN = {
 }
 
 SUBFOLDERS = {
-    "kernels": "base grid flow boundaries scalars zones refinement turning monitors layouts dispatch cpu cuda",
+    "kernels": "base grid flow boundaries scalars zones refinement turning monitors "
+    "layouts dispatch cpu cuda",
     "solver": "base device ranks surfaces setup grid geometry boundaries refinement zones scalars statistics "
     "turning planning stepping monitors",
     "io": "text files hdf5 meshes pictures case results checkpoints earlier_run report preview",

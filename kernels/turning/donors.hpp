@@ -181,9 +181,6 @@ class DonorStencil {
     hidden_ = home >= 0 ? donors.cut(home) : 0;
   }
 
-  /// Clear of any wall, that is the nearest cell.
-  LBM_INLINE bool has_home() const { return donors_.find(first_ + home_) >= 0; }
-
   /// Calls `visit(place, weight, arm)` for those that are air on the point's side of the wall.
   template <class Visit>
   LBM_INLINE void for_each(const Visit& visit) const {

@@ -28,7 +28,7 @@ struct FillReceivers {
   const double* scales;
   /// So many of the scalars are filled too.
   int scalar_count;
-  /// Null for the cells that are only shown, and not stepped. Those that lie in the part hold still air.
+  /// Null for the cells that are only shown, and not stepped. Deep in the part, those hold still air.
   SeamSums* sums;
 
   template <class Machine>
@@ -48,12 +48,10 @@ struct FillReceivers {
     const DonorStencil stencil(donors, to_donors(receiver.arm), to_donors(away));
     DonatedAir sum{};
     float total = 0;
-    if (sums != nullptr || size_of(away) > 0 || stencil.has_home()) {
-      stencil.for_each([&](Index place, float weight, const Triple<float>& arm) LBM_INLINE_LAMBDA {
-        sum.add(weight, donors.template air<Machine>(place, arm));
-        total += weight;
-      });
-    }
+    stencil.for_each([&](Index place, float weight, const Triple<float>& arm) LBM_INLINE_LAMBDA {
+      sum.add(weight, donors.template air<Machine>(place, arm));
+      total += weight;
+    });
     DonatedAir air{total > 0 ? 0 : static_cast<float>(accounts[0].mean), {}, {}, {}};
     if (total > 0) air.add(reciprocal(total), sum);
     air.change_axes([&](const Triple<float>& v) { return turns ? pose.from_rest(v) : pose.to_rest(v); });

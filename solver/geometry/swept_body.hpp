@@ -41,13 +41,13 @@ class SweptBody {
 };
 
 /// In cells from the swept body. The resting grid steps the air from `hole` on, and the turning one up to
-/// `rim`. The cells beside those, their fringes, are interpolated from cells that the other grid steps.
+/// `rim`. The cells beside those, their fringes, are interpolated from cells that the other grid steps. The
+/// seam is at the rim: next to a wall there, the resting grid may have only a sliver of air.
 namespace overset {
 
 inline constexpr double diagonal = 1.75;
 inline constexpr double hole = 3;
 inline constexpr double rim = hole + diagonal;
-inline constexpr double seam = (hole + rim) / 2;
 /// The turning grid's links end within this.
 inline constexpr double gap = rim + diagonal;
 inline constexpr double farthest_donor = gap + diagonal;

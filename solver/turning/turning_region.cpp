@@ -14,7 +14,6 @@ TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::
   const Grid grid = setup.grid(level);
   const CellSet air = air_among(voxels, body.cells_within(overset::farthest_donor));
   const CellSet hole = body.cells_within(overset::hole);
-  const CellSet inside = body.cells_within(overset::seam);
   const CellSet stepped = body.cells_within(overset::rim);
   const CellSet fringe = hole.grown(grid, 1).without(hole).grown(grid, 1).overlap(hole);
   const CellSet cells = stepped.grown(grid, 1).overlap(air);
@@ -26,11 +25,11 @@ TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::
   // Its own faces lie beyond any link, unless they are the domain's.
   const Box box = cells.bounds().grown({1, 1, 1}).overlap(grid.box());
   return {parts,
-          {level, inside.overlap(air), fringe.overlap(air), hole.without(fringe).overlap(air)},
+          {level, stepped.overlap(air), fringe.overlap(air), hole.without(fringe).overlap(air)},
           air.without(hole),
           find_round_walls(setup, voxels, parts, body),
           cells,
-          {level, cells.without(inside), cells.without(stepped), {}},
+          {level, cells.without(stepped), cells.without(stepped), {}},
           {ancestor_of(box.begin, level), ancestor_of(box.end - Cell{1, 1, 1}, level) + Cell{1, 1, 1}}};
 }
 

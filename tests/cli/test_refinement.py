@@ -267,13 +267,13 @@ def test_a_wall_just_beyond_a_level_carries_all_the_weight_of_the_air(lbm):
     """The level leaves slivers of coarse cells along the pipe, and between them ports that none serves."""
     case = """\
 fluid: {kinematic_viscosity: 0.01}
-domain: {min: [-0.26, -0.26, 0], max: [0.26, 0.26, 0.02], cell_size: 2 cm, periodic: [z], acceleration: [0, 0, 1]}
+domain: {min: [-0.26, -0.26, 0], max: [0.26, 0.26, 0.02], cell_size: 2 cm, periodic: [z]}
 geometry:
   rod: {cylinder: {from: [0, 0, -1], to: [0, 0, 1], radius: 0.12}}
   pipe: {cylinder: {from: [0, 0, -1], to: [0, 0, 1], radius: 1, inner_radius: 0.24}}
 refine: {skin: {near: rod, cell_size: 1 cm, distance: 0.1}}
 time: {end: 2}
 """
-    lbm.run(case=case)
+    lbm.run(case=case, settings=["domain.acceleration=[0, 0, 1]"])
     final = lbm.summary()["final"]
     assert final["rod.force_z"] + final["pipe.force_z"] == pytest.approx(final["mass"], rel=0.002)

@@ -181,8 +181,9 @@ def test_shipped_case_starts(lbm, case):
         "sphere": ["domain.cell_size=5 cm"],
         "room_speed": ["domain.cell_size=10 cm"],
         "diagonal_pipe": ["domain.cell_size=5 cm"],
-        "aij_building": ["domain.cell_size=1 cm", points, f"boundaries.wind.profile.table={table}"],
-        "annex20_room": [points],
+        "rushton": ["domain.cell_size=6 mm"],
+        "aij_building": ["refine=null", points, f"boundaries.wind.profile.table={table}"],
+        "annex20_room": ["refine.slot.box.max.0=0.2", "refine.jet=null", points],
         "ahmed": ["domain.cell_size=8 cm", "refine={skin: {near: body, cell_size: 2 cm}}", "probes=null"],
         "drivaer": [
             "domain.cell_size=64 cm",

@@ -141,7 +141,8 @@ def test_couettes_torque_holds_on_a_tilted_axis(lbm):
 
     turning = "radius: 0.06}, spin: {axis: [2, 3, 6], speed: 5 rad/s}}"
     settings = [
-        "domain={min: [-0.18, -0.2, -0.24], max: [0.18, 0.2, 0.24], cell_size: 1 cm, air_at: [0, 0.08, -0.04]}",
+        "domain={min: [-0.18, -0.2, -0.24], max: [0.18, 0.2, 0.24], cell_size: 1 cm}",
+        "domain.air_at=[0, 0.08, -0.04]",
         f"geometry={{rod: {piece(-0.06, 0.06, turning)}, foot: {piece(-0.2, -0.06, turning)},"
         f" head: {piece(0.06, 0.2, turning)}, shell: {piece(-0.18, 0.18, 'radius: 0.13}}')}}}",
         "time.end=0.5",
@@ -245,7 +246,8 @@ def test_ranks_and_a_resume_change_no_bit(lbm):
             ["zone mesh"],
         ),
         (
-            "geometry.twin={sphere: {center: [0.2, 0, 0], radius: 0.02}, spin: {center: [0.2, 0, 0], axis: [0, 0, 1], speed: 1 rpm}}",
+            "geometry.twin={sphere: {center: [0.2, 0, 0], radius: 0.02},"
+            " spin: {center: [0.2, 0, 0], axis: [0, 0, 1], speed: 1 rpm}}",
             ["part twin, which turns otherwise"],
         ),
         ("boundaries.jet={type: inlet, at: paddle, flow_rate: 0.001}", ["it can only be a wall"]),
