@@ -59,8 +59,8 @@ void check_wall_slides(const BoundaryValues& imposed, double time, const Ranks& 
   counts = ranks.sum(counts);
   if (10 * counts[0] <= counts[1]) return;
   diagnostics.warnings.push_back(
-      fmt::format("Wall {} moves across its own surface in places. Parts stay where they are, so only "
-                  "the motion along the surface acts.",
+      fmt::format("Wall {} moves across its own surface in places, and only the motion along it "
+                  "acts. For a part that really turns, use its `spin`.",
                   name));
 }
 
@@ -168,7 +168,9 @@ std::vector<BoundaryValues> make_boundary_values(const Setup& setup, const Voxel
       if (groups.empty() || role != Role::velocity) groups.emplace_back();
       groups.back().push_back(patch);
     }
-    if (groups.empty() && boundary.type == BoundaryType::wall) {
+    const auto is_own = [&](const PartPlace& place) { return setup.is_own(place.part); };
+    if (groups.empty() && boundary.type == BoundaryType::wall &&
+        std::ranges::all_of(boundary.parts, is_own)) {
       diagnostics.warnings.push_back(
           fmt::format("Wall {} touches no air, so it does nothing.", boundary.name));
     }

@@ -110,7 +110,8 @@ def test_the_air_takes_up_all_of_a_tilted_rotors_thrust(lbm, rotor):
     lbm.run(case=BOX, settings=[tilted(rotor)])
     table = lbm.table()
     velocity = np.array([table[f"all.velocity_{axis}"][-1] for axis in "xyz"])
-    impulse = np.trapz(table["screw.thrust"], table["time"]) * np.array([6, 3, 2]) / 7
+    thrusts = np.array(table["screw.thrust"])
+    impulse = (thrusts[1:] + thrusts[:-1]) @ np.diff(table["time"]) / 2 * np.array([6, 3, 2]) / 7
     assert impulse[0] > 1e-4
     assert DENSITY * 0.24**3 * velocity == pytest.approx(impulse, rel=0.02)
 
