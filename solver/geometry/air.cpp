@@ -37,7 +37,7 @@ class RegionClassifier {
     // A turning grid gets only cells that the resting one has found to be air.
     if (!setup_.turning_frame) exclude_underground(patches);
     number_fluid_regions();
-    if (!setup_.turning_frame) exclude_unreached(patches);
+    if (!keeps_pockets(setup_)) exclude_unreached(patches);
     return std::move(region_types_);
   }
 
@@ -248,10 +248,11 @@ class RegionClassifier {
   void exclude_unreached(const Patches& patches) {
     std::vector<Index> is_unreached(count_, 1);
     const auto reach = [&](Index region) { is_unreached[representatives_[region]] = 0; };
-    const std::optional<Vec3>& air_at = setup_.domain.air_at;
-    find_air_at(reach);
-    if (!air_at && std::none_of(setup_.boundaries.begin(), setup_.boundaries.end(), lets_air_in)) return;
-    if (!air_at) {
+    if (setup_.turning_frame) {
+      find_resting_air(*setup_.turning_frame, reach);
+    } else if (setup_.domain.air_at) {
+      find_air_at(reach);
+    } else {
       for_entries(patches, [&](Index region, int boundary) {
         if (lets_air_in(setup_.boundaries[boundary])) reach(region);
       });
@@ -263,6 +264,28 @@ class RegionClassifier {
       filling.is_pocket = filling.is_air && is_outside_[region] == 0;
       filling.is_air = false;
     }
+  }
+
+  /// What the turning grid has of the air that the case names.
+  void find_resting_air(const TurningFrame& frame, const Reach& reach) const {
+    const CutLevel& level = levels_.back();
+    std::set<Index> at_fringe;
+    for (const Cell& cell : frame.overlap.fringe.cells())
+      at_fringe.insert(representatives_[level.region_at(cell)]);
+    std::ranges::for_each(at_fringe, reach);
+    const std::optional<Vec3>& air_at = setup_.domain.air_at;
+    const Lattice& lattice = level.block.lattice;
+    if (!air_at || !lattice.bounds().contains(*air_at) || !frame.cells.holds(lattice.nearest_cell(*air_at)))
+      return;
+    find_air_at([&](Index region) {
+      reach(region);
+      if (at_fringe.empty() || at_fringe.contains(representatives_[region])) return;
+      throw SetupError(
+          "domain.air_at",
+          fmt::format("this lies in a space that {} seals. Add a resting part that fills the domain "
+                      "round it, to within 3 cells; or move the point into the air outside.",
+                      setup_.parts[frame.part].name));
+    });
   }
 
   void find_air_at(const Reach& reach) const {
@@ -332,6 +355,11 @@ class RegionClassifier {
 std::vector<RegionType> classify_regions(const Setup& setup, std::span<const CutLevel> levels,
                                          const SurfaceSet& surfaces, const Patches& patches) {
   return RegionClassifier(setup, levels, surfaces).fill(patches);
+}
+
+bool keeps_pockets(const Setup& setup) {
+  return setup.turning_frame ? setup.turning_frame->keeps_pockets
+                             : !setup.domain.air_at && std::ranges::none_of(setup.boundaries, lets_air_in);
 }
 
 Vec3 place_of_region(const Domain& domain, Index fluid_region) {

@@ -32,4 +32,7 @@ std::vector<RegionType> classify_regions(const Setup& setup, std::span<const Cut
 /// The centre of a fluid region's first cell. Its name is that cell's number, among those of all levels.
 Vec3 place_of_region(const Domain& domain, Index fluid_region);
 
+/// Whether every sealed space holds air, since nothing says which one is meant.
+bool keeps_pockets(const Setup& setup);
+
 }  // namespace lbm

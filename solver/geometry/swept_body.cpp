@@ -1,9 +1,9 @@
 #include "solver/geometry/swept_body.hpp"
 
-#include <numbers>
 #include <numeric>
 
 #include "solver/base/parallel.hpp"
+#include "solver/setup/signal.hpp"
 
 namespace lbm {
 namespace {
@@ -11,8 +11,7 @@ namespace {
 bool turn_alike(const Rotation& one, const Rotation& other, double cell_size) {
   const Vec3 axis = normalized(one.axis);
   if (length(cross(axis, other.centre - one.centre)) > 1e-3 * cell_size) return false;
-  std::vector<double> times{0};
-  for (int power = -12; power <= 12; ++power) times.push_back(std::pow(std::numbers::e, power));
+  const std::vector<double> times = telling_times(joined<double>({one.speed.marks, other.speed.marks}));
   return std::ranges::equal(one.speed.at_times(times), other.speed.at_times(times), [&](double a, double b) {
     return !(length(a * axis - b * normalized(other.axis)) > 1e-6 * std::abs(a));
   });

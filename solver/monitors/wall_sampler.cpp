@@ -19,9 +19,13 @@ std::vector<Facet> all_facets(const Simulation& simulation, int part) {
   return facets;
 }
 
-/// A point behind another surface gives way to one that the sampler takes to be outside the domain.
+/// A point behind another surface, or a last one at a part that spins, gives way to one that the sampler
+/// takes to be outside the domain.
 std::vector<Vec3> points_before(const Simulation& simulation, const std::vector<Facet>& facets) {
   std::vector<Vec3> points(distances.size() * facets.size());
+  std::vector<SweptBody> swept;
+  for (const TurningGrid& grid : simulation.turning_grids())
+    swept.emplace_back(simulation.setup(), grid.parts(), grid.level().number());
   parallel_for(std::ssize(facets), [&](Index i) {
     const Hit& hit = facets[i].hit;
     const double cell_size = simulation.levels()[hit.level].units().length;
@@ -31,6 +35,10 @@ std::vector<Vec3> points_before(const Simulation& simulation, const std::vector<
                                                    if (distance > facet_clearance)
                                                      clear = std::min(clear, distance);
                                                  });
+    for (const SweptBody& body : swept) {
+      if (body.distance(hit.point + distances.back() * cell_size * hit.normal, 1) < 1)
+        clear = std::min(clear, distances.back());
+    }
     for (std::size_t n = 0; n < distances.size(); ++n)
       points[distances.size() * i + n] =
           distances[n] < clear ? hit.point + distances[n] * cell_size * hit.normal : Bounds().min;

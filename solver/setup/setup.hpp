@@ -324,6 +324,7 @@ struct TurningFrame {
   int part;
   CellSet cells;
   Overlap overlap;
+  bool keeps_pockets;
   /// For each boundary, the resting case's that it stands for; negative if there is none.
   std::vector<int> resting_boundaries;
   /// The resting case's.

@@ -42,17 +42,6 @@ std::vector<Vec3> draw_by_lot(std::span<const Vec3> points) {
   return drawn;
 }
 
-/// A formula's marks, the powers of two, and a time between each two of them.
-std::vector<double> telling_times(std::vector<double> marks) {
-  for (int power = -8; power <= 12; ++power) marks.push_back(std::ldexp(1.0, power));
-  std::ranges::sort(marks);
-  std::vector<double> times{0};
-  for (const double mark : marks) {
-    if (mark > times.back()) times.insert(times.end(), {(times.back() + mark) / 2, mark});
-  }
-  return times;
-}
-
 /// The first few of a sample, and those where the profile is much larger, or changes much more, than at them.
 std::vector<Vec3> telling_points(const Profile& profile, std::span<const Vec3> sample) {
   constexpr std::size_t fewest = 8;
@@ -80,6 +69,16 @@ std::vector<Vec3> telling_points(const Profile& profile, std::span<const Vec3> s
 }
 
 }  // namespace
+
+std::vector<double> telling_times(std::vector<double> marks) {
+  for (int power = -8; power <= 12; ++power) marks.push_back(std::ldexp(1.0, power));
+  std::ranges::sort(marks);
+  std::vector<double> times{0};
+  for (const double mark : marks) {
+    if (mark > times.back()) times.insert(times.end(), {(times.back() + mark) / 2, mark});
+  }
+  return times;
+}
 
 Signal signal_of(const Profile& profile, const Vec3& point, const std::string& key, double horizon) {
   const auto at = [=](std::span<const double> times) {

@@ -12,6 +12,9 @@ struct Signal {
   std::vector<double> marks;
 };
 
+/// A formula's marks, the powers of two, and a time between each two of them.
+std::vector<double> telling_times(std::vector<double> marks);
+
 /// A profile at one point. It throws a SetupError for `key` where that is no finite number; but past
 /// `horizon`, where a formula need not hold, it then keeps its last value.
 Signal signal_of(const Profile& profile, const Vec3& point, const std::string& key, double horizon);

@@ -29,6 +29,7 @@ class TurningGrid {
 
   /// That of its first part.
   const std::string& name() const;
+  const std::vector<int>& parts() const { return region_.parts; }
   bool turns(int part) const { return std::ranges::count(region_.parts, part) > 0; }
   /// Its parts and faces are numbered as the resting one's. Its places and vectors are those at the angle
   /// zero, and its velocities relative.

@@ -15,28 +15,36 @@ constexpr double roundness = 0.25;
 constexpr std::array trial_angles{1.0, 2.4, 4.3};
 
 /// `distance` and `needed` are in cells of the level.
-[[noreturn]] void refuse(const Setup& setup, int level, int part, const std::string& obstacle,
-                         double distance, double needed, const std::string& exception = "") {
-  const std::string& name = setup.parts[part].name;
+[[noreturn]] void refuse(const Setup& setup, int level, const std::vector<int>& parts,
+                         const std::string& obstacle, double distance, double needed,
+                         const std::string& exception = "") {
+  const std::string& name = setup.parts[parts.front()].name;
+  std::string names = name;
+  for (const int part : std::span(parts).subspan(1)) names += " with " + setup.parts[part].name;
   const double cell_size = setup.domain.lattice(level).cell_size;
   std::string remedy = "Move one of them";
   // Discs stand for the swept body, and are true to half a cell.
   if (distance > 0.5) {
     remedy += fmt::format(", or add to `refine`: `{0}: {{near: {0}, cell_size: {1:.9g}}}`", name,
                           std::ldexp(cell_size, -static_cast<int>(std::ceil(std::log2(needed / distance)))));
+  } else {
+    remedy += fmt::format(
+        ". It sweeps a radius of {:.3g} m round an axis through {}: check its `spin.center` and `unit`",
+        SweptBody(setup, parts, level).radius(),
+        setup.domain.place_text(setup.spin_of(parts.front()).centre));
   }
   throw SetupError(
       "geometry." + name + ".spin",
       fmt::format("{} is in the way: it lies {} what {} sweeps, and needs a gap of {:g} cells, or "
                   "{:.3g} m{}. {}.",
-                  obstacle, distance > 0 ? fmt::format("{:.2g} m from", distance * cell_size) : "in", name,
+                  obstacle, distance > 0 ? fmt::format("{:.2g} m from", distance * cell_size) : "in", names,
                   needed, needed * cell_size, exception, remedy));
 }
 
 class WallFinder {
  public:
-  WallFinder(const Setup& setup, const Voxels& voxels, int part, const SweptBody& body)
-      : setup_(setup), voxels_(voxels), part_(part), spin_(setup.spin_of(part)), body_(body) {}
+  WallFinder(const Setup& setup, const Voxels& voxels, const std::vector<int>& parts, const SweptBody& body)
+      : setup_(setup), voxels_(voxels), parts_(parts), spin_(setup.spin_of(parts.front())), body_(body) {}
 
   RoundWalls find() const {
     const Block& block = voxels_.block;
@@ -116,9 +124,11 @@ class WallFinder {
     const Finding worst =
         std::ranges::min(ranks.each(found.empty() ? none : std::ranges::min(found, {}, order)), {}, order);
     if (!worst.is_round) {
-      refuse(setup_, voxels_.level(), part_,
+      refuse(setup_, voxels_.level(), parts_,
              (worst.surface < face_count ? "the face " : "part ") + setup_.surface_name(worst.surface),
-             worst.distance, overset::gap, ". Only a wall that is the same all round the axis may be nearer");
+             worst.distance, overset::gap,
+             ". Only a wall that is round about the axis may be nearer, and only if its heat does not vary "
+             "in space and any motion is a `rotation`");
     }
     RoundWalls walls;
     for (const Finding& finding : found) {
@@ -132,12 +142,12 @@ class WallFinder {
 
   const Setup& setup_;
   const Voxels& voxels_;
-  int part_;
+  const std::vector<int>& parts_;
   const Rotation& spin_;
   const SweptBody& body_;
 };
 
-void refuse_zones(const Setup& setup, int level, int part, const SweptBody& body) {
+void refuse_zones(const Setup& setup, int level, const std::vector<int>& parts, const SweptBody& body) {
   const Lattice lattice = setup.domain.lattice(level);
   const CellSet near = body.cells_within(overset::gap);
   for (const Zone& zone : setup.zones) {
@@ -158,7 +168,7 @@ void refuse_zones(const Setup& setup, int level, int part, const SweptBody& body
     if (distances.empty()) continue;
     const double more = std::ceil(reach / lattice.cell_size);
     const double least = std::ranges::min(distances);
-    refuse(setup, level, part, "zone " + zone.name, least > 0 ? least + more - 1 : 0, overset::gap + more);
+    refuse(setup, level, parts, "zone " + zone.name, least > 0 ? least + more - 1 : 0, overset::gap + more);
   }
 }
 
@@ -172,6 +182,11 @@ void refuse_vents(const Setup& setup, const std::vector<int>& parts) {
     if (passes_air(boundary))
       throw SetupError(key,
                        fmt::format("{} turns, so it can only be a wall. Let the air pass elsewhere.", name));
+    if (boundary.rotation || !std::ranges::all_of(boundary.velocity, &Profile::is_zero)) {
+      throw SetupError(
+          key,
+          fmt::format("{} moves by its `spin` already. Remove this wall's `rotation` or `velocity`.", name));
+    }
     if (boundary.heat && boundary.heat->kind == WallHeat::Kind::power &&
         !(boundary.faces.empty() && std::ranges::all_of(boundary.parts, turns))) {
       throw SetupError(key, fmt::format("one `power` cannot be shared between {} and what does not turn with "
@@ -183,7 +198,7 @@ void refuse_vents(const Setup& setup, const std::vector<int>& parts) {
     if (!Surface(setup.parts[part].mesh, setup.parts[part].holes).encloses(*setup.domain.air_at)) continue;
     throw SetupError("domain.air_at",
                      fmt::format("this lies inside {}, which turns and is solid. Move it into "
-                                 "the air; give a drum that holds the air two surfaces.",
+                                 "the air.",
                                  setup.parts[part].name));
   }
 }
@@ -196,8 +211,8 @@ void check_turning_parts(const Setup& setup) {
 
 RoundWalls find_round_walls(const Setup& setup, const Voxels& voxels, const std::vector<int>& parts,
                             const SweptBody& body) {
-  RoundWalls walls = WallFinder(setup, voxels, parts.front(), body).find();
-  refuse_zones(setup, voxels.level(), parts.front(), body);
+  RoundWalls walls = WallFinder(setup, voxels, parts, body).find();
+  refuse_zones(setup, voxels.level(), parts, body);
   return walls;
 }
 
@@ -213,8 +228,8 @@ void refuse_contact(const Setup& setup, int level, const std::vector<int>& parts
     least = std::min(least, body.distance(point, needed) + other.distance(point, 1));
   }
   if (least < needed)
-    refuse(setup, level, parts.front(),
-           "part " + setup.parts[others.front()].name + ", which turns otherwise,", least, needed);
+    refuse(setup, level, parts, "part " + setup.parts[others.front()].name + ", which turns otherwise,",
+           least, needed);
 }
 
 }  // namespace lbm

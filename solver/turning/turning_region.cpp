@@ -1,11 +1,27 @@
 #include "solver/turning/turning_region.hpp"
 
+#include "solver/base/parallel.hpp"
+
 namespace lbm {
 namespace {
 
 /// Collective.
 CellSet air_among(const Voxels& voxels, const CellSet& cells) {
   return CellSet(voxels.block.ranks.gather<RowRun>(voxels.own_active().overlap(cells).runs()));
+}
+
+/// A staircase that slides puts large forces on its links, which cancel only all round the axis. So a cell at
+/// a resting part lies on the side of the seam where its wall lies.
+CellSet at_walls_beyond_seam(const Voxels& voxels, const SweptBody& body, const CellSet& among) {
+  const Lattice& lattice = voxels.block.lattice;
+  const std::vector<Cell> cells = among.cells();
+  return CellSet(parallel_collect<RowRun>(std::ssize(cells), [&](Index i, std::vector<RowRun>& found) {
+    const std::optional<SurfacePoint> wall =
+        voxels.surfaces().nearest(lattice.centre(cells[i]), overset::diagonal * lattice.cell_size,
+                                  [](const SurfacePoint&) { return true; });
+    const auto [x, y, z] = cells[i];
+    if (wall && body.distance(wall->point, overset::rim) >= overset::rim) found.push_back({z, y, x, x + 1});
+  }));
 }
 
 TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::vector<int>& parts,
@@ -15,6 +31,8 @@ TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::
   const CellSet air = air_among(voxels, body.cells_within(overset::farthest_donor));
   const CellSet hole = body.cells_within(overset::hole);
   const CellSet stepped = body.cells_within(overset::rim);
+  const CellSet counted =
+      stepped.without(at_walls_beyond_seam(voxels, body, stepped.without(hole).overlap(air)));
   const CellSet fringe = hole.grown(grid, 1).without(hole).grown(grid, 1).overlap(hole);
   const CellSet cells = stepped.grown(grid, 1).overlap(air);
   if (cells.empty()) {
@@ -25,11 +43,11 @@ TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::
   // Its own faces lie beyond any link, unless they are the domain's.
   const Box box = cells.bounds().grown({1, 1, 1}).overlap(grid.box());
   return {parts,
-          {level, stepped.overlap(air), fringe.overlap(air), hole.without(fringe).overlap(air)},
+          {level, counted.overlap(air), fringe.overlap(air), hole.without(fringe).overlap(air)},
           air.without(hole),
           find_round_walls(setup, voxels, parts, body),
           cells,
-          {level, cells.without(stepped), cells.without(stepped), {}},
+          {level, cells.without(counted), cells.without(stepped), {}},
           {ancestor_of(box.begin, level), ancestor_of(box.end - Cell{1, 1, 1}, level) + Cell{1, 1, 1}}};
 }
 
@@ -137,7 +155,8 @@ Setup turning_setup(const Setup& setup, const Patches& patches, const TurningReg
                 .follows_air = setup.follows_air,
                 .turning_frame = TurningFrame{region.parts.front(),
                                               region.cells.shifted(shift),
-                                              {level, foreign.shifted(shift), fringe.shifted(shift), {}}}};
+                                              {level, foreign.shifted(shift), fringe.shifted(shift), {}},
+                                              keeps_pockets(setup)}};
   for (int coarser = 0; coarser < level; ++coarser)
     turning.covered_cells.emplace_back(turning.grid(coarser).box());
   // Parts keep their numbers.

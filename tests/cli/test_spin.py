@@ -167,6 +167,34 @@ def test_a_sheet_in_the_turning_grid_keeps_its_two_sides_apart(lbm):
     assert np.linalg.norm(velocity_of(lbm)[0], axis=-1)[np.hypot(x, y) > 0.17].max() < 0.01 * 5 * 0.12
 
 
+def test_a_round_wall_along_the_seam_takes_about_the_paddles_torque(lbm):
+    shell = "geometry.shell={cylinder: {from: [0, 0, -1], to: [0, 0, 1], radius: 1, inner_radius: 0.15}}"
+    lbm.run(case=PADDLE, settings=[shell, "time={end: 20, average_from: 12}", "output.history.every=7 steps"])
+    mean = lbm.summary()["mean"]
+    assert 0.5 < mean["shell.moment_z"] / mean["paddle.torque"] < 2.5
+
+
+def test_a_surface_in_the_turning_grid_has_couettes_shear(lbm):
+    lbm.run(case=COUETTE, settings=["geometry.shell.cylinder.inner_radius=0.145", "output.surfaces={}"])
+    shear = np.linalg.norm(last_of(lbm.results / "surfaces" / "shell.pvd")["wall_shear"], axis=-1)
+    exact = couette_torque(0.12, 0.145, 1) / (2 * math.pi * 0.145**2)
+    assert shear.mean() == pytest.approx(exact, rel=0.15)
+
+
+def test_a_hollow_part_holds_no_air(lbm):
+    settings = ["geometry.rod.cylinder.inner_radius=0.09", "domain.air_at=[0.2, 0, 0.005]", "time.end=0.05"]
+    assert "Sealed pockets" in lbm.run(case=COUETTE, settings=settings).stderr
+    ring = math.pi * (0.24**2 - 0.12**2) * 0.01
+    assert lbm.table()["mass"][-1] == pytest.approx(DENSITY * ring, rel=0.02)
+
+
+def test_a_drum_holds_the_air_once_a_part_fills_the_domain_round_it(lbm):
+    settings = ["geometry.rod.cylinder.inner_radius=0.09", "domain.air_at=[0, 0, 0.005]", "time.end=0.05"]
+    assert "a space that rod seals" in lbm.run(case=COUETTE, settings=settings, code=2).stderr
+    lbm.run(case=COUETTE, settings=[*settings, "geometry.shell.cylinder.inner_radius=0.135"])
+    assert lbm.table()["mass"][-1] == pytest.approx(DENSITY * math.pi * 0.09**2 * 0.01, rel=0.03)
+
+
 def test_a_stirred_box_keeps_its_mass_and_its_heat(lbm):
     settings = [
         "heat={gravity: [0, 0, 0]}",
@@ -251,6 +279,15 @@ def test_ranks_and_a_resume_change_no_bit(lbm):
             ["part twin, which turns otherwise"],
         ),
         ("boundaries.jet={type: inlet, at: paddle, flow_rate: 0.001}", ["it can only be a wall"]),
+        (
+            "boundaries.skin={type: wall, at: paddle, rotation: {axis: [0, 0, 1], speed: 6 rad/s}}",
+            ["moves by its `spin` already"],
+        ),
+        (
+            "geometry.twin={box: {min: [-0.02, -0.1, -1], max: [0.02, 0.1, 1]},"
+            ' spin: {axis: [0, 0, 1], speed: "(1.1<t<2.5 ? 0 : 6) rad/s"}}',
+            ["part twin, which turns otherwise", "spin.center"],
+        ),
         ("geometry.paddle.translate=[0, 0, 5]", ["outside the domain"]),
     ],
 )
