@@ -19,7 +19,7 @@ if(LBM_LIBRARIES)
 endif()
 
 # Not IOHDF: it would bring a second, serial HDF5 into the program.
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOCore IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonMath IOCore IOXML)
 
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -2,6 +2,7 @@ add_library(lbm_run STATIC
   run/balances.cpp
   run/case_checks.cpp
   run/checkpointer.cpp
+  run/controllers.cpp
   run/convergence.cpp
   run/derived_columns.cpp
   run/disk_use.cpp

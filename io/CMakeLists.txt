@@ -5,6 +5,7 @@ add_library(lbm_io STATIC
   case/boundaries_section.cpp
   case/case.cpp
   case/comparison_chains.cpp
+  case/controls_section.cpp
   case/document.cpp
   case/domain_section.cpp
   case/entry.cpp
@@ -54,13 +55,13 @@ add_library(lbm_io STATIC
   preview/preview.cpp
   preview/views.cpp
   report/case_table.cpp
-  report/column_name.cpp
   report/cut_figures.cpp
   report/cuts_file.cpp
   report/history_figures.cpp
   report/key_figures.cpp
   report/private_names.cpp
   report/report.cpp
+  report/spectrum_figures.cpp
   results/cell_mesh.cpp
   results/file_list.cpp
   results/file_series.cpp
@@ -75,11 +76,13 @@ add_library(lbm_io STATIC
   results/results_folder.cpp
   results/seal.cpp
   results/snapshot_series.cpp
+  results/spectra.cpp
   results/step_files.cpp
   results/summary.cpp
   results/table.cpp
   results/vtk_cells.cpp
   results/vtk_files.cpp
+  text/column_name.cpp
   text/encoding.cpp
   text/quantity.cpp
   text/scanner.cpp
@@ -90,6 +93,6 @@ target_compile_definitions(lbm_io PUBLIC LBM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lbm_io
   PUBLIC lbm_solver nlohmann_json::nlohmann_json
   PRIVATE HDF5::HDF5 ICU::i18n ICU::uc ZLIB::ZLIB MPI::MPI_CXX PkgConfig::muparser yaml-cpp::yaml-cpp
-          VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML PNG::PNG)
+          VTK::CommonCore VTK::CommonDataModel VTK::CommonMath VTK::IOCore VTK::IOXML PNG::PNG)
 # The prefix that VTK comes from may hold the headers of a serial HDF5.
 target_include_directories(lbm_io SYSTEM BEFORE PRIVATE ${HDF5_INCLUDE_DIRS})

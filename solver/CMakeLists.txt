@@ -96,6 +96,8 @@ add_library(lbm_solver STATIC
   scalars/transport_plan.cpp
   setup/coarsening.cpp
   setup/comfort.cpp
+  setup/control_outputs.cpp
+  setup/particles.cpp
   setup/profile.cpp
   setup/schedule.cpp
   setup/setup.cpp

@@ -133,7 +133,9 @@ Balances::Tally Balances::of_scalar(int scalar, const ScalarBudget& budget) cons
   double volume = carrying_volume(simulation_);
   for (std::size_t n = 0; n < budget.entries.size(); ++n) {
     const ScalarBudget::Entry& entry = budget.entries[n];
-    add_term(balance, simulation_.conditions()[n].name, (entry.total - first.entries.at(n).total) / duration);
+    const ScalarCondition& condition = simulation_.conditions()[n];
+    if (entry.total == 0 && (condition.is_unnamed_wall() || condition.is_decay())) continue;
+    add_term(balance, condition.name, (entry.total - first.entries.at(n).total) / duration);
     // From the present volume to its mean over the time.
     volume += (entry.volume_time - first.entries.at(n).volume_time) / duration - entry.volume;
   }

@@ -12,19 +12,29 @@ InputError placed(const SetupError& error, const Node& document) {
 }
 
 void check_columns(Simulation& simulation, const Outputs& outputs, bool is_stand_in) {
-  if (!outputs.stop_when && outputs.columns.empty()) return;
+  // By key.
+  std::map<std::string, std::string> watched;
+  if (outputs.stop_when) watched["time.stop_when.steady"] = outputs.stop_when->column;
+  for (const Threshold& each : outputs.thresholds)
+    watched[fmt::format("time.stop_when.{}.{}", each.is_upper ? "above" : "below", each.column)] =
+        each.column;
+  for (const Controller& each : outputs.controllers)
+    watched["controls." + each.name + ".sensor"] = each.sensor;
+  if (watched.empty() && outputs.columns.empty()) return;
   const Row row = History(simulation, outputs).measure();
-  if (!outputs.stop_when) return;
   Options names;
   for (const Column& column : row) {
-    if ((column.value || is_stand_in) && column.name != "time" && column.name != "step")
+    // A formula may have no value only at the start, as a ratio of zeros.
+    const bool may_come =
+        is_stand_in || outputs.columns.contains(column.name) || column.name.ends_with("_cadr");
+    if ((column.value || may_come) && column.name != "time" && column.name != "step")
       names.emplace_back(column.name);
   }
-  const std::string& name = outputs.stop_when->column;
-  if (is_among(name, names)) return;
-  throw SetupError(
-      "time.stop_when.steady",
-      fmt::format("`{}` is no column of the history that has a mean. {}", name, suggest(name, names)));
+  for (const auto& [key, name] : watched) {
+    if (!is_among(name, names))
+      throw SetupError(key, fmt::format("`{}` is no column of the history that has a mean. {}", name,
+                                        suggest(name, names)));
+  }
 }
 
 HostLoad host_load(const Case& definition) {

@@ -104,7 +104,9 @@ double seconds_per_update(const Case& definition, Device& device, Storage storag
                   trial.domain.cells != definition.setup.domain.cells || definition.setup.asks_for_levels());
     return time(simulation);
   } catch (const SetupError& error) {
-    if (error.key().starts_with("time.stop_when") || error.key().starts_with("columns.")) throw;
+    if (error.key().starts_with("time.stop_when") || error.key().starts_with("columns.") ||
+        error.key().starts_with("controls."))
+      throw;
   } catch (const DivergenceError&) {
     // The run will say where and when.
   }

@@ -1,5 +1,7 @@
 #include "driver/run/history.hpp"
 
+#include <fmt/format.h>
+
 namespace lbm {
 namespace {
 
@@ -77,6 +79,11 @@ Row History::measure() const {
   add_boundaries(row, surface_integrals, budgets);
   add_zones(row);
   add_probes(row);
+  add_purifiers(row, budgets);
+  if (const auto& controls = simulation_.setup().control_outputs) {
+    for (int control = 0; control < std::ssize(controls->names()); ++control)
+      row.push_back({controls->names()[control], controls->at(control, simulation_.time())});
+  }
   if (derived_) derived_->add_to(row, simulation_.time());
   return row;
 }
@@ -121,28 +128,72 @@ void History::add_zones(Row& row) const {
   }
 }
 
-std::vector<double> History::heat_flows(const std::vector<ScalarBudget>& budgets) const {
+void History::add_wall_rates(Row& row, const std::string& name, const std::vector<WallRates>& rates,
+                             int wall) const {
   const Setup& setup = simulation_.setup();
-  std::vector<double> powers(setup.surface_count() + setup.boundaries.size());
-  for (std::size_t n = 0; setup.heat && n < simulation_.conditions().size(); ++n) {
-    const ScalarCondition& condition = simulation_.conditions()[n];
-    if (condition.patch < 0) continue;
-    powers[simulation_.voxels().patches()[condition.patch].surface] += budgets.front().entries[n].rate;
-    powers[setup.surface_count() + condition.boundary] += budgets.front().entries[n].rate;
+  for (int scalar = 0; scalar < std::ssize(rates); ++scalar) {
+    if (setup.is_temperature(scalar)) row.push_back({name + ".heat_flow", rates[scalar][wall]});
+    if (setup.scalars[scalar].particle)
+      row.push_back({name + "." + setup.scalars[scalar].name + "_deposition", 0 - rates[scalar][wall]});
   }
-  return powers;
+}
+
+std::vector<History::WallRates> History::wall_rates(const std::vector<ScalarBudget>& budgets) const {
+  const Setup& setup = simulation_.setup();
+  std::vector<WallRates> all;
+  for (const ScalarBudget& budget : budgets) {
+    WallRates& rates = all.emplace_back(setup.surface_count() + setup.boundaries.size());
+    for (std::size_t n = 0; n < budget.entries.size(); ++n) {
+      const ScalarCondition& condition = simulation_.conditions()[n];
+      if (condition.patch < 0) continue;
+      rates[simulation_.voxels().patches()[condition.patch].surface] += budget.entries[n].rate;
+      if (condition.boundary >= 0)
+        rates[setup.surface_count() + condition.boundary] += budget.entries[n].rate;
+    }
+  }
+  return all;
+}
+
+/// What each takes out, over the mean in the air.
+void History::add_purifiers(Row& row, const std::vector<ScalarBudget>& budgets) const {
+  const Setup& setup = simulation_.setup();
+  for (std::size_t scalar = 0; scalar < budgets.size(); ++scalar) {
+    const std::string& carried = setup.scalars[scalar].name;
+    const ScalarBudget& budget = budgets[scalar];
+    const auto add = [&](const std::string& name, double taken) {
+      row.push_back({fmt::format("{}.{}_cadr", name, carried),
+                     budget.mean > 0 ? std::optional(taken / budget.mean) : std::nullopt});
+    };
+    for (const BoundaryCondition& inlet : setup.boundaries) {
+      const std::optional<Recirculation>& unit = inlet.recirculation;
+      if (!unit || !unit->removes.contains(carried) || inlet.carried.contains(carried)) continue;
+      add(inlet.name, unit->removes.at(carried) * value_in(row, inlet.name + ".flow_rate").value_or(0) *
+                          entry_of(budget, unit->intake).value);
+    }
+    for (const Zone& zone : setup.zones) {
+      if (zone.removes.contains(carried) && !zone.sources.contains(carried))
+        add(zone.name, -entry_of(budget, zone.name).rate);
+    }
+  }
+}
+
+const ScalarBudget::Entry& History::entry_of(const ScalarBudget& budget, const std::string& name) const {
+  // They are in order of name.
+  const std::vector<ScalarCondition>& conditions = simulation_.conditions();
+  return budget
+      .entries[std::ranges::lower_bound(conditions, name, {}, &ScalarCondition::name) - conditions.begin()];
 }
 
 void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
                         const std::vector<ScalarBudget>& budgets) const {
   const Setup& setup = simulation_.setup();
-  const std::vector<double> powers = heat_flows(budgets);
+  const std::vector<WallRates> rates = wall_rates(budgets);
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
     const std::string& name = setup.parts[part].name;
     const SurfaceIntegrals& exchange = surface_integrals[surface_of_part(part)];
     const PartReport& report = outputs_.parts[part];
     add_loads(row, name, setup.domain.frame, exchange, report.moment_centre);
-    if (setup.heat) row.push_back({name + ".heat_flow", powers[surface_of_part(part)]});
+    add_wall_rates(row, name, rates, surface_of_part(part));
     if (const TurningGrid* const grid = simulation_.grid_of(part))
       add_shaft(row, name, setup.spin_of(part), grid->attitude(), exchange);
     if (!report.coefficients) continue;
@@ -163,7 +214,7 @@ void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_i
 void History::add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
                              const std::vector<ScalarBudget>& budgets) const {
   const Setup& setup = simulation_.setup();
-  const std::vector<double> powers = heat_flows(budgets);
+  const std::vector<WallRates> rates = wall_rates(budgets);
   for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
     const BoundaryCondition& boundary = setup.boundaries[index];
     const SurfaceIntegrals& total = surface_integrals[setup.surface_count() + index];
@@ -173,16 +224,13 @@ void History::add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surf
       if (part >= 0 && setup.parts[part].name == boundary.name) continue;
       add_loads(row, boundary.name, setup.domain.frame, total,
                 part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.pivot);
-      if (setup.heat) row.push_back({boundary.name + ".heat_flow", powers[setup.surface_count() + index]});
+      add_wall_rates(row, boundary.name, rates, setup.surface_count() + index);
     } else if (boundary.type != BoundaryType::slip) {
       row.push_back({boundary.name + ".flow_rate", total.flow_rate});
       row.push_back({boundary.name + ".pressure", total.mean_pressure()});
-      // They are in order of name.
-      const std::vector<ScalarCondition>& conditions = simulation_.conditions();
-      const auto condition = std::ranges::lower_bound(conditions, boundary.name, {}, &ScalarCondition::name);
       for (std::size_t n = 0; n < budgets.size(); ++n)
-        row.push_back({boundary.name + "." + setup.scalars[n].name,
-                       budgets[n].entries[condition - conditions.begin()].value});
+        row.push_back(
+            {boundary.name + "." + setup.scalars[n].name, entry_of(budgets[n], boundary.name).value});
     }
   }
 }

@@ -33,8 +33,14 @@ class History {
   void add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
                       const std::vector<ScalarBudget>& budgets) const;
   void add_zones(Row& row) const;
-  /// The heat that walls give the air, in W: for each surface, and then for each boundary.
-  std::vector<double> heat_flows(const std::vector<ScalarBudget>& budgets) const;
+  void add_purifiers(Row& row, const std::vector<ScalarBudget>& budgets) const;
+  /// Of a port or a zone.
+  const ScalarBudget::Entry& entry_of(const ScalarBudget& budget, const std::string& name) const;
+
+  /// What walls give the air of a scalar in each second: for each surface, and then for each boundary.
+  using WallRates = std::vector<double>;
+  std::vector<WallRates> wall_rates(const std::vector<ScalarBudget>& budgets) const;
+  void add_wall_rates(Row& row, const std::string& name, const std::vector<WallRates>& rates, int wall) const;
 
   Simulation& simulation_;
   const Outputs& outputs_;

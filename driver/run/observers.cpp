@@ -5,11 +5,13 @@
 #include <fmt/format.h>
 
 #include "driver/run/case_checks.hpp"
+#include "driver/run/controllers.hpp"
 #include "driver/run/history.hpp"
 #include "driver/run/samplers.hpp"
 #include "io/results/history_file.hpp"
 #include "io/results/snapshot_files.hpp"
 #include "io/results/snapshot_series.hpp"
+#include "io/results/spectra.hpp"
 
 namespace lbm {
 namespace {
@@ -47,7 +49,7 @@ Interval means_interval(const Simulation& simulation, const Interval& history) {
   return steps <= static_cast<double>(longest) ? history : Interval{.steps = longest};
 }
 
-/// The rows, their means, and the balances.
+/// The rows, their means, the balances, and the sensors.
 std::vector<Observer> history_observers(Simulation& simulation, const Outputs& outputs, ResultsFolder& folder,
                                         Log& log, Findings& findings) {
   const auto file = outputs.history ? std::make_shared<HistoryFile>(folder) : nullptr;
@@ -81,7 +83,15 @@ std::vector<Observer> history_observers(Simulation& simulation, const Outputs& o
                             if (simulation.step() == simulation.schedule().step_at(first_mean))
                               findings.balances.begin();
                           }};
-  return {rows, means, balances};
+  if (outputs.controllers.empty() && outputs.thresholds.empty()) return {rows, means, balances};
+  const Observer sensors{
+      Cadence({.steps = ControlOutputs::steps_per_reading}, simulation.schedule()),
+      [=, &simulation, &outputs] {
+        const Row& present = row();
+        if (!outputs.controllers.empty() && simulation.step() % ControlOutputs::steps_per_reading == 0)
+          read_sensors(simulation, outputs.controllers, present);
+      }};
+  return {rows, means, balances, sensors};
 }
 
 Observer snapshot_observer(Simulation& simulation, const SnapshotOutput& output, const std::string& case_text,
@@ -121,6 +131,7 @@ std::vector<std::string> observer_files(const Case& definition) {
   if (outputs.history) names.emplace_back(HistoryFile::name);
   if (outputs.snapshots) add_series(snapshot_stem, outputs.snapshots->format == SnapshotFormat::hdf5);
   if (definition.setup.time.average_from) names.emplace_back(mean_file);
+  if (definition.setup.time.average_from && outputs.history) names.emplace_back(spectra_file);
   for (const Probe& probe : outputs.probes) {
     if (probe.has_file) names.push_back(probe_file(probe));
   }

@@ -4,13 +4,16 @@
 
 #include <fmt/format.h>
 
+#include "driver/run/controllers.hpp"
 #include "driver/run/convergence.hpp"
 #include "driver/run/final_checks.hpp"
 #include "driver/run/history.hpp"
 #include "driver/run/progress.hpp"
 #include "driver/run/report_cuts.hpp"
 #include "io/report/report.hpp"
+#include "io/results/history_file.hpp"
 #include "io/results/snapshot_series.hpp"
+#include "io/results/spectra.hpp"
 #include "solver/base/text.hpp"
 
 namespace lbm {
@@ -57,7 +60,10 @@ bool Run::complete() {
     throw;
   }
 
-  if (const auto& rule = outputs_.stop_when; rule && interruption.empty()) {
+  if (interruption.empty() && !outputs_.thresholds.empty() && !record_.is_steady &&
+      record_.stopped_by.empty() && !has_passed_threshold())
+    log_.warn("The run has reached its end, and no threshold of `time.stop_when`. Run for longer.");
+  if (const auto& rule = outputs_.stop_when; rule && interruption.empty() && record_.stopped_by.empty()) {
     const std::string obstacle = obstacle_to_steadiness(simulation_, *rule, findings_);
     const std::string verdict = fmt::format("The mean of {} is {}known to within {:g}%", rule->column,
                                             obstacle.empty() ? "" : "not yet ", 100 * rule->tolerance);
@@ -103,7 +109,7 @@ std::string Run::loop() {
     observe();
     record_.is_steady = outputs_.stop_when && findings_.means.is_current() &&
                         obstacle_to_steadiness(simulation_, *outputs_.stop_when, findings_).empty();
-    if (record_.is_steady) break;
+    if (record_.is_steady || has_passed_threshold()) break;
     if (const std::optional<std::string> change = simulation_.review_step()) {
       constexpr std::size_t most_shown = 10;
       simulation_.schedule().legs.size() <= most_shown ? log_.note(*change) : log_.record(*change);
@@ -118,6 +124,15 @@ std::string Run::loop() {
     progress.update();
   }
   return "";
+}
+
+bool Run::has_passed_threshold() {
+  const Threshold* const passed = passed_threshold(outputs_.thresholds, findings_.final);
+  if (passed == nullptr) return false;
+  record_.stopped_by = passed->column;
+  log_.note(fmt::format("At {:.6g} s, {} is {} {:.6g}", simulation_.time(), passed->column,
+                        passed->is_upper ? "above" : "below", passed->value));
+  return true;
 }
 
 void Run::observe() {
@@ -160,6 +175,15 @@ void Run::write_report() {
   if (simulation_.ranks().is_first()) folder_.publish(report_file, report_html(folder_.path()));
 }
 
+Row Run::write_spectra() {
+  const std::optional<double>& from = simulation_.setup().time.average_from;
+  if (!from || !outputs_.history || !simulation_.ranks().is_first()) return {};
+  Spectra spectra = spectra_of(
+      read_series(folder_.path() / HistoryFile::name, std::numeric_limits<std::size_t>::max()), *from);
+  if (!spectra.table.empty()) folder_.publish(spectra_file, csv_text(spectra.table));
+  return std::move(spectra.main_frequencies);
+}
+
 void Run::summarize(const std::string& status) {
   record_.status = status;
   record_.mlups = mlups(simulation_.updates_per_step(),
@@ -170,6 +194,7 @@ void Run::summarize(const std::string& status) {
   if (status != "diverged") {
     record_.balances = findings_.balances.close(record_, log_);
     record_.y_plus = check_walls(simulation_, log_);
+    record_.main_frequencies = write_spectra();
     check_fans(simulation_, record_, log_);
     check_temperatures(simulation_.setup(), record_, log_);
     const Row judged = judge_occupied_zones(simulation_, outputs_, findings_.balances);

@@ -19,9 +19,13 @@ class Run {
  private:
   /// Leaves the last step's outputs to the caller. Returns why it stopped before that step, if it did.
   std::string loop();
+  /// In the latest row. If so, it says that.
+  bool has_passed_threshold();
   void observe();
   void flush() const;
   void note_times();
+  /// Returns the main frequencies, on the first rank.
+  Row write_spectra();
   void summarize(const std::string& status);
   void write_report();
 

@@ -12,6 +12,7 @@
 #include "io/report/report.hpp"
 #include "io/results/file_series.hpp"
 #include "io/results/history_file.hpp"
+#include "io/results/spectra.hpp"
 #include "io/results/summary.hpp"
 #include "io/text/checksum.hpp"
 
@@ -104,7 +105,7 @@ void RunFolder::look_back() {
     const std::optional<EarlierSummary> summary = read_summary(folder_->path());
     if (is_same_run && summary && summary->status == "finished" &&
         (summary->steps >= Schedule{summary->time_step}.last_step(time) ||
-         (summary->is_steady && is_same_case))) {
+         (summary->has_met_rule && is_same_case))) {
       passed = summary->steps;
     }
     repeats_unfinished_run_ = is_same_run && !summary;
@@ -127,7 +128,7 @@ void RunFolder::take_over(Simulation& simulation, Diagnostics& diagnostics) {
       diagnostics.warnings.push_back(complaint + " Going back to an earlier one.");
     diagnostics.notes.push_back(fmt::format("Resuming from the checkpoint at {:.6g} s (step {})",
                                             simulation.time(), simulation.step()));
-    for (const char* of_the_end : {summary_file, mean_file, cuts_file, report_file})
+    for (const char* of_the_end : {summary_file, mean_file, spectra_file, cuts_file, report_file})
       folder_->remove(of_the_end);
     HistoryFile::rewind(*folder_, simulation.step());
     FileSeries::rewind_all(*folder_, simulation.step(), simulation.schedule());

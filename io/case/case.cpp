@@ -17,7 +17,8 @@ void check_names(const Entry& root) {
                    "distributions", "speed",    "rms_velocity", "draught_rate", "pmv",       "ppd"};
   reserved.insert(reserved.end(), face_names.begin(), face_names.end());
   std::map<std::string, std::string_view> sections;
-  for (const std::string_view section : {"geometry", "boundaries", "zones", "scalars", "probes", "columns"}) {
+  for (const std::string_view section :
+       {"geometry", "boundaries", "zones", "scalars", "probes", "columns", "controls"}) {
     root.at(section).for_each_member([&](const Entry& entry) {
       const std::string& name = entry.key();
       check_spelling(entry);
@@ -80,6 +81,9 @@ void read_time(const Entry& section, Case& result) {
   if (const Entry ramp = section.at("ramp"); !ramp.is("auto")) timing.ramp = ramp.number();
   if (const auto from = section.find("average_from")) timing.average_from = from->number();
   if (const auto rule = section.find("stop_when")) {
+    result.outputs.thresholds = read_thresholds(*rule);
+    if (!result.outputs.thresholds.empty() && !rule->find("steady")) return;
+    if (!rule->find("steady")) rule->fail("there is nothing to watch. Give `steady`, `below` or `above`.");
     if (!timing.average_from) rule->fail("this watches a mean, so it needs `time.average_from`. Add that.");
     result.outputs.stop_when = {rule->at("steady").text(), rule->at("tolerance").number()};
   }
@@ -112,6 +116,7 @@ void read_sections(const Entry& root, Case& result) {
                             read_level_of_detail(section, setup.domain);
                           });
   check_names(root);
+  read_controls(root.at("controls"), result);
   if (root.find("heat"))
     read("heat", [&](const Entry& section) { read_heat(section, root.at("fluid"), setup); });
   read_scalars(root.at("scalars"), setup);
@@ -169,6 +174,7 @@ Case read_amended_case(const std::filesystem::path& file, const std::vector<std:
         {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
   }
   amend(result.document);
+  context.controls = result.setup.control_outputs = declare_controls(result.document);
   root.inspect();
   read_sections(root, result);
   context.mistakes.raise();

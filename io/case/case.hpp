@@ -1,6 +1,8 @@
 // A case file, read and checked.
 #pragma once
 
+#include <variant>
+
 #include "io/case/document.hpp"
 #include "io/text/text_table.hpp"
 #include "solver/setup/setup.hpp"
@@ -63,6 +65,32 @@ struct StopWhen {
   double tolerance;
 };
 
+struct Threshold {
+  std::string column;
+  double value;
+  bool is_upper;
+
+  bool is_passed_by(double reading) const { return is_upper ? reading > value : reading < value; }
+};
+
+struct Thermostat {
+  Threshold on, off;
+};
+
+struct PiControl {
+  double target;
+  /// The output for each unit by which the sensor is above the target.
+  double gain;
+  double integral_time;
+};
+
+struct Controller {
+  std::string name;
+  /// A column of the history.
+  std::string sensor;
+  std::variant<Thermostat, PiControl> law;
+};
+
 enum class SnapshotFormat : std::uint8_t { hdf5, vtk };
 
 struct SnapshotOutput {
@@ -92,6 +120,9 @@ struct Outputs {
   std::optional<Interval> surfaces;
   CheckpointOutput checkpoints;
   std::optional<StopWhen> stop_when;
+  /// The run finishes at the first of these.
+  std::vector<Threshold> thresholds;
+  std::vector<Controller> controllers;
   std::optional<Comfort> comfort;
 };
 

@@ -17,6 +17,8 @@ struct CaseContext {
   Mistakes mistakes;
   /// By their YAML, which is slow to parse for each of many parts.
   std::map<std::string, Node> defaults;
+  /// Null if there are none.
+  std::shared_ptr<const ControlOutputs> controls;
 };
 
 /// A place in a case, to be read by its rule. Whatever does not fit throws an InputError with file, line, key
@@ -62,6 +64,8 @@ class Entry {
   std::optional<Index> steps() const;
   /// In SI units.
   double number() const { return profile().constant; }
+  /// Of one whose rule leaves its dimension open.
+  double number_of(Dimension dimension) const;
   Profile profile() const;
   /// At time 0.
   Vec3 vector() const;

@@ -1,4 +1,6 @@
 // The values that an entry may hold.
+#include <regex>
+
 #include <fmt/format.h>
 
 #include "io/case/entry.hpp"
@@ -9,20 +11,65 @@
 namespace lbm {
 namespace {
 
-Profile profile_of(const Formula& formula, const Unit& unit, bool time_runs) {
+/// A formula, in which the names of controls may stand.
+class ControlledFormula {
+ public:
+  ControlledFormula(std::string text, std::shared_ptr<const ControlOutputs> controls)
+      : controls_(std::move(controls)), formula_(with_values(std::move(text))) {}
+
+  const Formula& formula() const { return formula_; }
+  bool varies_in_time() const { return formula_.varies_in_time() || !used_.empty(); }
+
+  std::vector<double> at(std::span<const Vec3> points, double time) const {
+    return formula_.at(points, time, values_at(time));
+  }
+
+  std::vector<double> at_times(std::span<const double> times) const {
+    if (used_.empty()) return formula_.at_times(times);
+    std::vector<double> values;
+    for (const double time : times) values.push_back(formula_.of_values(values_at(time), time));
+    return values;
+  }
+
+ private:
+  Formula with_values(std::string text) {
+    for (int control = 0; controls_ && control < std::ssize(controls_->names()); ++control) {
+      const std::string& name = controls_->names()[control];
+      if (text.find(name) == std::string::npos) continue;
+      const std::regex word("\\b" + name + R"(\b(?!\s*\())");
+      if (!std::regex_search(text, word)) continue;
+      text = std::regex_replace(text, word, Formula::name_of_value(static_cast<int>(used_.size())));
+      used_.push_back(control);
+    }
+    return Formula(std::move(text), static_cast<int>(used_.size()));
+  }
+
+  std::vector<double> values_at(double time) const {
+    std::vector<double> values;
+    for (const int control : used_) values.push_back(controls_->at(control, time));
+    return values;
+  }
+
+  std::shared_ptr<const ControlOutputs> controls_;
+  std::vector<int> used_;
+  Formula formula_;
+};
+
+Profile profile_of(const ControlledFormula& given, const Unit& unit, bool time_runs) {
   const auto in_si = [unit](std::vector<double> values) {
     for (double& value : values) value = unit.factor * value + unit.offset;
     return values;
   };
-  const bool varies_in_time = formula.varies_in_time() && time_runs;
+  const Formula& formula = given.formula();
+  const bool varies_in_time = given.varies_in_time() && time_runs;
   if (formula.varies_in_space() && varies_in_time)
     return {.of_space_and_time = [=](std::span<const Vec3> points,
-                                     double t) { return in_si(formula.at(points, t)); },
+                                     double t) { return in_si(given.at(points, t)); },
             .marks = formula.numbers()};
   if (formula.varies_in_space())
     return {.of_space = [=](std::span<const Vec3> points) { return in_si(formula.at(points, 0)); }};
   if (varies_in_time)
-    return {.of_time = [=](std::span<const double> times) { return in_si(formula.at_times(times)); },
+    return {.of_time = [=](std::span<const double> times) { return in_si(given.at_times(times)); },
             .marks = formula.numbers()};
   return {.constant = in_si(formula.at(std::vector<Vec3>(1), 0)).front()};
 }
@@ -49,6 +96,10 @@ std::optional<Index> Entry::steps() const {
   Node count = *node_;
   count.text.erase(count.text.rfind("step"));
   return Entry(count, Rule::count(1, most_steps), *context_, path_).integer();
+}
+
+double Entry::number_of(Dimension dimension) const {
+  return Entry(*node_, Rule::quantity(dimension), *context_, path_).number();
 }
 
 void Entry::check_range(double value) const {
@@ -79,8 +130,8 @@ Profile Entry::profile() const {
     fail(error.what());
   }
   try {
-    result =
-        profile_of(Formula(quantity.value), quantity.unit, rule_->varies != Rule::Varies::in_space_at_start);
+    const bool time_runs = rule_->varies != Rule::Varies::in_space_at_start;
+    result = profile_of({quantity.value, time_runs ? context_->controls : nullptr}, quantity.unit, time_runs);
   } catch (const InputError& error) {
     fail(fmt::format("cannot read '{}': {}. Give {}.", written, error.what(), describe(dimension)));
   }

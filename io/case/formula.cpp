@@ -101,9 +101,11 @@ std::vector<double> Formula::numbers() const {
   return found;
 }
 
-std::vector<double> Formula::at(std::span<const Vec3> points, double time) const {
+std::vector<double> Formula::at(std::span<const Vec3> points, double time,
+                                std::span<const double> named) const {
   if (constant_) return std::vector(points.size(), *constant_);
-  Evaluator& evaluator = evaluator_of(text_);
+  Evaluator& evaluator = evaluator_of(text_, static_cast<int>(named.size()));
+  std::ranges::copy(named, evaluator.values.begin());
   evaluator.time = time;
   std::vector<double> values;
   values.reserve(points.size());

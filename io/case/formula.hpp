@@ -24,7 +24,7 @@ class Formula {
   std::vector<double> numbers() const;
 
   /// Any number of threads may call this at once.
-  std::vector<double> at(std::span<const Vec3> points, double time) const;
+  std::vector<double> at(std::span<const Vec3> points, double time, std::span<const double> named = {}) const;
   std::vector<double> at_times(std::span<const double> times) const;
   double of_values(std::span<const double> values, double time) const;
 

@@ -281,8 +281,27 @@ Rule heat() {
 }
 
 Rule scalar() {
-  return Rule::map({not_negative(D::viscosity).as("diffusivity", "By default the viscosity"),
-                    flag().as("age_of_air", "Counts the seconds since the air entered")});
+  return Rule::map(
+      {not_negative(D::viscosity).as("diffusivity", "By default the viscosity, or a particle's Brownian one"),
+       value(D::length)
+           .between(1e-9, 5e-4)
+           .as("diameter", "Of a particle, which settles and sticks to walls"),
+       positive(D::density).as("density", "Of that particle").by_default("1000"),
+       positive(D::time).as("half_life", "In which half of it decays"),
+       flag().as("age_of_air", "Counts the seconds since the air entered")});
+}
+
+Rule control() {
+  return Rule::map({
+      text().as("sensor", "A column of the history").required(),
+      text().as("on_above", "A thermostat that cools: it gives 1 from here on").alternative(),
+      text().as("off_below", "And 0 from here on"),
+      text().as("on_below", "A thermostat that heats: it gives 1 from here on").alternative(),
+      text().as("off_above", "And 0 from here on"),
+      text().as("target", "A PI controller, from 0 to 1: where it holds the sensor").alternative(),
+      value(D::none).as("gain", "Its output for each unit above the target; below zero for a heater"),
+      positive(D::time).as("integral_time", "In which it adds that output again; by default never"),
+  });
 }
 
 Rule comfort() {
@@ -315,9 +334,12 @@ Rule time() {
           .as("ramp", "Inlets, fans and walls rise over this time")
           .by_default("auto"),
       not_negative(D::time).as("average_from", "Switches the means on"),
-      Rule::map({text().as("steady", "A column of the history").required(),
-                 positive(D::none).as("tolerance", "Its error over its mean").by_default("0.01")})
-          .as("stop_when", "Finishes once a mean is known well enough"),
+      Rule::map(
+          {text().as("steady", "A column of the history whose mean is to be known"),
+           positive(D::none).as("tolerance", "Its error over its mean").by_default("0.01"),
+           Rule::names(text()).as("below", "For columns of the history, the value under which the run ends"),
+           Rule::names(text()).as("above", "For columns of the history, the value over which the run ends")})
+          .as("stop_when", "Finishes at the first of these"),
   });
 }
 
@@ -398,6 +420,7 @@ Rule whole_case() {
           .as("turbulence", "What the grid does not resolve"),
       heat().as("heat", "Switches the temperature on"),
       named(scalar()).as("scalars", "What the air carries, by name"),
+      named(control()).as("controls", "Thermostats and PI controllers, by name, for any formula in t"),
       comfort().as("comfort", "Adds draught rate, PMV and PPD to the means"),
       named(zone()).as("zones", "Shapes, by name, and what happens to the air in them"),
       initial().as("initial", "The air at time 0"),

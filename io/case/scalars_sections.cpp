@@ -1,10 +1,12 @@
 // The sections `heat`, `scalars` and `comfort`, and the keys that give their values elsewhere.
 #include <algorithm>
+#include <numbers>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "io/case/sections.hpp"
+#include "solver/setup/particles.hpp"
 
 namespace lbm {
 namespace {
@@ -63,8 +65,19 @@ void read_scalars(const Entry& section, Setup& setup) {
   section.for_each_member([&](const Entry& entry) {
     Scalar& scalar = setup.scalars.emplace_back(Scalar{entry.key(), setup.fluid.kinematic_viscosity});
     check_scalar_name(entry);
+    if (const auto diameter = entry.find("diameter")) {
+      scalar.particle = {diameter->number(), entry.at("density").number()};
+      scalar.diffusivity = brownian_diffusivity(*scalar.particle, setup.fluid,
+                                                setup.heat ? setup.scalars.front().ambient : 20);
+    } else if (const auto density = entry.find("density")) {
+      density->fail("only a particle has a density. Add its `diameter`, or remove this key.");
+    }
+    if (const auto half_life = entry.find("half_life"))
+      scalar.decay_rate = std::numbers::ln2 / half_life->number();
     if (const auto diffusivity = entry.find("diffusivity")) scalar.diffusivity = diffusivity->number();
     scalar.is_age = entry.at("age_of_air").flag();
+    if (scalar.is_age && (scalar.particle || scalar.decay_rate > 0))
+      entry.fail("the age of air neither settles nor decays. Give the other keys a scalar of their own.");
   });
 }
 

@@ -11,6 +11,10 @@ void read_geometry(const Entry& section, Case& result);
 void read_boundaries(const Entry& section, const Options& parts, Case& result);
 void read_heat(const Entry& section, const Entry& fluid, Setup& setup);
 void read_scalars(const Entry& section, Setup& setup);
+/// From their names alone, which all formulas need before anything is read. Null if there are none.
+std::shared_ptr<ControlOutputs> declare_controls(const Node& document);
+void read_controls(const Entry& section, Case& result);
+std::vector<Threshold> read_thresholds(const Entry& stop_when);
 void read_zones(const Entry& section, Case& result);
 void read_rotor(const Entry& entry, const Part& shape, Zone& zone);
 /// The first sets the domain's level of detail, before any shape is read. The second needs all that may be

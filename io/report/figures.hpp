@@ -5,6 +5,7 @@
 
 #include "io/report/cuts_file.hpp"
 #include "io/report/private_names.hpp"
+#include "io/text/column_name.hpp"
 #include "io/text/json.hpp"
 
 namespace lbm {
@@ -17,23 +18,9 @@ inline constexpr std::size_t most_reported_lines = 1000;
 std::string case_table(const Node& root, const PrivateNames& private_names);
 std::string cut_figures(const std::vector<CutPicture>& cuts);
 std::string history_figures(const std::filesystem::path& file, const Json& summary);
+std::string spectrum_figures(const std::filesystem::path& file, const Json& summary);
 /// Means with their errors, or else final values.
 std::string key_figures(const Json& summary);
 std::string balance_table(const Json& summary);
-
-/// A column of the results, such as `car.force_x`, taken apart.
-struct ColumnName {
-  explicit ColumnName(const std::string& column);
-
-  std::string owner;
-  /// Without the axis of a component, and `mean_` before it.
-  std::string quantity;
-  bool is_component = false;
-
-  /// Empty for a plain number, and for a scalar, whose unit is the user's.
-  std::string unit() const;
-  /// "force (N)"
-  std::string label() const;
-};
 
 }  // namespace lbm

@@ -4,7 +4,6 @@
 #include "io/files/input_file.hpp"
 #include "io/report/figures.hpp"
 #include "io/results/table.hpp"
-#include "io/text/scanner.hpp"
 
 namespace lbm {
 namespace {
@@ -15,32 +14,11 @@ constexpr std::array<Colour, 6> line_colours{
 constexpr std::size_t most_plotted_rows = 1500;
 constexpr std::size_t most_charts = 40;
 
-struct Series {
-  std::string name;
-  std::vector<double> values;
-};
-
 /// The first is the time. Of a long history it takes every n-th row.
 std::vector<Series> read_history(const std::filesystem::path& file) {
   std::ifstream counted = open_input(file);
-  const auto stride = std::count(std::istreambuf_iterator(counted), {}, '\n') / most_plotted_rows + 1;
-  std::ifstream stream = open_input(file);
-  std::string line;
-  std::getline(stream, line);
-  std::vector<Series> all;
-  for (const Column& column : columns_of_header(std::string(trimmed(line)))) {
-    if (all.size() < most_reported_columns) all.push_back({column.name});
-  }
-  for (std::size_t row = 0; std::getline(stream, line); ++row) {
-    if (row % stride != 0) continue;
-    std::string_view rest = trimmed(line);
-    for (Series& series : all) {
-      const std::string_view field = rest.substr(0, rest.find(','));
-      series.values.push_back(to_number(field).value_or(NAN));
-      rest.remove_prefix(std::min(rest.size(), field.size() + 1));
-    }
-  }
-  return all;
+  return read_series(file, most_reported_columns,
+                     std::count(std::istreambuf_iterator(counted), {}, '\n') / most_plotted_rows + 1);
 }
 
 /// Columns share a chart if this is the same.

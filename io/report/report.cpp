@@ -8,6 +8,7 @@
 #include "io/files/input_file.hpp"
 #include "io/report/figures.hpp"
 #include "io/results/history_file.hpp"
+#include "io/results/spectra.hpp"
 #include "io/results/summary.hpp"
 #include "io/text/checksum.hpp"
 #include "solver/base/text.hpp"
@@ -142,6 +143,7 @@ std::string body_of(const std::filesystem::path& folder, const Json& summary) {
          section_of("Key figures", key_figures(summary)) +
          section_of("Cuts", cut_figures(read_cuts(folder / cuts_file))) +
          section_of("History", history_figures(folder / HistoryFile::name, summary)) +
+         section_of("Spectra", spectrum_figures(folder / spectra_file, summary)) +
          section_of("Balances", balance_table(summary));
 }
 

@@ -101,9 +101,11 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"final", by_name(record.final)},
       {"mean", by_name(record.mean)},
       {"mean_error", by_name(record.mean_error)},
+      {"main_frequency", by_name(record.main_frequencies)},
       {"balances", balances},
       {"y_plus", by_name(record.y_plus)},
   });
+  if (!record.stopped_by.empty()) summary["stopped_by"] = record.stopped_by;
   if (!record.error.empty()) summary["error"] = record.error;
   return json_text(summary);
 }
@@ -112,7 +114,7 @@ std::optional<EarlierSummary> read_summary(const std::filesystem::path& folder) 
   try {
     const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file));
     return EarlierSummary{summary.at("status"), summary.at("steps"), summary.at("time_step"),
-                          summary.at("steady")};
+                          summary.at("steady") == true || summary.contains("stopped_by")};
   } catch (const Json::exception&) {
     return std::nullopt;
   }

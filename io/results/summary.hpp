@@ -34,8 +34,10 @@ struct RunRecord {
   std::vector<Balance> balances;
   /// By surface.
   Row y_plus;
-  /// Whether `stop_when` ended it.
+  Row main_frequencies;
+  /// Whether `stop_when` ended it: as steady, or at the threshold of a column.
   bool is_steady = false;
+  std::string stopped_by;
 };
 
 /// The keys of a summary that need no grid.
@@ -52,7 +54,8 @@ struct EarlierSummary {
   std::string status;
   Index steps;
   double time_step;
-  bool is_steady;
+  /// Whether `stop_when` ended it.
+  bool has_met_rule;
 };
 
 /// Nothing if the results folder has none that can be read.

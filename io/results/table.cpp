@@ -1,10 +1,12 @@
 #include "io/results/table.hpp"
 
+#include <cmath>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/files/input_file.hpp"
 #include "io/text/encoding.hpp"
 #include "io/text/scanner.hpp"
 
@@ -52,6 +54,39 @@ std::string csv_line(const Row& row, const std::vector<std::string>& texts) {
   for (const Column& column : row)
     fields.push_back(column.value ? fmt::format("{:.13g}", *column.value + 0.0) : "");
   return line_of(std::move(fields), texts);
+}
+
+std::vector<Series> read_series(const std::filesystem::path& file, std::size_t most_columns,
+                                std::size_t stride) {
+  std::ifstream stream = open_input(file);
+  std::string line;
+  std::getline(stream, line);
+  std::vector<Series> all;
+  for (const Column& column : columns_of_header(std::string(trimmed(line)))) {
+    if (all.size() < most_columns) all.push_back({column.name});
+  }
+  for (std::size_t row = 0; std::getline(stream, line); ++row) {
+    if (row % stride != 0) continue;
+    std::string_view rest = trimmed(line);
+    for (Series& series : all) {
+      const std::string_view field = rest.substr(0, rest.find(','));
+      series.values.push_back(to_number(field).value_or(NAN));
+      rest.remove_prefix(std::min(rest.size(), field.size() + 1));
+    }
+  }
+  return all;
+}
+
+std::string csv_text(const std::vector<Series>& table) {
+  Row row;
+  for (const Series& series : table) row.push_back({series.name});
+  std::string text = csv_header(row);
+  for (std::size_t line = 0; line < table.front().values.size(); ++line) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      row[column].value = table[column].values[line];
+    text += csv_line(row);
+  }
+  return text;
 }
 
 }  // namespace lbm

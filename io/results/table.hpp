@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,5 +23,16 @@ std::string csv_header(const Row& row, const std::vector<std::string>& texts = {
 std::string csv_line(const Row& row, const std::vector<std::string>& texts = {});
 /// Undoes csv_header, for a header with no further texts.
 Row columns_of_header(const std::string& line);
+
+/// A whole column, with NaN in its empty fields.
+struct Series {
+  std::string name;
+  std::vector<double> values;
+};
+
+/// The first columns of a file of such lines, from every n-th row.
+std::vector<Series> read_series(const std::filesystem::path& file, std::size_t most_columns,
+                                std::size_t stride = 1);
+std::string csv_text(const std::vector<Series>& table);
 
 }  // namespace lbm

@@ -151,10 +151,9 @@ std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension) {
   return std::nullopt;
 }
 
-bool is_unit(std::string_view symbol) {
-  const std::string plain = plain_symbol(std::string(symbol));
-  return std::any_of(known_units.begin(), known_units.end(),
-                     [&](const Unit& unit) { return unit.symbol == plain; });
+std::optional<Unit> find_unit(std::string_view symbol) {
+  const auto* const unit = std::ranges::find(known_units, plain_symbol(std::string(symbol)), &Unit::symbol);
+  return unit == known_units.end() ? std::nullopt : std::optional(*unit);
 }
 
 bool needs_unit(Dimension dimension) {

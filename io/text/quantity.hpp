@@ -54,7 +54,8 @@ Quantity split_unit(std::string_view text, Dimension dimension);
 
 std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension);
 /// Of any dimension.
-bool is_unit(std::string_view symbol);
+std::optional<Unit> find_unit(std::string_view symbol);
+inline bool is_unit(std::string_view symbol) { return find_unit(symbol).has_value(); }
 
 /// Whether a bare number would be ambiguous.
 bool needs_unit(Dimension dimension);

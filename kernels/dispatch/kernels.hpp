@@ -88,16 +88,18 @@ struct KernelTable {
   }
 };
 
-using Kernels = KernelTable<
-    Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks, MeasureWalls,
-    MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords, ReadPopulations,
-    WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average, MoveWords, EvaluateMedium,
-    Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum, ComputeFaceFluxes, AddBoundaryFluxes,
-    Advect, ApplyScalarSources, ApplyChange, UpdateBudgets, ApplyBuoyancy, AverageScalars, ReadValues,
-    InterpolateValues, MeasureValues, ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades,
-    SampleForSlopes, MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim,
-    MeasureInterface, MeasureClosedPorts, CopySlots, OfferScalars, CrossWithMass, CrossWithScalar,
-    RegisterFluxes, EmptyRegister, TurnFrame, ApplyFrameForces, CopyDonors, FillReceivers<RestingDonors>,
-    FillReceivers<TurningDonors>, MeasureSeam, MeasureBeyondSeam, RefundScalar, BookSeam>;
+using Kernels =
+    KernelTable<Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks,
+                MeasureWalls, MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords,
+                ReadPopulations, WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average,
+                MoveWords, EvaluateMedium, Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum,
+                ComputeFaceFluxes, AddBoundaryFluxes, Advect, Settle, MeasureDecay, ApplyScalarSources,
+                ApplyChange, UpdateBudgets, ApplyBuoyancy, AverageScalars, ReadValues, InterpolateValues,
+                MeasureValues, ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades,
+                SampleForSlopes, MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels,
+                CorrectRim, MeasureInterface, MeasureClosedPorts, CopySlots, OfferScalars, CrossWithMass,
+                CrossWithScalar, RegisterFluxes, EmptyRegister, TurnFrame, ApplyFrameForces, CopyDonors,
+                FillReceivers<RestingDonors>, FillReceivers<TurningDonors>, MeasureSeam, MeasureBeyondSeam,
+                RefundScalar, BookSeam>;
 
 }  // namespace lbm

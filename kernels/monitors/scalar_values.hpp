@@ -120,4 +120,23 @@ struct MeasureValues : SummingTask {
   }
 };
 
+/// Sums what the coming ApplyChange will let decay.
+struct MeasureDecay : SummingTask {
+  static constexpr bool reads_flow = false;
+
+  const float *values, *mass_excess;
+  /// The share that decays, over the scalar's scale.
+  double share;
+  ExactSum* sum;
+
+  template <class Machine>
+  LBM_INLINE void run(Index item, typename Machine::Tally& tally) const {
+    ExactSum gain;
+    for_own_cells<Machine>(item, [&](Index at) {
+      if (!field.mask.is_solid(at)) gain.add(-share * values[at] * (1 + mass_excess[at]));
+    });
+    tally.add(*sum, gain);
+  }
+};
+
 }  // namespace lbm

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "kernels/boundaries/outlets.hpp"
-#include "kernels/scalars/face_fluxes.hpp"
 #include "kernels/scalars/face_rules.hpp"
+#include "kernels/scalars/particles.hpp"
 
 namespace lbm {
 
@@ -118,13 +118,14 @@ struct CrossWithMass : FaceTask {
   }
 };
 
-/// On the fine level: adds to a scalar's change what that mass and diffusion bring.
+/// On the fine level: adds to a scalar's change what that mass, diffusion and drift bring.
 struct CrossWithScalar : FaceTask {
   static constexpr bool reads_flow = false;
 
   int scalar;
   /// The molecular diffusivity times the steps.
   float conductance;
+  Drift drift;
 
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
@@ -137,8 +138,10 @@ struct CrossWithScalar : FaceTask {
     for (Index n = starts[item]; n < starts[item + 1]; ++n) {
       const float* const coarse = offered_at(faces[n]);
       float* const record = crossed_at(faces[n]);
+      const float fall = drift.out_of(faces[n].face);
       const float through =
-          gain_through_face(-record[mass], diffusion, coarse[first_value + scalar] - own, 0.0F, 0.0F);
+          gain_through_face(-record[mass], diffusion, coarse[first_value + scalar] - own, 0.0F, 0.0F) -
+          fall * (fall > 0 ? own : coarse[first_value + scalar]);
       record[first_amount + scalar] = record[mass] * own + through;
       gain += through;
     }

@@ -60,8 +60,8 @@ struct ApplyChange : RowTask {
   static constexpr bool reads_flow = false;
 
   int scalar;
-  /// On top of the change, in every cell.
-  float growth;
+  /// On top of the change, in every cell: an amount, and the share of its value that it loses.
+  float growth, decay;
 
   template <class Machine>
   LBM_INLINE void run(Index item, typename Machine::Tally& /*tally*/) const {
@@ -72,7 +72,8 @@ struct ApplyChange : RowTask {
     const float* const changes = scalars.array(ScalarField::change) + stretch.row;
     for_share<Machine, T>(item, stretch, [&](int x) {
       const T old = read_floats<T>(values, x);
-      const T due = (read_floats<T>(changes, x) + T(growth)) + read_floats<T>(remainders, x);
+      const T due =
+          (read_floats<T>(changes, x) + fma(T(-decay), old, T(growth))) + read_floats<T>(remainders, x);
       const T value = old + due;
       write(value, values, x);
       write(due - (value - old), remainders, x);

@@ -16,13 +16,15 @@ enum class SiteKind : std::uint8_t {
   filter_face,
   /// A cell of a zone.
   volume,
+  /// A face that slips, on which particles land.
+  slip_face,
   /// A link along an axis to a wall.
   wall
 };
 
 struct ConditionSite {
   SiteKind kind;
-  /// Of a gate.
+  /// Of a gate or a wall.
   std::uint8_t face;
   /// Whether a port has a set pressure.
   bool is_vent;
@@ -62,7 +64,9 @@ struct LatticeScalarRule {
     /// A wall at the given temperature.
     wall_function,
     /// Conducts to the given temperature.
-    robin
+    robin,
+    /// Particles stick to it.
+    deposit
   };
 
   Kind kind = Kind::none;

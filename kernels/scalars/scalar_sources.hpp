@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/scalars/face_fluxes.hpp"
+#include "kernels/scalars/particles.hpp"
 
 namespace lbm {
 
@@ -21,6 +21,9 @@ struct ApplyScalarSources {
   /// One over the scalar's scale.
   double per_scale;
   ThermalAir air;
+  /// Of a particle.
+  Drift drift;
+  float relaxation_time;
 
   template <class Machine>
   LBM_INLINE Index items() const {
@@ -75,6 +78,7 @@ struct ApplyScalarSources {
       return rule.passing == 1 ? 0 : (rule.passing - 1) * through_gate(site.face, at);
     if (rule.kind == LatticeScalarRule::Kind::none) return 0;
     const float exposure = static_cast<float>(steps) * site.weight;
+    if (rule.kind == LatticeScalarRule::Kind::deposit) return -deposited(site, at, value, mass, exposure);
     const auto stretch = static_cast<float>(clock->stretch);
     if (rule.kind == LatticeScalarRule::Kind::source) return stretch * exposure * given(site);
     const float difference = given(site) - value;
@@ -86,7 +90,18 @@ struct ApplyScalarSources {
     return difference * conductance * mass / (mass + conductance);
   }
 
-  /// What Advect has let in, by flow and by diffusion. Cells at a gate are flat.
+  /// What falls onto the wall is what Settle would have moved on, so a uniform cloud stays so over any floor.
+  LBM_INLINE float deposited(const ConditionSite& site, Index at, float value, float mass,
+                             float exposure) const {
+    const float landed = drift.onto_wall(site.face, site.normal) * scalars.array(scalars.value(scalar))[at];
+    if (site.kind == SiteKind::slip_face) return landed;
+    const float friction = site.film.law.friction(stream_at(site).along, air.viscosity);
+    const float conductance = exposure * greater(air.diffusivity / site.film.distance,
+                                                 deposition_speed(air, relaxation_time, friction));
+    return landed + (mass * value - landed) * conductance / (mass + conductance);
+  }
+
+  /// What Advect and Settle have let in, by flow and by diffusion. Cells at a gate are flat.
   LBM_INLINE float through_gate(int face, Index at) const {
     const int axis = face_axis(face);
     const CellMap& cells = scalars.cells;
@@ -97,7 +112,8 @@ struct ApplyScalarSources {
     const float inflow = face_sign(face) < 0 ? fluxes[other] : -fluxes[at];
     const float conductance =
         face_conductance(static_cast<float>(steps) * air.diffusivity, eddy[at], eddy[other]);
-    return fma(greater(inflow, 0.0F), values[other], conductance * greater(values[other] - values[at], 0.0F));
+    return fma(greater(inflow, 0.0F) + greater(-drift.out_of(face), 0.0F), values[other],
+               conductance * greater(values[other] - values[at], 0.0F));
   }
 
   LBM_INLINE FilmStream stream_at(const ConditionSite& wall) const {

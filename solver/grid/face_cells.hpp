@@ -19,4 +19,10 @@ void for_cells_at_face(const Block& block, int face, const Visit& visit) {
   for (Index i = 0; i < layer.count(); ++i) visit(layer.cell(i));
 }
 
+/// Of a cell, for a direction along an axis.
+inline std::uint8_t face_towards(int direction) {
+  const int axis = dominant_axis(link_vector(direction));
+  return static_cast<std::uint8_t>(face_of(axis, component(direction, axis)));
+}
+
 }  // namespace lbm

@@ -22,7 +22,7 @@ double mean_of(const Simulation& simulation, int scalar, const Transport::Totals
   return simulation.setup().scalars[scalar].ambient + totals.value / simulation.air_cells();
 }
 
-/// A turning grid's conditions are all walls, each a piece of one of the resting grid's.
+/// A turning grid's conditions are decay and walls, each a piece of one of the resting grid's.
 void add_turning_walls(const Simulation& simulation, const TurningGrid& grid,
                        std::vector<ScalarBudget>& budgets) {
   const auto surface_of = [](const Simulation& owner, const ScalarCondition& wall) {
@@ -32,7 +32,8 @@ void add_turning_walls(const Simulation& simulation, const TurningGrid& grid,
   const std::vector<ScalarBudget> own = read_budgets(grid.simulation());
   for (std::size_t n = 0; const ScalarCondition& wall : grid.simulation().conditions()) {
     const auto same = std::ranges::find_if(resting, [&](const ScalarCondition& other) {
-      return other.boundary == grid.resting_boundary(wall.boundary) &&
+      return other.zone < 0 &&
+             other.boundary == (wall.boundary < 0 ? -1 : grid.resting_boundary(wall.boundary)) &&
              surface_of(simulation, other) == surface_of(grid.simulation(), wall);
     });
     for (std::size_t scalar = 0; scalar < own.size(); ++scalar) {

@@ -48,6 +48,7 @@ void turn_to_stored_offsets(const Voxels& voxels, LevelLists& lists) {
 }  // namespace
 
 Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move(setup)), device_(device) {
+  if (setup_.control_outputs) setup_.control_outputs->rehearse();
   if (!setup_.turning_frame) check_turning_parts(setup_);
   const auto geometry = std::make_shared<const Geometry>(setup_);
   place_levels(setup_, *geometry, device, ranks);

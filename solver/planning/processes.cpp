@@ -29,6 +29,9 @@ Processes make_processes(const Setup& setup, const LevelLists& lists, const Leve
     processes.push_back(std::make_unique<ZoneForces>(level, lists.zones, drive ? drive->rotors() : Rotors{}));
   if (drive) processes.push_back(std::move(drive));
   if (lists.frame) processes.push_back(std::make_unique<FrameMotion>(level, *lists.frame));
+  if (lists.frame && !setup.scalars.empty())
+    find_process<Transport>(processes)->turn_with(
+        &find_process<FrameMotion>(processes)->on_device()->pose.turn);
   if (setup.time.average_from) processes.push_back(std::make_unique<FlowMeans>(level, setup.domain.frame));
   return processes;
 }

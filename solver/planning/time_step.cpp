@@ -6,6 +6,7 @@
 #include "solver/base/text.hpp"
 #include "solver/geometry/swept_body.hpp"
 #include "solver/planning/flow_diagnostics.hpp"
+#include "solver/setup/particles.hpp"
 
 namespace lbm {
 namespace {
@@ -62,6 +63,7 @@ std::vector<Limit> limits_of(const Setup& setup, const Magnitudes& scales) {
        fmt::format("the viscosity of {:.4g} m2/s", setup.fluid.kinematic_viscosity), "in lattice units"},
   };
   for (const Scalar& scalar : setup.scalars) {
+    limits.push_back(speed({length(settling_velocity(setup, scalar)), "the settling of " + scalar.name}));
     limits.push_back({scalar.diffusivity / diffusion_area(setup), 1, diffusivity_bands,
                       fmt::format("the diffusivity of {}, {:.4g} m2/s,", scalar.name, scalar.diffusivity),
                       "in lattice units"});
@@ -129,7 +131,8 @@ int choose_transport_steps(const Setup& setup, const FlowScales& scales, double 
   const double dx = setup.domain.cell_size;
   bool is_slow = setup.has_free_step() || scales.fastest() * step / dx <= 0.1001;
   for (const Scalar& scalar : setup.scalars)
-    is_slow = is_slow && usual * scalar.diffusivity * step / diffusion_area(setup) <= diffusivity_bands.aim;
+    is_slow = is_slow && length(settling_velocity(setup, scalar)) * step / dx <= 0.1001 &&
+              usual * scalar.diffusivity * step / diffusion_area(setup) <= diffusivity_bands.aim;
   return is_slow ? usual : 1;
 }
 

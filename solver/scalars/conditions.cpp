@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/base/cell_lists.hpp"
+#include "solver/grid/face_cells.hpp"
 #include "solver/ranks/exact_total.hpp"
 
 namespace lbm {
@@ -17,11 +18,18 @@ class ConditionFinder {
         condition_of_patch_(voxels.patches().count(), -1) {
     const Patches& patches = voxels.patches();
     std::vector<ScalarCondition>& all = conditions_.all;
+    const bool has_particles =
+        std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.particle.has_value(); });
+    for (int surface = 0; has_particles && surface < setup.surface_count(); ++surface)
+      all.push_back({.name = setup.surface_name(surface), .patch = surface});
+    if (std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.decay_rate > 0; }))
+      all.push_back({"decay in the air"});
     for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
       const BoundaryCondition& boundary = setup.boundaries[index];
       if (passes_air(boundary)) all.push_back({boundary.name, index});
       for (const int patch : patches.of_boundary(index)) {
-        if (boundary.heat) all.push_back({boundary.name, index, patch});
+        if (boundary.heat || (has_particles && !passes_air(boundary)))
+          all.push_back({boundary.name, index, patch});
       }
     }
     for (int index = 0; index < std::ssize(setup.zones); ++index) {
@@ -67,6 +75,21 @@ class ConditionFinder {
            .port_cell = static_cast<int>(conditions_.port_cells.size())});
     }
     if (!ports.empty()) conditions_.port_cells.push_back(entry);
+  }
+
+  void add_slip_faces() {
+    const Patches& patches = voxels_.patches();
+    for (std::uint8_t face = 0; face < face_count; ++face) {
+      if (block_.whole.sides[face] != Side::mirror || condition_of_patch_[face] < 0) continue;
+      for_cells_at_face(block_, face, [&](const Cell& cell) {
+        if (!voxels_.is_active(cell) || !voxels_.is_open(cell, outward(face))) return;
+        const Hit hit = patches.hit_at_face(block_, cell, outward(face), face);
+        add(cell, hit.point,
+            {.kind = SiteKind::slip_face,
+             .face = face,
+             .condition = condition_of_patch_[patches.patch_at(hit)]});
+      });
+    }
   }
 
   void add_zones(const std::vector<ZoneCells>& zones) {
@@ -119,6 +142,7 @@ class ConditionFinder {
     const Vec3 rising = setup_.heat ? setup_.heat->buoyancy() : Vec3{};
     add(cell, hit.point,
         {.kind = SiteKind::wall,
+         .face = face_towards(direction),
          .condition = condition,
          .weight = area,
          .film = {distance, static_cast<float>(length(rising) > 0 ? dot(hit.normal, normalized(rising)) : 0)},
@@ -128,8 +152,8 @@ class ConditionFinder {
   void set_wall_velocities() {
     std::vector<std::vector<Vec3>> velocities;
     for (const ScalarCondition& condition : conditions_.all) {
-      velocities.push_back(condition.patch < 0
-                               ? std::vector<Vec3>{}
+      velocities.push_back(condition.patch < 0 || condition.boundary < 0
+                               ? std::vector<Vec3>(condition.points.size())
                                : wall_velocities(setup_.boundaries[condition.boundary], condition.points, 0));
     }
     for (auto& [offset, site] : placed_) {
@@ -155,8 +179,9 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
   for (ScalarCondition& condition : conditions) {
     if (condition.patch < 0) continue;
     condition.area = condition.weight * setup.domain.cell_size * setup.domain.cell_size;
-    if (condition.weight > 0 && is_own(condition) &&
-        setup.boundaries[condition.boundary].heat.value_or(WallHeat{}).kind != WallHeat::Kind::temperature) {
+    const WallHeat* const heat = condition.heat(setup);
+    if (heat == nullptr) continue;
+    if (condition.weight > 0 && is_own(condition) && heat->kind != WallHeat::Kind::temperature) {
       std::vector<double> pieces;
       for (const AreaElement& element : area_elements(setup, levels, condition.patch))
         pieces.push_back(length(element.area));
@@ -166,7 +191,7 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
     areas[condition.boundary].push_back(condition.area);
   }
   for (ScalarCondition& condition : conditions) {
-    if (condition.patch < 0) continue;
+    if (condition.heat(setup) == nullptr) continue;
     const double total = exact_totals(areas[condition.boundary], {}).net;
     if (total == 0 && is_own(condition)) {
       throw SetupError(
@@ -237,6 +262,7 @@ std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const V
   for (std::size_t level = 0; level < levels.size(); ++level) {
     ConditionFinder finder(setup, levels[level]);
     for (const BoundaryCell& cell : links[level].cells) finder.add_cell(cell, links[level].links);
+    finder.add_slip_faces();
     finder.add_zones(zones[level]);
     by_level[level] = finder.finish(boundary_values);
   }

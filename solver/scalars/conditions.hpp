@@ -7,7 +7,8 @@
 
 namespace lbm {
 
-/// An inlet, an outlet or an opening; one patch of a wall that has heat; or a zone.
+/// An inlet, an outlet or an opening; one patch of a wall that has heat or collects particles; a zone; or
+/// decay.
 struct ScalarCondition {
   std::string name;
   /// Negative where it is no such thing.
@@ -20,6 +21,15 @@ struct ScalarCondition {
   double area = 0, share = 1;
   /// Of an inlet, at the start.
   double flow_rate = 0;
+
+  bool is_unnamed_wall() const { return patch >= 0 && boundary < 0; }
+  bool is_decay() const { return patch < 0 && boundary < 0 && zone < 0; }
+  /// Null unless it is a wall that has some.
+  const WallHeat* heat(const Setup& setup) const {
+    if (patch < 0 || boundary < 0) return nullptr;
+    const std::optional<WallHeat>& own = setup.boundaries[boundary].heat;
+    return own ? &*own : nullptr;
+  }
 };
 
 /// A block's own sites, on one level.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "solver/base/cell_lists.hpp"
+#include "solver/grid/face_cells.hpp"
 
 namespace lbm {
 
@@ -13,11 +14,6 @@ Index offered_bytes(int scalar_count) {
 }
 Index crossed_bytes(int scalar_count) {
   return (FaceTask::first_amount + scalar_count) * Index{sizeof(float)};
-}
-
-std::uint8_t face_along(int direction) {
-  const int axis = dominant_axis(link_vector(direction));
-  return static_cast<std::uint8_t>(face_of(axis, component(direction, axis)));
 }
 
 InterfaceFaceList::Cells grouped(std::vector<std::pair<Index, InterfaceFace>> placed) {
@@ -49,10 +45,10 @@ InterfaceFaceList list_interface_faces(const LevelPair& pair, const PortList& po
     const bool has_coarse = pair.coarse.is_own(rim);
     const bool has_fine = pair.fine.is_own(cell);
     if (!has_coarse && !has_fine) return;
-    InterfaceFace face{count++, face_along(direction), source.offset};
+    InterfaceFace face{count++, face_towards(direction), source.offset};
     face.offset[face_axis(face.face)] = 0;
     if (has_coarse) on_coarse.emplace_back(coarse.bricks.map().offset(rim - coarse.block.origin), face);
-    face.face = face_along(opposite(direction));
+    face.face = face_towards(opposite(direction));
     if (has_fine) on_fine.emplace_back(fine.bricks.map().offset(cell - fine.block.origin), face);
     if (!has_coarse) offers.push_back({coarse.block.owner_of(rim), {cell, direction}, face.number});
     if (!has_fine) fluxes.push_back({fine.block.owner_of(cell), {cell, direction}, face.number});
@@ -92,8 +88,8 @@ void InterfaceFaces::move_mass(int steps) const {
   fine_.level.launchpad.launch(CrossWithMass{task_on(fine_, fine_cells_), static_cast<float>(steps)});
 }
 
-void InterfaceFaces::move(int scalar, float conductance) const {
-  fine_.level.launchpad.launch(CrossWithScalar{task_on(fine_, fine_cells_), scalar, conductance});
+void InterfaceFaces::move(int scalar, float conductance, const Drift& drift) const {
+  fine_.level.launchpad.launch(CrossWithScalar{task_on(fine_, fine_cells_), scalar, conductance, drift});
 }
 
 void InterfaceFaces::finish() const {

@@ -45,7 +45,7 @@ class InterfaceFaces {
 
   void move_mass(int steps) const;
   /// `conductance` is the molecular diffusivity times the steps.
-  void move(int scalar, float conductance) const;
+  void move(int scalar, float conductance, const Drift& drift) const;
   void finish() const;
 
  private:

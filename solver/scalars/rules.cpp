@@ -88,9 +88,12 @@ ScalarRule rule_of(const Setup& setup, const std::vector<ScalarCondition>& condi
                    int scalar) {
   const ScalarCondition& own = conditions[condition];
   if (own.zone >= 0) return zone_rule(setup, setup.zones[own.zone], scalar);
+  if (own.is_decay()) return {};
   if (own.patch < 0) return open_face_rule(setup, conditions, own, scalar);
-  const std::optional<WallHeat>& heat = setup.boundaries[own.boundary].heat;
-  return heat && setup.is_temperature(scalar) && own.weight > 0 ? wall_rule(setup, own, *heat) : ScalarRule{};
+  if (setup.scalars[scalar].particle) return {Kind::deposit};
+  const WallHeat* const heat = own.heat(setup);
+  return heat != nullptr && setup.is_temperature(scalar) && own.weight > 0 ? wall_rule(setup, own, *heat)
+                                                                           : ScalarRule{};
 }
 
 }  // namespace lbm

@@ -60,6 +60,7 @@ Transport::Transport(const LevelParts& level, const Boundary& boundary, const Tr
       carried_(plan.scalars),
       condition_names_(plan.condition_names),
       condition_count_(static_cast<int>(condition_names_.size())),
+      decay_condition_(plan.decay_condition),
       faces_(level.device, plan.faces),
       scalars_{level.fields.cells(),
                faces_.data(),
@@ -151,19 +152,40 @@ ThermalAir Transport::air_of(int scalar) const {
   return {stretch * viscosity, stretch * diffusivity, stretch * stretch * buoyancy};
 }
 
+Drift Transport::drift_of(int scalar) const {
+  return {to_floats(steps_ * level_.schedule.stretch() * carried_[scalar].settling), turn_};
+}
+
+float Transport::book_decay(int scalar) const {
+  const TransportPlan::Carried& carried = carried_[scalar];
+  if (carried.decay_rate == 0) return 0;
+  const auto share =
+      static_cast<float>(-std::expm1(-steps_ * level_.schedule.stretch() * carried.decay_rate));
+  level_.launchpad.launch(
+      MeasureDecay{{counted_cells()},
+                   scalars_.array(scalars_.value(scalar)),
+                   scalars_.array(ScalarField::mass_excess),
+                   share / carried.scale,
+                   &sums_.data()[Index{scalar} * condition_count_ + decay_condition_].amount});
+  return share;
+}
+
 void Transport::touch(int scalar) const {
   const Index first = Index{scalar} * condition_count_;
-  level_.launchpad.launch(ApplyScalarSources{scalars_,
-                                             level_.clock,
-                                             sites(),
-                                             scalar,
-                                             rules_.data() + first,
-                                             {all_budgets_ + first, rules_.count(), level_count_},
-                                             sums_.data() + first,
-                                             level_.time_table,
-                                             steps_,
-                                             1 / carried_[scalar].scale,
-                                             air_of(scalar)});
+  level_.launchpad.launch(
+      ApplyScalarSources{scalars_,
+                         level_.clock,
+                         sites(),
+                         scalar,
+                         rules_.data() + first,
+                         {all_budgets_ + first, rules_.count(), level_count_},
+                         sums_.data() + first,
+                         level_.time_table,
+                         steps_,
+                         1 / carried_[scalar].scale,
+                         air_of(scalar),
+                         drift_of(scalar),
+                         static_cast<float>(carried_[scalar].relaxation_time / level_.schedule.stretch())});
 }
 
 void Transport::update_budgets(bool is_trial) {
@@ -202,12 +224,16 @@ void Transport::advance() {
   for (int scalar = 0; scalar < scalars_.scalar_count; ++scalar) {
     const float conductance = steps * air_of(scalar).diffusivity;
     level_.launchpad.launch(Advect{rows(), scalar, conductance});
+    if (carried_[scalar].settling != Vec3{})
+      level_.launchpad.launch(Settle{rows(), scalar, drift_of(scalar)});
     for (const auto& launch : watchers_) launch(scalar);
-    if (interface_) interface_->move(scalar, conductance);
+    if (interface_) interface_->move(scalar, conductance, drift_of(scalar));
     empty_register(scalar);
     touch(scalar);
-    level_.launchpad.launch(ApplyChange{
-        rows(), scalar, static_cast<float>(level_.schedule.stretch()) * steps * carried_[scalar].growth});
+    const float decay = book_decay(scalar);
+    level_.launchpad.launch(
+        ApplyChange{rows(), scalar,
+                    static_cast<float>(level_.schedule.stretch()) * steps * carried_[scalar].growth, decay});
   }
   if (interface_) interface_->finish();
   update_budgets(false);

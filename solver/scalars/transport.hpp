@@ -25,6 +25,9 @@ class Transport final : public Process {
   /// `launch(scalar)` will follow each Advect, before walls and zones add to the change.
   void watch(std::function<void(int)> launch) { watchers_.push_back(std::move(launch)); }
 
+  /// Of a grid that turns: see Drift.
+  void turn_with(const Triple<Triple<float>>* turn) { turn_ = turn; }
+
   /// To follow any change of the values from outside. It brings the ghosts and the buoyancy up to date.
   void spread();
   /// Takes the mass from a flow that has just been set, and measures what the conditions do to it.
@@ -70,6 +73,9 @@ class Transport final : public Process {
   void upload_scales() const;
   void find_fluxes(ComputeMomentum::Stage stage);
   ThermalAir air_of(int scalar) const;
+  Drift drift_of(int scalar) const;
+  /// Books what a scalar is about to lose, and returns that share.
+  float book_decay(int scalar) const;
   void touch(int scalar) const;
   void update_budgets(bool is_trial);
 
@@ -77,7 +83,8 @@ class Transport final : public Process {
   int steps_;
   std::vector<TransportPlan::Carried> carried_;
   std::vector<std::string> condition_names_;
-  int condition_count_;
+  int condition_count_, decay_condition_;
+  const Triple<Triple<float>>* turn_ = nullptr;
 
   Buffer<FaceGroup> faces_;
 

@@ -5,6 +5,7 @@
 #include "solver/geometry/sampling.hpp"
 #include "solver/scalars/open_faces.hpp"
 #include "solver/scalars/rules.hpp"
+#include "solver/setup/particles.hpp"
 
 namespace lbm {
 namespace {
@@ -56,8 +57,9 @@ TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int 
     for (float& speed : site.velocity) speed /= static_cast<float>(units.speed());
   }
   for (const ScalarCondition& condition : plan.conditions.all) {
+    if (condition.is_decay()) plan.decay_condition = static_cast<int>(plan.condition_names.size());
     plan.condition_names.push_back(
-        condition.name +
+        (condition.is_unnamed_wall() ? "no boundary" : condition.name) +
         (condition.patch < 0 ? "" : " at " + setup.surface_name(voxels.patches()[condition.patch].surface)));
   }
 
@@ -75,7 +77,10 @@ TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int 
          {static_cast<float>(setup.fluid.kinematic_viscosity / units.viscosity()),
           static_cast<float>(carried.diffusivity / units.viscosity()), static_cast<float>(buoyancy)},
          carried.is_age ? static_cast<float>(units.time) : 0,
-         std::ldexp(1.0, headroom + (largest > 0 ? std::ilogb(largest) : 0))});
+         std::ldexp(1.0, headroom + (largest > 0 ? std::ilogb(largest) : 0)),
+         (1 / units.speed()) * settling_velocity(setup, carried),
+         carried.decay_rate * units.time,
+         carried.particle ? relaxation_time(*carried.particle, setup.fluid) / units.time : 0});
   }
   return plan;
 }

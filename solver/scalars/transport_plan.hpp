@@ -22,6 +22,9 @@ struct TransportPlan {
     float growth;
     /// A power of two that brings its sums into the range of an ExactSum.
     double scale;
+    /// For each step of the flow, and in those steps.
+    Vec3 settling;
+    double decay_rate, relaxation_time;
   };
 
   /// Of the flow, in one of the transport.
@@ -32,6 +35,8 @@ struct TransportPlan {
   ScalarConditions conditions;
   /// They tell the conditions apart, whatever their order.
   std::vector<std::string> condition_names;
+  /// The condition that books decay, if any scalar decays.
+  int decay_condition = -1;
   /// By scalar, and then by condition.
   std::vector<LatticeScalarRule> rules;
 

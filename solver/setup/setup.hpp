@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 #include "solver/base/cell_set.hpp"
 #include "solver/base/diagnostics.hpp"
 #include "solver/base/frame.hpp"
+#include "solver/setup/control_outputs.hpp"
 #include "solver/setup/lattice.hpp"
 #include "solver/setup/rotor.hpp"
 #include "solver/surfaces/holes.hpp"
@@ -44,6 +46,10 @@ struct Heat {
   Vec3 buoyancy() const { return -expansion * gravity; }
 };
 
+struct Particle {
+  double diameter, density;
+};
+
 /// Something that the air carries.
 struct Scalar {
   std::string name;
@@ -51,6 +57,9 @@ struct Scalar {
   bool is_age = false;
   /// What the air outside has: the reference temperature, or zero.
   double ambient = 0;
+  std::optional<Particle> particle;
+  /// For each second.
+  double decay_rate = 0;
 };
 
 inline constexpr const char* temperature_name = "temperature";
@@ -342,6 +351,8 @@ struct Setup {
   /// With heat, the temperature is the first scalar.
   std::optional<Heat> heat;
   std::vector<Scalar> scalars;
+  /// Shared with the profiles that read them. Null if the case has no controls, and in a turning grid.
+  std::shared_ptr<ControlOutputs> control_outputs;
   std::vector<Refinement> refinements;
   std::optional<AutomaticRefinement> automatic_refinement;
   InitialState initial;

@@ -39,6 +39,7 @@ Simulation::Simulation(Setup wanted, Device& device, const Ranks& ranks, const H
   device_bytes_ =
       static_cast<double>(ranks.sum(static_cast<Index>(memory_need(device, storage_, setup(), load).device)));
 
+  if (setup().control_outputs) setup().control_outputs->start();
   std::vector<Setup> turning_setups;
   for (const TurningRegion& region : turning_regions()) turning_setups.push_back(setup_of(region));
   controls_ = std::make_unique<Controls>(device, storage_, level_plans(), schedule(),
@@ -158,6 +159,7 @@ StateValues Simulation::save() const {
     values[averaging_key] = {{"step", {static_cast<double>(*after)}}};
   values[ambient_key] = {{"pressure", {units().ambient_pressure}}};
   schedule().save(values);
+  if (setup().control_outputs) setup().control_outputs->save(values);
   step_control_.save(values);
   controls_->save(values);
   for (const Level& level : levels_) {
@@ -175,6 +177,7 @@ StateValues Simulation::save() const {
 }
 
 void Simulation::restore_schedule(const StateValues& values) {
+  if (setup().control_outputs) setup().control_outputs->restore(values);
   Schedule kept = schedule();
   kept.restore(values);
   follow(std::move(kept));

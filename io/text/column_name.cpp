@@ -1,6 +1,6 @@
-#include <map>
+#include "io/text/column_name.hpp"
 
-#include "io/report/figures.hpp"
+#include <map>
 
 namespace lbm {
 
@@ -27,8 +27,13 @@ std::string ColumnName::unit() const {
       {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"},
       {"age", "s"},          {"total_pressure", "Pa"},    {"thrust", "N"},
       {"torque", "N m"},     {"shaft_power", "W"}};
-  const auto found = units.find(quantity);
+  const auto found = units.find(quantity.ends_with("_cadr") ? "flow_rate" : quantity);
   return found == units.end() ? "" : found->second;
+}
+
+Dimension ColumnName::dimension() const {
+  const std::optional<Unit> known = find_unit(unit());
+  return known ? known->dimension : Dimension::none;
 }
 
 std::string ColumnName::label() const { return unit().empty() ? quantity : quantity + " (" + unit() + ")"; }
