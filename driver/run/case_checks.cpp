@@ -32,7 +32,7 @@ void check_columns(Simulation& simulation, const Outputs& outputs, bool is_stand
   }
   for (const auto& [key, name] : watched) {
     if (!is_among(name, names))
-      throw SetupError(key, fmt::format("`{}` is no column of the history that has a mean. {}", name,
+      throw SetupError(key, fmt::format("`{}` is no column of the history that can be watched. {}", name,
                                         suggest(name, names)));
   }
 }

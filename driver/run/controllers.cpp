@@ -47,7 +47,8 @@ void read_sensors(Simulation& simulation, const std::vector<Controller>& control
     kept[key] = {{"state", {state}}, {"output", {value}}};
     values.push_back(value);
   }
-  outputs.extend(now, simulation.schedule().time_step, TimeTableView::window, values);
+  static_assert(ControlOutputs::lag >= ControlOutputs::steps_per_reading + TimeTableView::window);
+  outputs.extend(now, simulation.schedule().time_step, values);
 }
 
 const Threshold* passed_threshold(const std::vector<Threshold>& thresholds, const Row& row) {

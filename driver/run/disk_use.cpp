@@ -88,7 +88,8 @@ double disk_use(const Case& definition, const Schedule& schedule, Storage storag
     const auto owners =
         static_cast<double>(1 + setup.parts.size() + setup.boundaries.size() + outputs.probes.size());
     constexpr double bytes_per_number = 16;
-    bytes += rows * owners * (5 + scalars) * bytes_per_number;
+    // The spectra have up to as many.
+    bytes += (setup.time.average_from ? 2 : 1) * rows * owners * (5 + scalars) * bytes_per_number;
   }
   return bytes;
 }

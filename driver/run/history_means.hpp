@@ -3,6 +3,7 @@
 #include "io/case/case.hpp"
 #include "io/results/table.hpp"
 #include "solver/statistics/running_mean.hpp"
+#include "solver/statistics/swing_count.hpp"
 #include "solver/stepping/simulation.hpp"
 
 namespace lbm {
@@ -25,12 +26,15 @@ class HistoryMeans {
   bool is_current() const { return last_step_ == simulation_.step(); }
   /// Null if the column has had no value.
   const RunningMean* of(const std::string& column) const;
+  /// How often a column has swung to and fro.
+  double cycles_of(const std::string& column) const;
 
  private:
   Row by_column(const Row& row, std::optional<double> (RunningMean::*value)() const) const;
 
   Simulation& simulation_;
   std::map<std::string, RunningMean> columns_;
+  std::map<std::string, SwingCount> swings_;
   Index last_step_ = -1;
 };
 

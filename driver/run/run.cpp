@@ -180,7 +180,21 @@ Row Run::write_spectra() {
   if (!from || !outputs_.history || !simulation_.ranks().is_first()) return {};
   Spectra spectra = spectra_of(
       read_series(folder_.path() / HistoryFile::name, std::numeric_limits<std::size_t>::max()), *from);
-  if (!spectra.table.empty()) folder_.publish(spectra_file, csv_text(spectra.table));
+  if (spectra.table.empty()) return {};
+  folder_.publish(spectra_file, csv_text(spectra.table));
+  // The means are sampled often enough to notice what the rows would show at a false frequency.
+  Column fastest{"", spectra.table.front().values.back()};
+  std::erase_if(spectra.main_frequencies, [&](const Column& column) {
+    const double frequency = findings_.means.cycles_of(column.name) / (simulation_.time() - *from);
+    if (frequency > fastest.value) fastest = {column.name, frequency};
+    return frequency > spectra.table.front().values.back();
+  });
+  if (!fastest.name.empty()) {
+    log_.warn(fmt::format(
+        "{} swings at about {:.2g} Hz, too fast for the history's rows, so its spectrum is false. "
+        "For a true one, set `output.history.every: {:.1g}`.",
+        fastest.name, fastest.value.value_or(0), 0.1 / fastest.value.value_or(1)));
+  }
   return std::move(spectra.main_frequencies);
 }
 

@@ -17,8 +17,16 @@ bool is_taken(const std::string& name) {
   return is_among(name, {"x", "y", "z", "t", "pi"}) || is_unit(name) || name.starts_with("value_");
 }
 
+/// For a column whose name does not tell its dimension, any unit will do.
+double read_level(const Entry& entry, const std::string& column) {
+  const Dimension known = ColumnName(column).dimension();
+  const std::string text = entry.text();
+  const std::optional<Unit> unit = find_unit(text.substr(text.rfind(' ') + 1));
+  return entry.number_of(known == Dimension::none && unit ? unit->dimension : known);
+}
+
 Threshold read_threshold(const Entry& entry, const std::string& column, bool is_upper) {
-  return {column, entry.number_of(ColumnName(column).dimension()), is_upper};
+  return {column, read_level(entry, column), is_upper};
 }
 
 Thermostat read_thermostat(const Entry& on, const Entry& off, const std::string& sensor) {
@@ -42,7 +50,7 @@ Controller read_controller(const Entry& entry) {
   entry.allow_only({"sensor", "target", "gain", "integral_time"});
   const std::optional<Entry> integral_time = entry.find("integral_time");
   return {entry.key(), sensor,
-          PiControl{kind.number_of(ColumnName(sensor).dimension()), entry.at("gain").number(),
+          PiControl{read_level(kind, sensor), entry.at("gain").number(),
                     integral_time ? integral_time->number() : Rule::unbounded}};
 }
 

@@ -45,10 +45,11 @@ struct ApplyScalarSources {
         const float inflow = list.masses[n];
         const float passing =
             inflow >= 0 && rule.kind == LatticeScalarRule::Kind::inflow_value ? supplied(site) : own;
-        change += lesser(inflow / mass, 1.0F) * (passing - own);
+        const float fallen = own * greater(fall_through(site) - greater(inflow, 0.0F), 0.0F);
+        change += lesser(inflow / mass, 1.0F) * (passing - own) - fallen / mass;
         // Where nothing flows, all of a port's cells count alike.
         const double traffic = 1024 * double{abs(inflow)} + 0x1p-14;
-        tally.add(sum.amount, ExactSum::of(per_scale * inflow * passing));
+        tally.add(sum.amount, ExactSum::of(per_scale * inflow * passing - per_scale * fallen));
         tally.add(sum.mass, ExactSum::of(inflow));
         tally.add(sum.mass_out, ExactSum::of(greater(-inflow, 0.0F)));
         tally.add(sum.carried, ExactSum::of(per_scale * traffic * passing));
@@ -70,6 +71,17 @@ struct ApplyScalarSources {
     const LatticeScalarRule& rule = rules[open_face.condition];
     return given(open_face) +
            (rule.intake < 0 ? 0 : rule.passing * static_cast<float>(condition_budgets.value(rule.intake)));
+  }
+
+  /// Out of the air, if that stood still.
+  LBM_INLINE float fall_through(const ConditionSite& open_face) const {
+    float fall = 0;
+    LBM_UNROLL
+    for (int face = 0; face < face_count; ++face) {
+      if (contains(open_face.links, along(face_axis(face), face_sign(face))))
+        fall += greater(drift.out_of(face), 0.0F);
+    }
+    return fall;
   }
 
   LBM_INLINE float brought(const ConditionSite& site, Index at, float value, float mass) const {

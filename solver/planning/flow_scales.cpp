@@ -215,6 +215,8 @@ FlowScales estimate_scales(const Setup& setup, const Forcing& forcing, double ho
   estimate_initial_state(setup, forcing, scales);
   if (!scales.has_moving_boundary) scales.usual.raise(scales);
   scales.length = typical_length(setup, forcing, scales.typical_speed().cause);
+  // How fast controls will swing shows only in the run, whose step then follows.
+  if (setup.control_outputs) scales.pulsation = scales.usual.pulsation = {};
   return scales;
 }
 

@@ -28,6 +28,11 @@ constexpr Bands viscosity_bands{0.1, 0.5, Bounds::far};
 /// Scalars diffuse explicitly.
 constexpr Bands diffusivity_bands{0.1, 0.125, largest_conductance};
 
+/// What a source brings in a step of the transport decays only from the next one on.
+constexpr Bands decay_bands{0.005, 0.02, Bounds::far};
+/// In seconds, which real sensors take too.
+constexpr Bands lag_bands{5, 10, Bounds::far};
+
 /// A quantity whose lattice value is `rate` times the step to the given power.
 struct Limit {
   double rate;
@@ -62,7 +67,10 @@ std::vector<Limit> limits_of(const Setup& setup, const Magnitudes& scales) {
       {setup.fluid.kinematic_viscosity / diffusion_area(setup), 1, viscosity_bands,
        fmt::format("the viscosity of {:.4g} m2/s", setup.fluid.kinematic_viscosity), "in lattice units"},
   };
+  if (setup.control_outputs) limits.push_back({ControlOutputs::lag, 1, lag_bands, "the controls' lag", "s"});
   for (const Scalar& scalar : setup.scalars) {
+    limits.push_back(
+        {scalar.decay_rate, 1, decay_bands, "the decay of " + scalar.name, "of it in each step"});
     limits.push_back(speed({length(settling_velocity(setup, scalar)), "the settling of " + scalar.name}));
     limits.push_back({scalar.diffusivity / diffusion_area(setup), 1, diffusivity_bands,
                       fmt::format("the diffusivity of {}, {:.4g} m2/s,", scalar.name, scalar.diffusivity),
@@ -225,6 +233,9 @@ Schedule plan_time(const Setup& setup, const FlowScales& scales, Diagnostics& di
           "The run ends before the ramp does, at {:.4g} s. Run for longer, or shorten `time.ramp`.", ramp));
     }
   }
+  if (setup.control_outputs)
+    diagnostics.notes.push_back(
+        fmt::format("Controls: act within {:.2g} s", ControlOutputs::lag * schedule.time_step));
   if (expected.averages_after >= expected.steps) {
     diagnostics.warnings.emplace_back(
         "The run ends before `time.average_from`, so it has no means. Run for longer, or average sooner.");

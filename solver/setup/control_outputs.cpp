@@ -15,7 +15,8 @@ ControlOutputs::ControlOutputs(std::vector<std::string> names) : names_(std::mov
 }
 
 double ControlOutputs::at(int control, double time) const {
-  if (tracks_.empty()) return time > 0 ? std::ilogb(time) >> (control % 2) & 1 : 1;
+  if (tracks_.empty())
+    return time > 0 && std::sin(1e6 * (std::log(time) + 1) * std::sqrt(control + 2.5)) > 0 ? 1 : 0;
   const auto& [times, values] = tracks_[control];
   const auto next = std::ranges::upper_bound(times, std::max(time, 0.0)) - times.begin();
   if (next == std::ssize(times)) return values.back();
@@ -34,10 +35,10 @@ void ControlOutputs::Track::add(double time, double value) {
   values.push_back(value);
 }
 
-void ControlOutputs::extend(double now, double longest_step, int foresight, std::span<const double> values) {
+void ControlOutputs::extend(double now, double longest_step, std::span<const double> values) {
   for (std::size_t control = 0; Track & track : tracks_) {
-    if (track.times.size() == 1) track.add(now + foresight * longest_step, 0);
-    track.add(now + (foresight + steps_per_reading) * longest_step, values[control++]);
+    if (track.times.size() == 1) track.add(now + (lag - steps_per_reading) * longest_step, 0);
+    track.add(now + lag * longest_step, values[control++]);
   }
 }
 

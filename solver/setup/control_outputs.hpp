@@ -14,18 +14,22 @@ class ControlOutputs {
   /// In steps of the coarsest level.
   static constexpr int steps_per_reading = 96;
 
+  /// In the longest steps, from a reading to its full effect. A table looks ahead by the difference.
+  static constexpr int lag = 144;
+
   explicit ControlOutputs(std::vector<std::string> names);
 
   const std::vector<std::string>& names() const { return names_; }
   /// Any number of threads may call this at once.
   double at(int control, double time) const;
 
-  /// For planning: each goes from 0 to 1 and back, within any span of time.
+  /// For planning: after time 0, each is 0 or 1 as if by chance, so that any span of time shows all their
+  /// effects.
   void rehearse() { tracks_.clear(); }
   /// Each is at 0.
   void start();
-  /// They will move evenly to these values. `foresight` is how many of the longest steps a table looks ahead.
-  void extend(double now, double longest_step, int foresight, std::span<const double> values);
+  /// They will move evenly to these values.
+  void extend(double now, double longest_step, std::span<const double> values);
 
   void save(StateValues& values) const;
   void restore(const StateValues& values);

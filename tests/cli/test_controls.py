@@ -69,6 +69,25 @@ def test_a_thermostat_cycles_as_the_heat_balance_says(lbm, settings):
     assert (min(late), max(late)) == pytest.approx((21, 22), abs=0.05)
 
 
+def test_the_automatic_step_allows_for_the_lag(lbm):
+    lbm.run(case=BOX, settings=["time={end: 400}"])
+    assert 22 < max(lbm.table()["temperature.mean"]) < 22.1
+
+
+def test_the_step_allows_for_any_combination_of_controls(lbm):
+    never, always = "{sensor: mass, on_above: 9, off_below: 8}", "{sensor: mass, on_below: 8, off_above: 9}"
+    settings = [
+        f"controls={{a: {always}, b: {never}, c: {never}}}",
+        "boundaries.supply.flow_rate=0.04*a*(1 - c)",
+        "boundaries.exit.pressure=50*c",
+        "time={end: 5}",
+    ]
+    lbm.run(case=VENTED, settings=settings)
+    history = lbm.table()
+    assert history["exit.pressure"][0] == pytest.approx(0, abs=1e-3)
+    assert history["exit.flow_rate"][-1] == pytest.approx(-0.04, rel=0.02)
+
+
 def test_a_pi_controller_finds_the_flow_that_holds_its_target(lbm):
     lbm.run(case=VENTED)
     mean = lbm.summary()["mean"]
@@ -124,7 +143,7 @@ def test_a_threshold_that_is_never_met_is_warned_of(lbm):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("controls.cooling.sensor=room.temperature", "`room.temperature` is no column"),
+        ("controls.cooling.sensor=temperature.mea", "`temperature.mea` is no column"),
         ("controls.cooling.on_above=26", "needs a unit"),
         ("controls.cooling.on_above=26 Pa", "must be a temperature"),
         ("controls.cooling.off_below=23 degC", "Swap the two"),
@@ -151,6 +170,12 @@ def test_spectra_find_the_tones_and_keep_the_variance(lbm):
     variance = sum(spectra["supply.flow_rate"]) * spectra["frequency"][1]
     assert math.sqrt(2 * variance) == pytest.approx(0.001, rel=0.02)
     assert "supply.flow_rate: 0.7" in (lbm.results / "report.html").read_text()
+
+
+def test_a_tone_that_is_too_fast_for_the_rows_gets_no_false_frequency(lbm):
+    done = lbm.run(case=PULSED, settings=["time={end: 100, average_from: 5}", "output.history.every=1"])
+    assert "supply.flow_rate" not in lbm.summary()["main_frequency"]
+    assert "too fast for the history's rows" in done.stderr
 
 
 def test_a_resumed_run_has_the_spectra_of_a_whole_one(lbm):

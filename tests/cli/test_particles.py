@@ -54,9 +54,10 @@ def test_particles_reach_the_floor_at_their_terminal_speed(lbm, diameter, speed)
     [
         [],
         ["boundaries.floor.type=slip"],
+        ["boundaries.floor.type=opening"],
         ["refine.slab={box: {min: [0, 0, 0.24], max: [0.1, 0.2, 0.32]}, cell_size: 1 cm}"],
     ],
-    ids=["wall", "slip", "levels"],
+    ids=["wall", "slip", "opening", "levels"],
 )
 def test_clean_air_follows_the_cloud_down(lbm, settings):
     lbm.run(case=STILL, settings=[*settings, "output.snapshots.cell_size=2 cm"])
@@ -106,6 +107,12 @@ def test_half_is_left_after_each_half_life(lbm):
     assert balance(lbm, "dust")["by_name"] == {
         "decay in the air": pytest.approx(-0.75 * 0.016 / 60, rel=1e-3)
     }
+
+
+def test_a_source_and_a_quick_decay_find_their_level(lbm):
+    source = "zones.all={box: {min: [0, 0, 0], max: [0.2, 0.2, 0.4]}, sources: {dust: 0.016}}"
+    lbm.run(case=STILL, settings=["scalars.dust={half_life: 1 s}", source, "time.end=10"])
+    assert lbm.summary()["final"]["dust.mean"] == pytest.approx(1 / math.log(2), rel=0.01)
 
 
 def test_eddies_carry_particles_to_the_walls_of_a_duct(lbm):
