@@ -16,8 +16,9 @@ enum class SiteKind : std::uint8_t {
   filter_face,
   /// A cell of a zone.
   volume,
-  /// A face that slips, on which particles land.
-  slip_face,
+  /// A face on which particles land, though no wall cuts its link: it slips, or is partly closed to another
+  /// level.
+  landing,
   /// A link along an axis to a wall.
   wall
 };
@@ -35,7 +36,7 @@ struct ConditionSite {
   /// Of a port: its links, and its cell's place in the list of cells with ports.
   Directions links;
   int port_cell;
-  /// The area of a wall, or a volume.
+  /// The area of a wall or a landing, or a volume.
   float weight;
   /// Of a wall.
   WallFilm film;

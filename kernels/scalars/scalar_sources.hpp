@@ -106,7 +106,7 @@ struct ApplyScalarSources {
   LBM_INLINE float deposited(const ConditionSite& site, Index at, float value, float mass,
                              float exposure) const {
     const float landed = drift.onto_wall(site.face, site.normal) * scalars.array(scalars.value(scalar))[at];
-    if (site.kind == SiteKind::slip_face) return landed;
+    if (site.kind == SiteKind::landing) return site.weight * landed;
     const float friction = site.film.law.friction(stream_at(site).along, air.viscosity);
     const float conductance = exposure * greater(air.diffusivity / site.film.distance,
                                                  deposition_speed(air, relaxation_time, friction));

@@ -61,7 +61,7 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   for (const Voxels& voxels : voxels_) links.push_back(list_links(voxels));
   Forcing forcing{voxels_};
   if (!setup_.time.kept) refuse_closed_gaps(setup_, voxels_, has_shut_outlet(setup_, voxels_, links));
-  find_forcing(links, forcing, diagnostics);
+  find_forcing(links, {}, forcing, diagnostics);
   warn_of_uncorrected_past(setup_, voxels_, forcing.boundary_values, ambient_, diagnostics);
   scales_ = estimate_scales_of_run(setup_, forcing);
   schedule_ = plan_time(setup_, scales_, diagnostics);
@@ -73,20 +73,22 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   find_overlaps();
   std::vector<InterfaceFaceList> faces = list_interfaces(links);
   // The interfaces change what the links next to them carry.
-  if (voxels_.size() > 1) find_forcing(links, forcing, told_already);
+  if (voxels_.size() > 1) find_forcing(links, faces, forcing, told_already);
   outlet_centres_ = centres_of_outlets(forcing.boundary_values);
   list_forcing(std::move(links), std::move(forcing), std::move(faces));
   for (int level = 0; level < setup_.level_count(); ++level) finish_lists(level);
 }
 
-void Plan::find_forcing(std::vector<LinkList>& links, Forcing& forcing, Diagnostics& diagnostics) {
+void Plan::find_forcing(std::vector<LinkList>& links, std::span<const InterfaceFaceList> faces,
+                        Forcing& forcing, Diagnostics& diagnostics) {
   forcing.boundary_values = make_boundary_values(setup_, voxels_, links, diagnostics);
   ambient_ = find_ambient(setup_, voxels_, forcing.boundary_values);
   if (setup_.turning_frame) ambient_.temperature = setup_.turning_frame->ambient_temperature;
   forcing.ambient = ambient_;
   set_gauge_pressures(setup_, ambient_, forcing.boundary_values);
   forcing.zones = place_zones(setup_, voxels_);
-  forcing.conditions = find_scalar_conditions(setup_, voxels_, links, forcing.boundary_values, forcing.zones);
+  forcing.conditions =
+      find_scalar_conditions(setup_, voxels_, links, forcing.boundary_values, forcing.zones, faces);
 }
 
 void Plan::find_overlaps() {

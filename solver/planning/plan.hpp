@@ -74,7 +74,8 @@ class Plan {
 
  private:
   double counted_cells(double steps_per_level) const;
-  void find_forcing(std::vector<LinkList>& links, Forcing& forcing, Diagnostics& diagnostics);
+  void find_forcing(std::vector<LinkList>& links, std::span<const InterfaceFaceList> faces, Forcing& forcing,
+                    Diagnostics& diagnostics);
   /// Returns the faces of each level towards the coarser one, if there are scalars.
   std::vector<InterfaceFaceList> list_interfaces(std::vector<LinkList>& links);
   void list_forcing(std::vector<LinkList> links, Forcing forcing, std::vector<InterfaceFaceList> faces);

@@ -9,6 +9,28 @@
 namespace lbm {
 namespace {
 
+bool has_particles(const Setup& setup) {
+  return std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.particle.has_value(); });
+}
+
+/// By the numbers of a level's cells: how much of each face is open to another level.
+std::map<Index, std::array<float, face_count>> open_shares(const Voxels& voxels,
+                                                           std::span<const InterfaceFaceList> interfaces) {
+  std::map<Index, std::array<float, face_count>> open;
+  const auto add = [&](const InterfaceFaceList::Cells& cells, int children) {
+    for (std::size_t i = 0; i < cells.offsets.size(); ++i) {
+      auto& shares = open[voxels.block.grid.offset(voxels.bricks.map().cell_at(cells.offsets[i]))];
+      // Half of a cell's children lie at each face.
+      for (Index n = cells.starts[i]; n < cells.starts[i + 1]; ++n)
+        shares[cells.faces[n].face] += 2 / static_cast<float>(children);
+    }
+  };
+  const int level = voxels.level();
+  if (level < std::ssize(interfaces)) add(interfaces[level].coarse, interfaces[level].children);
+  if (level > 0) add(interfaces[level - 1].fine, 2);
+  return open;
+}
+
 class ConditionFinder {
  public:
   ConditionFinder(const Setup& setup, const Voxels& voxels)
@@ -18,9 +40,7 @@ class ConditionFinder {
         condition_of_patch_(voxels.patches().count(), -1) {
     const Patches& patches = voxels.patches();
     std::vector<ScalarCondition>& all = conditions_.all;
-    const bool has_particles =
-        std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.particle.has_value(); });
-    for (int surface = 0; has_particles && surface < setup.surface_count(); ++surface)
+    for (int surface = 0; has_particles(setup) && surface < setup.surface_count(); ++surface)
       all.push_back({.name = setup.surface_name(surface), .patch = surface});
     if (std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.decay_rate > 0; }))
       all.push_back({"decay in the air"});
@@ -28,7 +48,7 @@ class ConditionFinder {
       const BoundaryCondition& boundary = setup.boundaries[index];
       if (passes_air(boundary)) all.push_back({boundary.name, index});
       for (const int patch : patches.of_boundary(index)) {
-        if (boundary.heat || (has_particles && !passes_air(boundary)))
+        if (boundary.heat || (has_particles(setup) && !passes_air(boundary)))
           all.push_back({boundary.name, index, patch});
       }
     }
@@ -85,10 +105,38 @@ class ConditionFinder {
         if (!voxels_.is_active(cell) || !voxels_.is_open(cell, outward(face))) return;
         const Hit hit = patches.hit_at_face(block_, cell, outward(face), face);
         add(cell, hit.point,
-            {.kind = SiteKind::slip_face,
+            {.kind = SiteKind::landing,
              .face = face,
-             .condition = condition_of_patch_[patches.patch_at(hit)]});
+             .condition = condition_of_patch_[patches.patch_at(hit)],
+             .weight = 1});
       });
+    }
+  }
+
+  /// The nearest wall takes what falls onto the closed share of a face towards another level. Comes after the
+  /// walls.
+  void add_closed_interfaces(const LinkList& links, std::span<const InterfaceFaceList> interfaces) {
+    if (interfaces.empty() || !has_particles(setup_)) return;
+    std::map<Index, std::array<float, face_count>> open = open_shares(voxels_, interfaces);
+    for (const BoundaryCell& entry : links.cells) {
+      std::array<float, face_count>& shares = open[entry.offset];
+      for (int face = 0; face < face_count; ++face)
+        shares[face] += contains(entry.cut, outward(face)) ? 1 : 0;
+    }
+    for (const auto& [offset, shares] : open) {
+      const Cell cell = block_.grid.cell_at(offset);
+      for (std::uint8_t face = 0; face < face_count; ++face) {
+        const Arrival other = block_.grid.follow(cell, outward(face));
+        if (shares[face] >= 1 || !other.survives || voxels_.is_active(other.cell)) continue;
+        const std::optional<SurfacePoint> wall = voxels_.surfaces().nearest(
+            block_.centre(cell), 3 * block_.lattice.cell_size, [](const SurfacePoint&) { return true; });
+        if (!wall) continue;
+        const int condition = condition_of_patch_[voxels_.patches().patch_at(
+            {surface_of_part(wall->part), wall->face, wall->point,
+             normalized(block_.centre(cell) - wall->point)})];
+        add(cell, wall->point,
+            {.kind = SiteKind::landing, .face = face, .condition = condition, .weight = 1 - shares[face]});
+      }
     }
   }
 
@@ -111,7 +159,9 @@ class ConditionFinder {
 
   ScalarConditions finish(const std::vector<BoundaryValues>& boundary_values) {
     std::vector<std::vector<double>> weights(conditions_.all.size());
-    for (const auto& [offset, site] : placed_) weights[site.condition].push_back(site.weight);
+    for (const auto& [offset, site] : placed_) {
+      if (site.kind != SiteKind::landing) weights[site.condition].push_back(site.weight);
+    }
     for (std::size_t number = 0; number < weights.size(); ++number)
       conditions_.all[number].weight = exact_totals(weights[number], block_.ranks).net;
     for (const BoundaryValues& imposed : boundary_values) {
@@ -256,13 +306,15 @@ void give_wall_laws(const std::vector<BoundaryCell>& cells, const std::vector<Wa
 std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const VoxelLevels& levels,
                                                      const std::vector<LinkList>& links,
                                                      const std::vector<BoundaryValues>& boundary_values,
-                                                     const std::vector<std::vector<ZoneCells>>& zones) {
+                                                     const std::vector<std::vector<ZoneCells>>& zones,
+                                                     std::span<const InterfaceFaceList> interfaces) {
   std::vector<ScalarConditions> by_level(levels.size());
   if (setup.scalars.empty()) return by_level;
   for (std::size_t level = 0; level < levels.size(); ++level) {
     ConditionFinder finder(setup, levels[level]);
     for (const BoundaryCell& cell : links[level].cells) finder.add_cell(cell, links[level].links);
     finder.add_slip_faces();
+    finder.add_closed_interfaces(links[level], interfaces);
     finder.add_zones(zones[level]);
     by_level[level] = finder.finish(boundary_values);
   }

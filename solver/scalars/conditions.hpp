@@ -3,6 +3,7 @@
 
 #include "kernels/scalars/conditions.hpp"
 #include "solver/boundaries/boundary_values.hpp"
+#include "solver/scalars/interface_faces.hpp"
 #include "solver/zones/zone_cells.hpp"
 
 namespace lbm {
@@ -46,7 +47,8 @@ struct ScalarConditions {
 std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const VoxelLevels& levels,
                                                      const std::vector<LinkList>& links,
                                                      const std::vector<BoundaryValues>& boundary_values,
-                                                     const std::vector<std::vector<ZoneCells>>& zones);
+                                                     const std::vector<std::vector<ZoneCells>>& zones,
+                                                     std::span<const InterfaceFaceList> interfaces);
 
 /// So that heat has the friction that momentum has. There is a wall for each of the cells.
 void give_wall_laws(const std::vector<BoundaryCell>& cells, const std::vector<WallCell>& walls,

@@ -84,6 +84,18 @@ def test_a_ball_collects_what_falls_on_its_shadow(lbm, gravity):
     assert max(lbm.table()["dust.max"]) < 1.001
 
 
+def test_nothing_piles_up_where_a_level_ends_on_a_ball(lbm):
+    settings = [
+        "geometry.ball={sphere: {center: [0.103, 0.098, 0.117], radius: 0.07}}",
+        "refine.half={box: {min: [0.06, 0.06, 0.04], max: [0.2, 0.14, 0.16]}, cell_size: 1 cm}",
+        "scalars.dust.diameter=30 um",
+        "time.end=4",
+    ]
+    lbm.run(case=STILL, settings=settings)
+    assert max(lbm.table()["dust.max"]) < 1.001
+    assert abs(balance(lbm, "dust")["imbalance"]) < 1e-3
+
+
 def test_particles_fall_straight_through_a_turning_grid(lbm):
     settings = [
         "domain={min: [0, 0, 0], max: [0.4, 0.01, 0.5], cell_size: 1 cm, periodic: [y]}",
