@@ -8,7 +8,7 @@
 namespace lbm {
 
 std::string spectrum_figures(const std::filesystem::path& file, const Json& summary) {
-  constexpr std::size_t most_charts = 12;
+  constexpr std::size_t most_spectra = 12;
   constexpr Colour colour{0, 114, 178};
   const Json peaks = summary.value("main_frequency", Json::object());
   if (peaks.empty() || !std::filesystem::exists(file)) return "";
@@ -20,7 +20,7 @@ std::string spectrum_figures(const std::filesystem::path& file, const Json& summ
     const double peak = peaks.at(column);
     rows.push_back({escaped(column), fmt::format("{:.4g}", peak)});
     const ColumnName name(column);
-    if (name.owner.empty() || name.quantity == "moment" || ++charts > most_charts) continue;
+    if (name.owner.empty() || name.quantity == "moment" || ++charts > most_spectra) continue;
     std::vector<double> frequencies = all.front().values;
     std::erase_if(frequencies, [&](double frequency) { return frequency > 5 * peak; });
     if (frequencies.empty()) continue;
