@@ -14,6 +14,7 @@ add_library(lbm_io STATIC
   case/formula.cpp
   case/geometry_section.cpp
   case/grammar.cpp
+  case/grammar_of_objects.cpp
   case/inflow.cpp
   case/mistakes.cpp
   case/output_sections.cpp
@@ -25,6 +26,7 @@ add_library(lbm_io STATIC
   case/scalars_sections.cpp
   case/schema.cpp
   case/settings.cpp
+  case/solids_sections.cpp
   case/suggestion.cpp
   case/table_file.cpp
   case/turning.cpp

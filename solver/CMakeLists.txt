@@ -76,6 +76,12 @@ add_library(lbm_solver STATIC
   planning/tagging.cpp
   planning/time_step.cpp
   planning/typical_length.cpp
+  radiation/enclosure.cpp
+  radiation/radiant_temperature.cpp
+  radiation/ray_tracer.cpp
+  radiation/sunlight.cpp
+  radiation/surfels.cpp
+  radiation/view_factors.cpp
   ranks/failure.cpp
   ranks/launcher.cpp
   ranks/messages.cpp
@@ -97,12 +103,23 @@ add_library(lbm_solver STATIC
   setup/coarsening.cpp
   setup/comfort.cpp
   setup/control_outputs.cpp
+  setup/heat.cpp
   setup/particles.cpp
   setup/profile.cpp
   setup/schedule.cpp
   setup/setup.cpp
   setup/signal.cpp
   setup/snapshot_request.cpp
+  solids/conducting_parts.cpp
+  solids/contacts.cpp
+  solids/heat_network.cpp
+  solids/layered_walls.cpp
+  solids/matter.cpp
+  solids/solid_grid.cpp
+  solids/solids.cpp
+  solids/solids_readings.cpp
+  solids/thermal_plan.cpp
+  solids/wall_elements.cpp
   statistics/running_mean.cpp
   stepping/controls.cpp
   stepping/initial_fields.cpp
@@ -111,6 +128,7 @@ add_library(lbm_solver STATIC
   stepping/level_stepper.cpp
   stepping/simulation.cpp
   stepping/simulation_readings.cpp
+  stepping/solid_coupling.cpp
   stepping/state.cpp
   stepping/step_control.cpp
   stepping/step_timer.cpp
@@ -134,4 +152,5 @@ add_library(lbm_solver STATIC
   zones/zone_cells.cpp
   zones/zone_forces.cpp
   zones/zone_list.cpp)
-target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(lbm_solver PUBLIC lbm_kernels fmt::fmt PRIVATE MPI::MPI_CXX Eigen3::Eigen embree ${CMAKE_DL_LIBS})
+target_compile_definitions(lbm_solver PRIVATE LBM_EMBREE_VERSION=${embree_VERSION_MAJOR})

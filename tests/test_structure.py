@@ -19,8 +19,8 @@ FORBIDDEN = {
 SUBFOLDERS = {
     "kernels": "base grid flow boundaries scalars zones refinement turning monitors "
     "layouts dispatch cpu cuda",
-    "solver": "base device ranks surfaces setup grid geometry boundaries refinement zones scalars statistics "
-    "turning planning stepping monitors",
+    "solver": "base device ranks surfaces setup grid geometry boundaries refinement zones scalars radiation "
+    "solids statistics turning planning stepping monitors",
     "io": "text files hdf5 meshes pictures case results checkpoints earlier_run report preview",
     "driver": "run commands",
 }

@@ -8,6 +8,8 @@ namespace lbm {
 namespace {
 
 constexpr const char* mass_key = "balance of mass";
+constexpr const char* supplied_key = "balance of what solids are supplied";
+constexpr const char* stored_key = "balance of what solids store";
 constexpr double tolerated_imbalance = 0.005;
 constexpr double tolerated_drift = 0.05;
 constexpr double tolerated_mass_drift = 0.01;
@@ -15,8 +17,9 @@ constexpr double tolerated_mass_drift = 0.01;
 std::string balance_key(const Scalar& scalar) { return "balance of scalar " + scalar.name; }
 
 void add_term(Balance& balance, const std::string& name, double rate) {
-  if (balance.by_name.empty() || balance.by_name.back().name != name) balance.by_name.push_back({name, 0.0});
-  balance.by_name.back().value = balance.by_name.back().value.value_or(0) + rate;
+  auto term = std::ranges::lower_bound(balance.by_name, name, {}, &Column::name);
+  if (term == balance.by_name.end() || term->name != name) term = balance.by_name.insert(term, {name, 0.0});
+  term->value = term->value.value_or(0) + rate;
 }
 
 /// For each boundary that passes air, under its name, its `flow_rate` in a row.
@@ -51,13 +54,15 @@ std::string sentence_on(const Balance& balance) {
       100 * std::abs(balance.imbalance));
 }
 
-void warn_if_unsettled(const Balance& balance, double turnover, double limit, Log& log) {
+void warn_if_unsettled(const Balance& balance, double turnover, double limit, Log& log,
+                       bool has_solids = false) {
   const double stored = balance.stored.value_or(0);
   if (turnover <= 0 || std::abs(stored) <= limit * turnover) return;
   log.warn(fmt::format(
-      "The balance of {} has not settled: since `time.average_from` the air has {} {:.0f}% of the turnover. "
-      "For the means of a steady state, run for longer and average later.",
-      balance.name, stored > 0 ? "kept" : "given up", 100 * std::abs(stored) / turnover));
+      "The balance of {} has not settled: since `time.average_from` the air {} {} {:.0f}% of the turnover. "
+      "For the means of a steady state, {}run for longer and average later.",
+      balance.name, has_solids ? "and the solids have" : "has", stored > 0 ? "kept" : "given up",
+      100 * std::abs(stored) / turnover, has_solids ? "set `heat.solids: steady`, or " : ""));
 }
 
 }  // namespace
@@ -84,6 +89,20 @@ void Balances::begin() {
       first["volumes_out"].push_back(entry.volume_out);
     }
   }
+  if (simulation_.solid_coupling() == nullptr) return;
+  const Solids::Books books = simulation_.solid_coupling()->books(scalar_time(simulation_));
+  kept[stored_key] = {{"heat", {books.stored}}};
+  StateEntry& supplied = kept[supplied_key];
+  for (const auto& [name, heat] : books.supplied) supplied[name] = {heat};
+}
+
+void Balances::add_solids(Balance& balance, double duration) const {
+  const StateValues& kept = simulation_.kept_values();
+  const Solids::Books books = simulation_.solid_coupling()->books(scalar_time(simulation_));
+  for (const auto& [name, heat] : books.supplied)
+    add_term(balance, name, (heat - number_in(kept.at(supplied_key), name)) / duration);
+  balance.stored =
+      balance.stored.value_or(0) + (books.stored - number_in(kept.at(stored_key), "heat")) / duration;
 }
 
 std::pair<ScalarBudget, double> Balances::first_budget(int scalar) const {
@@ -102,7 +121,7 @@ Balances::Tally Balances::of_mass(const Row& row, bool is_of_means) const {
   const double mass = simulation_.air_totals().mass - simulation_.rescaled_mass();
   Balance balance{"mass", "kg/s", is_of_means ? number_in(first, "time") : simulation_.time()};
   for (const Column& flow : boundary_flows(simulation_.setup(), row))
-    add_term(balance, flow.name, simulation_.setup().fluid.density * flow.value.value_or(0));
+    balance.by_name.push_back({flow.name, simulation_.setup().fluid.density * flow.value.value_or(0)});
   if (is_of_means) balance.stored = (mass - number_in(first, "mass")) / duration;
   const double turnover = add_up_terms(balance, is_of_means ? 0.01 * mass / duration : 0);
   return {balance, turnover};
@@ -131,9 +150,15 @@ Balances::Tally Balances::of_scalar(int scalar, const ScalarBudget& budget) cons
   Balance balance{is_heat ? "heat" : carried.name, is_heat ? "W" : "its unit times m3/s", from};
   if (duration <= 0) return {balance};
   double volume = carrying_volume(simulation_);
+  double traded = 0;
   for (std::size_t n = 0; n < budget.entries.size(); ++n) {
     const ScalarBudget::Entry& entry = budget.entries[n];
     const ScalarCondition& condition = simulation_.conditions()[n];
+    // What a coupled wall gives the air, the solids lose.
+    if (is_heat && condition.is_coupled) {
+      traded = std::max(traded, std::abs(entry.total - first.entries.at(n).total) / duration);
+      continue;
+    }
     if (entry.total == 0 && (condition.is_unnamed_wall() || condition.is_decay())) continue;
     add_term(balance, condition.name, (entry.total - first.entries.at(n).total) / duration);
     // From the present volume to its mean over the time.
@@ -141,13 +166,15 @@ Balances::Tally Balances::of_scalar(int scalar, const ScalarBudget& budget) cons
   }
   if (carried.is_age) add_term(balance, carried.name, volume);
   balance.stored = (budget.amount - first.amount) / duration;
+  if (is_heat && simulation_.solid_coupling() != nullptr) add_solids(balance, duration);
   const double most_held = volume * (is_heat ? setup.fluid.heat_capacity() : 1) *
                            std::max(budget.highest - carried.ambient, carried.ambient - budget.lowest);
-  const double turnover = add_up_terms(balance, 1e-3 * most_held / duration);
+  const double turnover = add_up_terms(balance, std::max(1e-3 * most_held / duration, traded));
   return {balance, turnover};
 }
 
 std::vector<Balance> Balances::close(const RunRecord& record, Log& log) const {
+  const Setup& setup = simulation_.setup();
   std::vector<Balance> balances{close_mass(record, log)};
   const std::vector<ScalarBudget> budgets = read_budgets(simulation_);
   for (int scalar = 0; scalar < std::ssize(budgets); ++scalar) {
@@ -158,8 +185,10 @@ std::vector<Balance> Balances::close(const RunRecord& record, Log& log) const {
       continue;
     }
     log.note(sentence_on(balance));
+    const bool has_solids = setup.is_temperature(scalar) && simulation_.solids() != nullptr &&
+                            !setup.heat.value().are_solids_steady;
     if (!record.mean.empty())
-      warn_if_unsettled(balance, std::max(balance.in, balance.out), tolerated_drift, log);
+      warn_if_unsettled(balance, std::max(balance.in, balance.out), tolerated_drift, log, has_solids);
   }
   return balances;
 }

@@ -36,6 +36,7 @@ class Balances {
   /// From the flow rates in a row: means since the beginning, or else those of this moment.
   Tally of_mass(const Row& row, bool is_of_means) const;
   Tally of_scalar(int scalar, const ScalarBudget& budget) const;
+  void add_solids(Balance& balance, double duration) const;
   Balance close_mass(const RunRecord& record, Log& log) const;
   /// The scalar's book at the beginning, and the time of that.
   std::pair<ScalarBudget, double> first_budget(int scalar) const;

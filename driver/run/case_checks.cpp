@@ -71,6 +71,9 @@ void warn_of_empty_probes(const Plan& plan, const Outputs& outputs, Diagnostics&
       diagnostics.warnings.push_back(
           fmt::format("Probe {} has {} of its points outside the domain, so their rows stay empty.",
                       probe.name, outside));
+    } else if (const ThermalPlan* const solids = plan.thermal_plan();
+               !probe.shape && solids != nullptr && solids->weights_at(probe.points.front())) {
+      continue;
     } else if (probe.shape ? !holds_air(plan, *probe.shape)
                            : !plan.ranks().any(!stencil_at(plan, probe.points.front()).empty())) {
       diagnostics.warnings.push_back(fmt::format(

@@ -20,6 +20,10 @@ std::vector<std::pair<std::string, const Profile*>> values_in_time(const Setup& 
     if (boundary.heat) add(boundary.heat->value);
     if (boundary.recirculation) add(boundary.recirculation->power);
   }
+  for (const Part& part : setup.parts) {
+    if (part.conductor) found.emplace_back(part.name, &part.conductor->power);
+  }
+  if (setup.heat && setup.heat->sun) found.emplace_back("the sun", &setup.heat->sun->irradiance);
   for (const Zone& zone : setup.zones) {
     for (const auto& source : zone.sources) found.emplace_back(zone.name, &source.second);
     if (zone.fan) found.emplace_back(zone.name, &zone.fan->flow_rate);

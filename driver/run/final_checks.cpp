@@ -23,9 +23,9 @@ Row judge_occupied_zones(Simulation& simulation, const Outputs& outputs, const B
     const ShapeSampler sampler(simulation, *probe.shape);
     if (sampler.is_empty()) continue;
     if (outputs.comfort) {
-      const Triple<std::vector<float>> fields = comfort_fields(sampler.reader(), *outputs.comfort);
+      const std::vector<std::vector<float>> fields = comfort_fields(sampler.reader(), *outputs.comfort);
       for (std::size_t n = 0; n < fields.size(); ++n)
-        row.push_back({probe.name + "." + comfort_names[n], sampler.mean_of(fields[n])});
+        row.push_back({probe.name + "." + comfort_names(simulation.setup())[n], sampler.mean_of(fields[n])});
     }
     if (exhaust_age)
       row.push_back(
@@ -94,7 +94,8 @@ void check_temperatures(const Setup& setup, const RunRecord& record, Log& log) {
     if (std::abs(reached - heat->ambient) <= widest_difference) continue;
     log.warn(
         fmt::format("The air reaches {:.0f} degC, over {:.0f} K from the reference temperature, but lbm "
-                    "takes its density as constant. If a `power` heats it, give only its convective part.",
+                    "takes its density as constant. If a `power` heats it, check that surfaces can lose some "
+                    "by `heat.radiation`.",
                     reached, widest_difference));
   }
 }

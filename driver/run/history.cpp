@@ -74,9 +74,10 @@ Row History::measure() const {
                            {name + ".min", budgets[n].lowest},
                            {name + ".max", budgets[n].highest}});
   }
-  const std::vector<SurfaceIntegrals> surface_integrals = simulation_.surface_integrals();
-  add_parts(row, surface_integrals, budgets);
-  add_boundaries(row, surface_integrals, budgets);
+  Walls walls{simulation_.surface_integrals(), wall_rates(budgets)};
+  if (simulation_.setup().heat) walls.temperatures = simulation_.surface_temperatures();
+  add_parts(row, walls);
+  add_boundaries(row, walls, budgets);
   add_zones(row);
   add_probes(row);
   add_purifiers(row, budgets);
@@ -128,13 +129,23 @@ void History::add_zones(Row& row) const {
   }
 }
 
-void History::add_wall_rates(Row& row, const std::string& name, const std::vector<WallRates>& rates,
-                             int wall) const {
+void History::add_wall_scalars(Row& row, const std::string& name, const Walls& walls, int wall) const {
   const Setup& setup = simulation_.setup();
-  for (int scalar = 0; scalar < std::ssize(rates); ++scalar) {
-    if (setup.is_temperature(scalar)) row.push_back({name + ".heat_flow", rates[scalar][wall]});
+  if (setup.heat) {
+    row.push_back({name + ".heat_flow", walls.rates.front()[wall]});
+    row.push_back({name + ".surface_temperature", walls.temperatures[wall]});
+  }
+  if (const Solids* const solids = simulation_.solids()) {
+    const Solids::Reading& reading = solids->readings()[wall];
+    if (setup.has_radiation()) row.push_back({name + ".radiation", reading.radiation});
+    if (reading.volume > 0) {
+      row.push_back({name + ".temperature", reading.mean_temperature});
+      row.push_back({name + ".max_temperature", reading.max_temperature});
+    }
+  }
+  for (int scalar = 0; scalar < std::ssize(walls.rates); ++scalar) {
     if (setup.scalars[scalar].particle)
-      row.push_back({name + "." + setup.scalars[scalar].name + "_deposition", 0 - rates[scalar][wall]});
+      row.push_back({name + "." + setup.scalars[scalar].name + "_deposition", 0 - walls.rates[scalar][wall]});
   }
 }
 
@@ -184,16 +195,14 @@ const ScalarBudget::Entry& History::entry_of(const ScalarBudget& budget, const s
       .entries[std::ranges::lower_bound(conditions, name, {}, &ScalarCondition::name) - conditions.begin()];
 }
 
-void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
-                        const std::vector<ScalarBudget>& budgets) const {
+void History::add_parts(Row& row, const Walls& walls) const {
   const Setup& setup = simulation_.setup();
-  const std::vector<WallRates> rates = wall_rates(budgets);
   for (int part = 0; part < std::ssize(setup.parts); ++part) {
     const std::string& name = setup.parts[part].name;
-    const SurfaceIntegrals& exchange = surface_integrals[surface_of_part(part)];
+    const SurfaceIntegrals& exchange = walls.integrals[surface_of_part(part)];
     const PartReport& report = outputs_.parts[part];
     add_loads(row, name, setup.domain.frame, exchange, report.moment_centre);
-    add_wall_rates(row, name, rates, surface_of_part(part));
+    add_wall_scalars(row, name, walls, surface_of_part(part));
     if (const TurningGrid* const grid = simulation_.grid_of(part))
       add_shaft(row, name, setup.spin_of(part), grid->attitude(), exchange);
     if (!report.coefficients) continue;
@@ -211,20 +220,18 @@ void History::add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_i
   }
 }
 
-void History::add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
-                             const std::vector<ScalarBudget>& budgets) const {
+void History::add_boundaries(Row& row, const Walls& walls, const std::vector<ScalarBudget>& budgets) const {
   const Setup& setup = simulation_.setup();
-  const std::vector<WallRates> rates = wall_rates(budgets);
   for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
     const BoundaryCondition& boundary = setup.boundaries[index];
-    const SurfaceIntegrals& total = surface_integrals[setup.surface_count() + index];
+    const SurfaceIntegrals& total = walls.integrals[setup.surface_count() + index];
     if (boundary.type == BoundaryType::wall) {
       const int part =
           boundary.parts.size() == 1 && boundary.faces.empty() ? boundary.parts.front().part : -1;
       if (part >= 0 && setup.parts[part].name == boundary.name) continue;
       add_loads(row, boundary.name, setup.domain.frame, total,
                 part >= 0 ? outputs_.parts[part].moment_centre : setup.domain.frame.pivot);
-      add_wall_rates(row, boundary.name, rates, setup.surface_count() + index);
+      add_wall_scalars(row, boundary.name, walls, setup.surface_count() + index);
     } else if (boundary.type != BoundaryType::slip) {
       row.push_back({boundary.name + ".flow_rate", total.flow_rate});
       row.push_back({boundary.name + ".pressure", total.mean_pressure()});

@@ -28,19 +28,26 @@ class History {
 
  private:
   void add_probes(Row& row) const;
-  void add_parts(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
-                 const std::vector<ScalarBudget>& budgets) const;
-  void add_boundaries(Row& row, const std::vector<SurfaceIntegrals>& surface_integrals,
-                      const std::vector<ScalarBudget>& budgets) const;
+  /// What walls give the air of a scalar in each second: for each surface, and then for each boundary.
+  using WallRates = std::vector<double>;
+  /// All of these are numbered so.
+  struct Walls {
+    std::vector<SurfaceIntegrals> integrals;
+    /// By scalar.
+    std::vector<WallRates> rates;
+    /// Empty without heat.
+    std::vector<std::optional<double>> temperatures;
+  };
+
+  void add_parts(Row& row, const Walls& walls) const;
+  void add_boundaries(Row& row, const Walls& walls, const std::vector<ScalarBudget>& budgets) const;
   void add_zones(Row& row) const;
   void add_purifiers(Row& row, const std::vector<ScalarBudget>& budgets) const;
   /// Of a port or a zone.
   const ScalarBudget::Entry& entry_of(const ScalarBudget& budget, const std::string& name) const;
 
-  /// What walls give the air of a scalar in each second: for each surface, and then for each boundary.
-  using WallRates = std::vector<double>;
   std::vector<WallRates> wall_rates(const std::vector<ScalarBudget>& budgets) const;
-  void add_wall_rates(Row& row, const std::string& name, const std::vector<WallRates>& rates, int wall) const;
+  void add_wall_scalars(Row& row, const std::string& name, const Walls& walls, int wall) const;
 
   Simulation& simulation_;
   const Outputs& outputs_;

@@ -70,6 +70,7 @@ struct PlaneValues {
     std::string name;
     std::vector<double> values;
     double filling;
+    bool shows_solids;
   };
   std::vector<Array> scalars;
 };
@@ -80,7 +81,8 @@ void add_plane_scalars(Simulation& simulation, const PointSampler& sampler, bool
   for (int scalar = 0; scalar < std::ssize(all); ++scalar) {
     plane.scalars.push_back(
         {(of_means ? "mean_" : "") + simulation.setup().scalars[scalar].name, std::move(all[scalar]),
-         of_means && !plane.has_samples ? NAN : mean_over_air(simulation, scalar, of_means)});
+         of_means && !plane.has_samples ? NAN : mean_over_air(simulation, scalar, of_means),
+         simulation.solids() != nullptr && scalar == 0});
   }
 }
 
@@ -96,8 +98,10 @@ std::vector<PointArray> plane_arrays(const PlaneValues& values, const Frame& fra
       [&](std::size_t i) { return values.now[i] ? values.now[i]->pressure : values.ambient_pressure; });
   arrays.push_back(byte_array("solid", count, [&](std::size_t i) { return values.now[i] ? 0 : 1; }));
   for (const PlaneValues::Array& scalar : values.scalars)
-    add(scalar.name.c_str(),
-        [&](std::size_t i) { return values.now[i] ? scalar.values[i] : scalar.filling; });
+    add(scalar.name.c_str(), [&](std::size_t i) {
+      return values.now[i] || (scalar.shows_solids && !std::isnan(scalar.values[i])) ? scalar.values[i]
+                                                                                     : scalar.filling;
+    });
   if (values.kept.empty()) return arrays;
   const auto at = [&](std::size_t i) {
     return statistics_or_none(values.kept[i], values.has_samples, values.ambient_pressure);
@@ -147,6 +151,14 @@ std::vector<PointArray> surface_arrays(const Simulation& simulation, const WallS
            simulation.levels()[sampler.facets()[i].hit.level].units().length / 2 /
            setup.fluid.kinematic_viscosity;
   });
+  if (setup.heat) {
+    const std::vector<double> temperatures = sampler.read_temperatures(false);
+    add("temperature", [&](std::size_t i) { return temperatures[i]; });
+  }
+  if (setup.heat && setup.time.average_from) {
+    const std::vector<double> temperatures = sampler.read_temperatures(true);
+    add("mean_temperature", [&](std::size_t i) { return temperatures[i]; });
+  }
   if (setup.time.average_from) {
     const WallSampler::Means means = sampler.read_means();
     const auto at = [&](std::size_t i) {

@@ -37,22 +37,9 @@ void read_flow_rate(const Entry& entry, BoundaryCondition& boundary) {
       "`type` instead.");
 }
 
-std::optional<WallHeat> read_wall_heat(const Entry& wall, const Setup& setup) {
-  const Options keys{"temperature", "heat_flux", "power", "u_value"};
-  if (wall.find("outside_temperature")) wall.at("u_value");
-  if (std::none_of(keys.begin(), keys.end(), [&](std::string_view key) { return wall.find(key); }))
-    return std::nullopt;
-  const Entry given = wall.one_of(keys);
-  require_heat(given, setup);
-  const auto kind =
-      static_cast<WallHeat::Kind>(std::find(keys.begin(), keys.end(), given.key()) - keys.begin());
-  if (kind != WallHeat::Kind::u_value) return {{kind, given.profile()}};
-  return {{kind, wall.at("outside_temperature").profile(), given.number()}};
-}
-
 void read_wall(const Entry& entry, const Setup& setup, BoundaryCondition& boundary) {
   if (const auto roughness = entry.find("roughness_length")) boundary.roughness_length = roughness->number();
-  boundary.heat = read_wall_heat(entry, setup);
+  read_wall_heat(entry, setup, boundary);
   if (entry.find("rotation")) {
     boundary.rotation = read_rotation(entry.one_of({"velocity", "rotation"}));
   } else {

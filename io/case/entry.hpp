@@ -30,6 +30,8 @@ class Entry {
 
   const std::string& key() const { return node_->key; }
   bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
+  /// Neither a map nor a list.
+  bool is_single() const { return node_->kind == Node::Kind::scalar; }
   /// In place of a list.
   bool names_file() const { return rule_->takes_file && node_->kind == Node::Kind::scalar; }
   [[noreturn]] void fail(const std::string& message) const;

@@ -146,6 +146,7 @@ void read_geometry(const Entry& section, Case& result) {
     if (part.from_file || entry.find("holes")) part.holes = static_cast<Holes>(entry.at("holes").choice());
     if (const auto spin = entry.find("spin")) part.spin = read_rotation(*spin);
     result.outputs.parts.push_back(read_report(entry));
+    read_part_heat(entry, result.setup, part);
   });
 }
 

@@ -59,6 +59,13 @@ void read_heat(const Entry& section, const Entry& fluid, Setup& setup) {
   const std::optional<Entry> expansion = fluid.find("expansion");
   heat = {section.at("gravity").vector(),
           expansion ? expansion->number() : 1 / (temperature.ambient - absolute_zero)};
+  heat.are_solids_steady = section.at("solids").is("steady");
+  const std::optional<Entry> sun = section.find("sun");
+  const Entry radiation = section.at("radiation", sun ? "true" : "false");
+  heat.has_radiation = radiation.flag();
+  if (!sun) return;
+  heat.sun = {normalized(sun->at("direction").direction()), sun->at("irradiance").profile()};
+  if (!heat.has_radiation) radiation.fail("the `sun` needs radiation. Switch it on, or remove the sun.");
 }
 
 void read_scalars(const Entry& section, Setup& setup) {

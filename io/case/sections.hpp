@@ -33,6 +33,10 @@ Profiles read_scalar_profiles(const Entry& entry, const Setup& setup);
 Profiles read_carried(const Entry& owner, const Setup& setup);
 Shares read_removes(const Entry& owner, const Setup& setup);
 
+/// The keys of a part and of a wall that concern heat. The wall must have its places.
+void read_part_heat(const Entry& entry, const Setup& setup, Part& part);
+void read_wall_heat(const Entry& wall, const Setup& setup, BoundaryCondition& boundary);
+
 /// An inlet's `profile` and `turbulence`, as far as it has them.
 void read_inflow(const Entry& entry, const Domain& domain, BoundaryCondition& inlet);
 /// Hands the table that an entry names to `take`, which may throw an InputError that completes "cannot read

@@ -43,7 +43,10 @@ void turn(const Frame& frame, BoundaryCondition& boundary) {
   if (boundary.within) turn(frame, boundary.within->vertices);
   if (boundary.direction) boundary.direction = frame.vector_from_map(*boundary.direction);
   if (boundary.swing) turn(frame, *boundary.swing);
-  if (boundary.heat) turn(frame, boundary.heat->value);
+  if (auto& heat = boundary.heat) {
+    turn(frame, heat->value);
+    if (heat->initial_temperature) turn(frame, *heat->initial_temperature);
+  }
   turn(frame, boundary.rotation);
 }
 
@@ -75,7 +78,11 @@ void turn_to_grid(Case& definition) {
   if (setup.domain.air_at) setup.domain.air_at = frame.point_from_map(*setup.domain.air_at);
   setup.domain.acceleration = frame.vector_from_map(setup.domain.acceleration);
   if (setup.heat) setup.heat->gravity = frame.vector_from_map(setup.heat->gravity);
+  if (setup.heat && setup.heat->sun)
+    setup.heat->sun->direction = frame.vector_from_map(setup.heat->sun->direction);
   for (Part& part : setup.parts) {
+    if (part.conductor && part.conductor->initial_temperature)
+      turn(frame, *part.conductor->initial_temperature);
     turn(frame, part.mesh.vertices);
     turn(frame, part.spin);
   }

@@ -8,7 +8,7 @@ namespace lbm {
 struct Balance {
   std::string name, unit;
   double from = 0;
-  /// Net, into the air, for each boundary and zone.
+  /// Net, into the air and the solids, for each boundary, zone and part.
   Row by_name;
   /// The sums of those that bring, and of those that take.
   double in = 0, out = 0;

@@ -26,8 +26,12 @@ std::string ColumnName::unit() const {
       {"moment", "N m"},     {"flow_rate", "m³/s"},       {"heat_flow", "W"},
       {"temperature", "°C"}, {"draught_rate", "%"},       {"ppd", "%"},
       {"age", "s"},          {"total_pressure", "Pa"},    {"thrust", "N"},
-      {"torque", "N m"},     {"shaft_power", "W"}};
-  const auto found = units.find(quantity.ends_with("_cadr") ? "flow_rate" : quantity);
+      {"torque", "N m"},     {"shaft_power", "W"},        {"radiation", "W"}};
+  const bool is_temperature =
+      quantity == "surface_temperature" || quantity == "max_temperature" || quantity == "radiant_temperature";
+  const auto found = units.find(quantity.ends_with("_cadr") ? "flow_rate"
+                                : is_temperature            ? "temperature"
+                                                            : quantity);
   return found == units.end() ? "" : found->second;
 }
 

@@ -87,6 +87,9 @@ constexpr auto known_units = [] {
       {"W/(m2 K)", u_value, 1},
       {"W/m2/K", u_value, 1},
       {"W/m2K", u_value, 1},
+      {"W/(m K)", conductivity, 1},
+      {"W/m/K", conductivity, 1},
+      {"W/mK", conductivity, 1},
       {"1/m", per_length, 1},
       {"1/m2", per_area, 1},
       {"N", force, 1},
@@ -133,7 +136,8 @@ constexpr std::array dimension_names{"a plain number",
                                      "a reciprocal length",
                                      "a reciprocal area",
                                      "a force",
-                                     "a torque"};
+                                     "a torque",
+                                     "a thermal conductivity"};
 
 /// Writes m², m^2 and m2 alike, and so the two letters mu and the two rings that keyboards have.
 std::string plain_symbol(std::string text) {

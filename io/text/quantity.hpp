@@ -30,6 +30,7 @@ enum class Dimension : std::uint8_t {
   per_area,
   force,
   torque,
+  conductivity,
 };
 
 inline constexpr double absolute_zero = -273.15;

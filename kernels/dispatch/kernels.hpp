@@ -22,6 +22,7 @@
 #include "kernels/monitors/measure_field.hpp"
 #include "kernels/monitors/measure_interface.hpp"
 #include "kernels/monitors/measure_links.hpp"
+#include "kernels/monitors/measure_surface_temperatures.hpp"
 #include "kernels/monitors/measure_walls.hpp"
 #include "kernels/monitors/probes.hpp"
 #include "kernels/monitors/read_field.hpp"
@@ -90,16 +91,16 @@ struct KernelTable {
 
 using Kernels =
     KernelTable<Sweep, ApplyBoundaryConditions, AdvanceClock, UpdateBoundaryValues, MeasureLinks,
-                MeasureWalls, MeasureField, MeasureOutlets, ReadSamples, ReadField, ReadRecords, WriteRecords,
-                ReadPopulations, WriteSamples, WriteSources, RescaleFlow, AddStress, CopyWords, Average,
-                MoveWords, EvaluateMedium, Interpolate, MeasureCells, MeasureWeightedCells, ComputeMomentum,
-                ComputeFaceFluxes, AddBoundaryFluxes, Advect, Settle, MeasureDecay, ApplyScalarSources,
-                ApplyChange, UpdateBudgets, ApplyBuoyancy, AverageScalars, ReadValues, InterpolateValues,
-                MeasureValues, ApplyMomentumSources, ControlFans, SampleBlades, TurnRotors, LoadBlades,
-                SampleForSlopes, MeasureWallTerms, CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels,
-                CorrectRim, MeasureInterface, MeasureClosedPorts, CopySlots, OfferScalars, CrossWithMass,
-                CrossWithScalar, RegisterFluxes, EmptyRegister, TurnFrame, ApplyFrameForces, CopyDonors,
-                FillReceivers<RestingDonors>, FillReceivers<TurningDonors>, MeasureSeam, MeasureBeyondSeam,
-                RefundScalar, BookSeam>;
+                MeasureWalls, MeasureSurfaceTemperatures, MeasureField, MeasureOutlets, ReadSamples,
+                ReadField, ReadRecords, WriteRecords, ReadPopulations, WriteSamples, WriteSources,
+                RescaleFlow, AddStress, CopyWords, Average, MoveWords, EvaluateMedium, Interpolate,
+                MeasureCells, MeasureWeightedCells, ComputeMomentum, ComputeFaceFluxes, AddBoundaryFluxes,
+                Advect, Settle, MeasureDecay, ApplyScalarSources, ApplyChange, UpdateBudgets, ApplyBuoyancy,
+                AverageScalars, ReadValues, InterpolateValues, MeasureValues, ApplyMomentumSources,
+                ControlFans, SampleBlades, TurnRotors, LoadBlades, SampleForSlopes, MeasureWallTerms,
+                CollideRim, OfferParcels, ExchangeAtPorts, CollectParcels, CorrectRim, MeasureInterface,
+                MeasureClosedPorts, CopySlots, OfferScalars, CrossWithMass, CrossWithScalar, RegisterFluxes,
+                EmptyRegister, TurnFrame, ApplyFrameForces, CopyDonors, FillReceivers<RestingDonors>,
+                FillReceivers<TurningDonors>, MeasureSeam, MeasureBeyondSeam, RefundScalar, BookSeam>;
 
 }  // namespace lbm

@@ -31,7 +31,8 @@ struct ConditionSite {
   bool is_vent;
   /// Whether another grid counts what it brings.
   bool is_foreign;
-  /// An inlet, an outlet, a zone, or one patch of a wall; and the number of this place among its own.
+  /// An inlet, an outlet, a zone, or one patch of a wall; and the number of this place among its own. A wall
+  /// whose temperature is only measured has no condition, and a negative number in its place.
   int condition, number;
   /// Of a port: its links, and its cell's place in the list of cells with ports.
   Directions links;
@@ -41,6 +42,37 @@ struct ConditionSite {
   /// Of a wall.
   WallFilm film;
   Triple<float> normal, velocity;
+  int patch;
+  /// Of a wall whose temperature the solids set; negative where they have none for it.
+  int element = -1;
+
+  /// `air` is the velocity of a wall's sample, and `drive` the clock's.
+  LBM_INLINE FilmStream stream(const Triple<float>& air, double drive) const {
+    float squared = 0;
+    float across = 0;
+    LBM_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const float u = air[axis] - drive * velocity[axis];
+      squared = fma(u, u, squared);
+      across = fma(u, normal[axis], across);
+    }
+    return {square_root(greater(fma(-across, across, squared), 0.0F)), -across};
+  }
+};
+
+/// What the air has taken from a wall element since the solids last looked, and how much more it would have
+/// for each degree. They count in cells of air times degrees, in fixed point, so that their terms' order
+/// cannot show.
+struct FilmSums {
+  static constexpr float scale = 0x1p32F;
+
+  Word heat, conductance;
+
+  LBM_INLINE void add_atomically(float amount, float per_degree) {
+    if (!(abs(amount) < 0x1p24F)) return;
+    atomic_add(heat, static_cast<Word>(static_cast<std::int64_t>(scale * amount)));
+    atomic_add(conductance, static_cast<Word>(static_cast<std::int64_t>(scale * per_degree)));
+  }
 };
 
 struct SiteList {
@@ -66,6 +98,8 @@ struct LatticeScalarRule {
     wall_function,
     /// Conducts to the given temperature.
     robin,
+    /// A wall at the temperature of its element.
+    coupled,
     /// Particles stick to it.
     deposit
   };

@@ -24,6 +24,9 @@ struct ApplyScalarSources {
   /// Of a particle.
   Drift drift;
   float relaxation_time;
+  /// By wall element. The sums are null in a trial step.
+  const float* element_temperatures;
+  FilmSums* film_sums;
 
   template <class Machine>
   LBM_INLINE Index items() const {
@@ -39,6 +42,7 @@ struct ApplyScalarSources {
     float change = scalars.array(ScalarField::change)[at];
     for (Index n = list.starts[item]; n < list.starts[item + 1]; ++n) {
       const ConditionSite& site = list.sites[n];
+      if (site.condition < 0) continue;
       const LatticeScalarRule& rule = rules[site.condition];
       SiteSums& sum = sums[site.condition];
       if (site.kind == SiteKind::open_face) {
@@ -93,13 +97,18 @@ struct ApplyScalarSources {
     if (rule.kind == LatticeScalarRule::Kind::deposit) return -deposited(site, at, value, mass, exposure);
     const auto stretch = static_cast<float>(clock->stretch);
     if (rule.kind == LatticeScalarRule::Kind::source) return stretch * exposure * given(site);
-    const float difference = given(site) - value;
+    const bool is_coupled = rule.kind == LatticeScalarRule::Kind::coupled;
+    if (is_coupled && (site.element < 0 || site.is_foreign)) return 0;
+    const float difference = (is_coupled ? element_temperatures[site.element] : given(site)) - value;
     const float conductance =
         exposure * (rule.kind == LatticeScalarRule::Kind::robin
                         ? stretch * rule.conductance
                         : film_conductance(air, site.film, stream_at(site), difference));
     // Implicit, so that a cell right at the wall does not overshoot.
-    return difference * conductance * mass / (mass + conductance);
+    const float amount = difference * conductance * mass / (mass + conductance);
+    if (is_coupled && film_sums != nullptr)
+      film_sums[site.element].add_atomically(amount, conductance * mass / (mass + conductance));
+    return amount;
   }
 
   /// What falls onto the wall is what Settle would have moved on, so a uniform cloud stays so over any floor.
@@ -129,16 +138,10 @@ struct ApplyScalarSources {
   }
 
   LBM_INLINE FilmStream stream_at(const ConditionSite& wall) const {
-    float squared = 0;
-    float across = 0;
-    LBM_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const float u = scalars.array(ScalarField::first_momentum + axis)[wall.film.sample] -
-                      clock->drive() * wall.velocity[axis];
-      squared = fma(u, u, squared);
-      across = fma(u, wall.normal[axis], across);
-    }
-    return {square_root(greater(fma(-across, across, squared), 0.0F)), -across};
+    const auto momentum = [&](int axis) {
+      return scalars.array(ScalarField::first_momentum + axis)[wall.film.sample];
+    };
+    return wall.stream({momentum(0), momentum(1), momentum(2)}, clock->drive());
   }
 };
 

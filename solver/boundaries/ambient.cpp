@@ -47,8 +47,7 @@ Profile temperature_beyond_outlets(const Setup& setup) {
     const Profile own = given_temperature(boundary, reference);
     if (entering && !are_alike(*entering, own)) return reference;
     if (!entering || own.constant < entering->constant) entering = own;
-    is_outdoors =
-        is_outdoors || boundary.type == BoundaryType::opening || (!boundary.within && boundary.parts.empty());
+    is_outdoors = is_outdoors || leads_outdoors(boundary);
   }
   return entering && (is_outdoors || are_alike(*entering, setup.initial_value(0))) ? *entering : reference;
 }

@@ -1,7 +1,6 @@
 #include "solver/boundaries/patch_area.hpp"
 
 #include "solver/base/parallel.hpp"
-#include "solver/geometry/facets.hpp"
 #include "solver/surfaces/shapes.hpp"
 
 namespace lbm {
@@ -16,15 +15,11 @@ Bounds region_of(const Setup& setup, const Patches::Patch& patch) {
 std::vector<Polygon> cut_at_rims(const Facet& facet, const Patches& patches, double cell_size) {
   std::vector<Polygon> pieces{{facet.corners.begin(), facet.corners.end()}};
   const auto cut_by = [&](const Bounds& near, const Vec3& point, const Vec3& normal) {
-    for (std::size_t i = 0, count = pieces.size(); i < count; ++i) {
+    cut_polygons(pieces, point, (1 / cell_size) * normalized(normal), [&](const Polygon& piece) {
       Bounds bounds;
-      for (const Vec3& corner : pieces[i]) bounds.take_in(corner);
-      if (!bounds.overlaps(near)) continue;
-      auto [behind, before] = split(pieces[i], point, (1 / cell_size) * normalized(normal));
-      if (behind.size() < 3 || before.size() < 3 || behind == before) continue;
-      pieces[i] = std::move(behind);
-      pieces.push_back(std::move(before));
-    }
+      for (const Vec3& corner : piece) bounds.take_in(corner);
+      return bounds.overlaps(near);
+    });
   };
   for (const Triangle& rim : patches.rims_near(facet.hit.surface, bounds_of(facet.corners))) {
     const Vec3 area = area_vector(rim);
@@ -43,21 +38,29 @@ void add_element(const Facet& facet, const Patches& patches, int patch, double c
                  std::vector<AreaElement>& elements) {
   AreaElement sum{};
   double total = 0;
-  for (const Polygon& piece : cut_at_rims(facet, patches, cell_size)) {
-    for (std::size_t i = 2; i < piece.size(); ++i) {
-      const Triangle triangle{piece[0], piece[i - 1], piece[i]};
-      Hit hit = facet.hit;
-      hit.point = centroid(triangle);
-      const double area = length(area_vector(triangle));
-      if (area == 0 || patches.patch_at(hit) != patch) continue;
-      total += area;
-      sum = {sum.point + area / total * (hit.point - sum.point), sum.area + area_vector(triangle)};
-    }
+  std::vector<PatchPiece> pieces;
+  add_patch_pieces(facet, patches, cell_size, pieces);
+  for (const auto& [piece, owner] : pieces) {
+    if (owner != patch) continue;
+    const Vec3 area = area_vector(piece.corners);
+    total += length(area);
+    sum = {sum.point + length(area) / total * (piece.hit.point - sum.point), sum.area + area};
   }
   if (total > 0) elements.push_back(sum);
 }
 
 }  // namespace
+
+void add_patch_pieces(const Facet& facet, const Patches& patches, double cell_size,
+                      std::vector<PatchPiece>& pieces) {
+  for (const Polygon& polygon : cut_at_rims(facet, patches, cell_size)) {
+    for (std::size_t i = 2; i < polygon.size(); ++i) {
+      Facet piece{{polygon[0], polygon[i - 1], polygon[i]}, facet.hit, facet.home};
+      piece.hit.point = centroid(piece.corners);
+      if (length(area_vector(piece.corners)) > 0) pieces.push_back({piece, patches.patch_at(piece.hit)});
+    }
+  }
+}
 
 std::vector<AreaElement> area_elements(const Setup& setup, const VoxelLevels& levels, int patch) {
   const Patches& patches = levels.front().patches();

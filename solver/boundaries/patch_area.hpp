@@ -1,8 +1,17 @@
 #pragma once
 
-#include "solver/geometry/voxels.hpp"
+#include "solver/geometry/facets.hpp"
 
 namespace lbm {
+
+struct PatchPiece {
+  Facet facet;
+  int patch;
+};
+
+/// Cuts a facet where patches end.
+void add_patch_pieces(const Facet& facet, const Patches& patches, double cell_size,
+                      std::vector<PatchPiece>& pieces);
 
 struct AreaElement {
   Vec3 point;

@@ -52,6 +52,18 @@ void slice_by_level(const Setup& setup, const Triangle& triangle, int level, con
   });
 }
 
+/// A triangle that lies along a face may cover it from just outside, and so does not end at that one.
+Polygon within_domain(const Lattice& lattice, const Triangle& triangle) {
+  const Vec3 area = area_vector(triangle);
+  Polygon polygon(triangle.begin(), triangle.end());
+  for (int face = 0; face < face_count; ++face) {
+    if (std::abs(area[face_axis(face)]) < 0.9 * length(area))
+      polygon =
+          split(polygon, lattice.face(face).min, (1 / lattice.cell_size) * link_vector(outward(face)))[0];
+  }
+  return polygon;
+}
+
 /// In tiles, so that many threads can share it.
 Mesh face_mesh(const Lattice& lattice, int face, const Bounds& region) {
   const Mesh whole = box_mesh(lattice.face(face));
@@ -86,6 +98,17 @@ std::array<Polygon, 2> split(const Polygon& polygon, const Vec3& point, const Ve
     for (Polygon& half : halves) half.push_back(polygon[i] + here / (here - there) * (next - polygon[i]));
   }
   return halves;
+}
+
+void cut_polygons(std::vector<Polygon>& polygons, const Vec3& point, const Vec3& normal,
+                  const std::function<bool(const Polygon&)>& may_cut) {
+  for (std::size_t i = 0, count = polygons.size(); i < count; ++i) {
+    if (may_cut && !may_cut(polygons[i])) continue;
+    auto [behind, before] = split(polygons[i], point, normal);
+    if (behind.size() < 3 || before.size() < 3 || behind == before) continue;
+    polygons[i] = std::move(behind);
+    polygons.push_back(std::move(before));
+  }
 }
 
 double longest_side(const Triangle& triangle) {
@@ -139,15 +162,16 @@ std::vector<Facet> wetted_facets(const Setup& setup, const VoxelLevels& levels, 
       const Vec3 in_air = hit.point + *clearance * levels[level].block.lattice.cell_size * hit.normal;
       if (!lattice.bounds().contains(in_air)) continue;
       const Voxels& there = levels[setup.level_at(in_air)];
-      if (there.block.own_in_whole().holds(there.block.lattice.nearest_cell(in_air)) &&
-          !visible_air(there, in_air, 0).empty())
-        facets.push_back({corners, hit});
+      const Cell home = there.block.lattice.nearest_cell(in_air);
+      if (!there.block.own_in_whole().holds(home)) continue;
+      if (const PointStencil seen = visible_air(there, in_air, 0); !seen.empty())
+        facets.push_back({corners, hit, {there.level(), home, contains(seen.cells, rest_direction)}});
     }
   };
   std::vector<std::vector<Facet>> by_triangle(mesh.faces.size());
   parallel_for(std::ssize(by_triangle), [&](Index i) {
     const int triangle = static_cast<int>(i);
-    slice_by_level(setup, mesh.triangle(triangle), 0, wanted, [&](const Triangle& whole, int level) {
+    const VisitPiece add_piece = [&](const Triangle& whole, int level) {
       const std::optional<FaceCover>& cover = covers[level];
       const auto is_finest = [&](const Triangle& piece) {
         return longest_side(piece) < FaceCover::piece_size * levels[level].block.lattice.cell_size;
@@ -161,7 +185,10 @@ std::vector<Facet> wetted_facets(const Setup& setup, const VoxelLevels& levels, 
         for (const Triangle& bit : cover->split(piece))
           add_wetted_sides(bit, level, triangle, by_triangle[i]);
       });
-    });
+    };
+    const Polygon inside = within_domain(lattice, mesh.triangle(triangle));
+    for (std::size_t n = 2; n < inside.size(); ++n)
+      slice_by_level(setup, {inside[0], inside[n - 1], inside[n]}, 0, wanted, add_piece);
   });
   return joined(by_triangle);
 }

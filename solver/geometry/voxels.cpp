@@ -299,6 +299,12 @@ double air_cells_in(const VoxelLevels& levels) {
   return cells;
 }
 
+double active_cells_in(const VoxelLevels& levels) {
+  double cells = 0;
+  for (const Voxels& voxels : levels) cells += static_cast<double>(voxels.active_cells);
+  return cells;
+}
+
 VoxelLevels voxelize(const Setup& setup, const std::shared_ptr<const Geometry>& geometry,
                      const Block& coarsest, Diagnostics& diagnostics) {
   std::vector<CutLevel> cut = cut_levels(setup, *geometry, coarsest);

@@ -83,6 +83,8 @@ using VoxelLevels = std::vector<Voxels>;
 
 /// On all ranks, in cells of the coarsest level.
 double air_cells_in(const VoxelLevels& levels);
+/// On all ranks, whatever their size.
+double active_cells_in(const VoxelLevels& levels);
 
 /// Where a part or a closed face cuts a link of an air cell.
 Hit hit_along(const Voxels& voxels, const Cell& cell, int direction);

@@ -6,10 +6,11 @@
 
 namespace lbm {
 
-inline constexpr Triple<const char*> comfort_names{"draught_rate", "pmv", "ppd"};
+/// The last only with radiation.
+std::vector<const char*> comfort_names(const Setup& setup);
 
 /// Collective. Those fields in the cells of a reader, from the means. Solids count as still air of the mean
 /// temperature.
-Triple<std::vector<float>> comfort_fields(const FieldReader& cells, const Comfort& comfort);
+std::vector<std::vector<float>> comfort_fields(const FieldReader& cells, const Comfort& comfort);
 
 }  // namespace lbm

@@ -96,6 +96,12 @@ void FieldReader::read_scalar(int scalar, bool of_means, float* numbers) const {
                                  simulation_.setup().scalars[scalar].ambient, filling,
                                  reinterpret_cast<float*>(to));
              });
+  const Solids* const solids = simulation_.solids();
+  if (solids == nullptr || !simulation_.setup().is_temperature(scalar)) return;
+  for_places([&](Index number, const Vec3& point, bool is_air) {
+    if (const std::optional<Weights> weights = is_air ? std::nullopt : solids->weights_at(point))
+      numbers[number] = static_cast<float>(solids->temperature(*weights, of_means));
+  });
 }
 
 void FieldReader::read_populations(void* numbers) const {
@@ -116,25 +122,38 @@ void FieldReader::read_populations(void* numbers) const {
              });
 }
 
-void FieldReader::mark_solids(std::uint8_t* marks) const {
+void FieldReader::for_places(const std::function<void(Index, const Vec3&, bool)>& visit) const {
   const TurningCover cover(simulation_);
-  const auto mark = [&](const Voxels& voxels, const Cell& cell) {
-    return voxels.block.own.holds(cell) && voxels.is_active(cell) && !cover.holds(voxels.block.centre(cell))
-               ? 0
-               : 1;
+  const auto visit_in = [&](const Voxels& voxels, const Cell& cell, Index number, const Vec3& point) {
+    if (voxels.block.own.holds(cell))
+      visit(number, point, voxels.is_active(cell) && !cover.holds(voxels.block.centre(cell)));
   };
-#pragma omp parallel for
-  for (Index i = 0; i < selection_.count; ++i) marks[i] = mark(simulation_.voxels(), selection_.cell(i));
-  Index done = 0;
+  parallel_for(selection_.count, [&](Index i) {
+    visit_in(simulation_.voxels(), selection_.cell(i), i, simulation_.block().centre(selection_.cell(i)));
+  });
+  std::vector<Index> firsts{0};
   for (std::size_t level = 0; level < parts_.size(); ++level) {
     const Voxels& voxels = simulation_.voxel_levels()[level];
-    const auto& [cells, resampling] = parts_[level];
-    for (const RowRun& run : cells.runs()) {
-      for (Cell at = run.first(); at[0] < run.end; ++at[0], ++done)
-        marks[resampling.is_on ? points_.number(at) : done] =
-            mark(voxels, (resampling.is_on ? resampling.home(at) : at) - voxels.block.origin);
-    }
+    const std::vector<RowRun>& runs = parts_[level].cells.runs();
+    const Resampling& points = parts_[level].resampling;
+    firsts = {firsts.back()};
+    for (const RowRun& run : runs) firsts.push_back(firsts.back() + run.count());
+    parallel_for(std::ssize(runs), [&](Index n) {
+      for (Cell at = runs[n].first(); at[0] < runs[n].end; ++at[0]) {
+        const Vec3 place = points.is_on
+                               ? Vec3{points.place(0, at[0]), points.place(1, at[1]), points.place(2, at[2])}
+                               : to_vec3(at);
+        visit_in(voxels, (points.is_on ? points.home(at) : at) - voxels.block.origin,
+                 points.is_on ? points_.number(at) : firsts[n] + at[0] - runs[n].begin,
+                 voxels.block.lattice.to_world(place));
+      }
+    });
   }
+}
+
+void FieldReader::mark_solids(std::uint8_t* marks) const {
+  std::fill_n(marks, count_, 1);
+  for_places([&](Index number, const Vec3& /*point*/, bool is_air) { marks[number] = is_air ? 0 : 1; });
 }
 
 }  // namespace lbm

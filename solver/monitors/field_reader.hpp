@@ -24,12 +24,16 @@ class FieldReader {
 
   /// In the flow's precision.
   void read_field(FieldKind kind, void* numbers) const;
-  /// The cells outside the air get the mean over all air, which keeps colour scales to the air's range.
+  /// The cells outside the air get the mean over all air, which keeps colour scales to the air's range; but
+  /// those in a part that conducts get its temperature.
   void read_scalar(int scalar, bool of_means, float* numbers) const;
   /// Direction by direction, in the flow's precision and in lattice units. Not of points.
   void read_populations(void* numbers) const;
   /// A byte for each: whether it is not in this rank's air.
   void mark_solids(std::uint8_t* marks) const;
+
+  /// Calls `visit(number, point, is_air)` for each that is this rank's, from any thread.
+  void for_places(const std::function<void(Index, const Vec3&, bool)>& visit) const;
 
  private:
   struct Part {

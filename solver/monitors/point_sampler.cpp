@@ -69,6 +69,11 @@ PointSampler::PointSampler(Simulation& simulation, const std::vector<Vec3>& poin
   Index place = 0;
   for (const Index number : simulation.ranks().gather<Index>(numbers)) places_[number] = place++;
   if (follows_walls) place_anchors(numbers);
+  if (simulation.solids() == nullptr || !follows_walls) return;
+  in_solids_ = parallel_collect<std::pair<Index, Weights>>(std::ssize(points), [&](Index i, auto& inside) {
+    if (auto weights = is_in_air(i) ? std::nullopt : simulation.solids()->weights_at(points[i]))
+      inside.emplace_back(i, std::move(*weights));
+  });
 }
 
 /// An anchor may lie in another rank's block, so all ranks learn of it.
@@ -166,6 +171,8 @@ std::vector<std::vector<double>> PointSampler::read_scalars(bool of_means) const
     for (std::size_t n = 0; n < scalars.size() && is_in_air(point); ++n)
       result[n][point] = scalars[n].ambient + all[places_[point] * scalars.size() + n];
   }
+  for (const auto& [point, weights] : in_solids_)
+    result.front()[point] = simulation_.solids()->temperature(weights, of_means);
   return result;
 }
 

@@ -23,7 +23,8 @@ class PointSampler {
   /// In SI units. Nothing at all before the first sample.
   std::vector<std::optional<Statistics>> read_statistics() const;
 
-  /// For each scalar, its value or its mean at each point. NaN where there is none.
+  /// For each scalar, its value or its mean at each point. NaN where there is none. A part that conducts has
+  /// a temperature.
   std::vector<std::vector<double>> read_scalars(bool of_means = false) const;
 
  private:
@@ -50,6 +51,8 @@ class PointSampler {
   std::unique_ptr<PointSampler> anchors_;
   /// For each point, its place among the results of all ranks.
   std::vector<Index> places_;
+  /// The points in parts that conduct.
+  std::vector<std::pair<Index, Weights>> in_solids_;
 };
 
 }  // namespace lbm

@@ -85,7 +85,7 @@ Snapshot::Snapshot(Simulation& simulation, const SnapshotRequest& request)
     arrays.push_back(make_array(name, components_of(kind), real));
   for (const int scalar : request.scalars)
     arrays.push_back(make_array(simulation.setup().scalars[scalar].name, 1, sizeof(float)));
-  for (const char* name : comfort_names) {
+  for (const char* name : comfort_names(simulation.setup())) {
     if (request.comfort) arrays.push_back(make_array(name, 1, sizeof(float)));
   }
   if (request.distributions) distributions = make_array("distributions", direction_count, real);

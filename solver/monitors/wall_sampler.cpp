@@ -100,6 +100,25 @@ WallSampler::Loads WallSampler::read() const {
   return loads;
 }
 
+std::vector<double> WallSampler::read_temperatures(bool of_means) const {
+  const Setup& setup = simulation_.setup();
+  const Patches& patches = simulation_.voxels().patches();
+  const std::vector<double> air = sampler_.read_scalars(of_means).front();
+  std::vector<double> temperatures(facets_.size());
+  parallel_for(std::ssize(facets_), [&](Index i) {
+    const Hit& hit = facets_[i].hit;
+    temperatures[i] = air[distances.size() * i];
+    if (const Solids* const solids = simulation_.solids())
+      temperatures[i] = solids->surface_temperature(hit, of_means).value_or(temperatures[i]);
+    const int boundary = patches[patches.patch_at(hit)].boundary;
+    if (boundary == Patches::no_boundary) return;
+    const std::optional<WallHeat>& heat = setup.boundaries[boundary].heat;
+    if (heat && heat->kind == WallHeat::Kind::temperature && !(of_means && heat->value.varies_in_time()))
+      temperatures[i] = heat->value.at({&hit.point, 1}, simulation_.time()).front();
+  });
+  return temperatures;
+}
+
 WallSampler::Means WallSampler::read_means() const {
   const std::vector<std::optional<Statistics>> all = sampler_.read_statistics();
   Means means{.shear =

@@ -26,6 +26,8 @@ class WallSampler {
     std::vector<Vec3> shear;
   };
   Means read_means() const;
+  /// Of the surface where the case or the solids set it, and else of the air next to it.
+  std::vector<double> read_temperatures(bool of_means) const;
 
  private:
   /// `velocity(point)` takes the number of a point of the sampler.

@@ -1,6 +1,7 @@
 #include "solver/planning/flow_scales.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "solver/base/parallel.hpp"
 #include "solver/geometry/sampling.hpp"
@@ -156,6 +157,45 @@ void estimate_spins(const Setup& setup, double horizon, FlowScales& scales) {
   }
 }
 
+/// Takes in the temperatures that solids start at or are held at. Returns the most power that they and the
+/// sun bring.
+double estimate_solids(const Setup& setup, const Forcing& forcing, double horizon, Range& temperatures) {
+  const auto take_in = [&](const Profile& value, std::span<const Vec3> points) {
+    const Range range = range_of(value, points, horizon, forcing.ranks());
+    if (range.lowest > range.highest) return;
+    temperatures.take_in(range.lowest);
+    temperatures.take_in(range.highest);
+  };
+  const auto most = [&](const Profile& value, std::span<const Vec3> points) {
+    return range_of(value, points, horizon, forcing.ranks()).farthest_from(0);
+  };
+  double power = 0;
+  for (const auto& [key, supply] : forcing.solids->supplies) {
+    if (supply.is_temperature) {
+      take_in(supply.value, supply.points);
+    } else {
+      power += most(supply.value, supply.points) *
+               (key.ends_with(".power") ? 1 : std::reduce(supply.factors.begin(), supply.factors.end()));
+    }
+  }
+  for (const auto& [part, grid] : forcing.solids->grids) {
+    if (const auto& initial = setup.parts[part].conductor.value().initial_temperature)
+      take_in(*initial, std::vector{grid.bounds().centre()});
+  }
+  const std::optional<Sun>& sun = setup.heat.value().sun;
+  double lit_area = 0;
+  for (const ScalarCondition& condition : forcing.conditions.front().all) {
+    if (condition.boundary < 0) continue;
+    const BoundaryCondition& boundary = setup.boundaries[condition.boundary];
+    if (boundary.heat && boundary.heat->initial_temperature)
+      take_in(*boundary.heat->initial_temperature, condition.points);
+    lit_area += boundary.transmittance * condition.area;
+    if (leads_outdoors(boundary) && !boundary.within)
+      lit_area = std::max(lit_area, std::pow(length(setup.domain.size()), 2) / 3);
+  }
+  return power + (sun ? lit_area * most(sun->irradiance, std::vector{Vec3{}}) : 0);
+}
+
 /// Gravity and the differences in temperature that the case gives, and the plumes of its sources.
 void estimate_buoyancy(const Setup& setup, const Forcing& forcing, double horizon, FlowScales& scales) {
   if (!setup.heat || length(setup.heat->buoyancy()) == 0) return;
@@ -168,7 +208,9 @@ void estimate_buoyancy(const Setup& setup, const Forcing& forcing, double horizo
   Range temperatures = initial_range(setup, forcing.levels, 0);
   // The most that a unit warms or cools the air that it recirculates; and powers in K m3/s.
   double jump = 0;
-  double heating = 0;
+  double heating = forcing.solids == nullptr
+                       ? 0
+                       : estimate_solids(setup, forcing, horizon, temperatures) / setup.fluid.heat_capacity();
   double cooling = 0;
   for (int number = 0; number < std::ssize(conditions); ++number) {
     const ScalarRule rule = rule_of(setup, conditions, number, 0);

@@ -7,6 +7,7 @@
 #include "solver/planning/load_balance.hpp"
 #include "solver/planning/overlaps.hpp"
 #include "solver/planning/passages.hpp"
+#include "solver/solids/wall_elements.hpp"
 
 namespace lbm {
 namespace {
@@ -59,7 +60,8 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   if (!setup_.turning_frame) turning_regions_ = place_turning_regions(setup_, voxels_);
   std::vector<LinkList> links;
   for (const Voxels& voxels : voxels_) links.push_back(list_links(voxels));
-  Forcing forcing{voxels_};
+  thermal_plan_ = plan_solids(setup_, voxels_);
+  Forcing forcing{voxels_, thermal_plan_.get()};
   if (!setup_.time.kept) refuse_closed_gaps(setup_, voxels_, has_shut_outlet(setup_, voxels_, links));
   find_forcing(links, {}, forcing, diagnostics);
   warn_of_uncorrected_past(setup_, voxels_, forcing.boundary_values, ambient_, diagnostics);
@@ -75,6 +77,7 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   // The interfaces change what the links next to them carry.
   if (voxels_.size() > 1) find_forcing(links, faces, forcing, told_already);
   outlet_centres_ = centres_of_outlets(forcing.boundary_values);
+  if (thermal_plan_) add_wall_elements(setup_, voxels_, forcing.conditions, *thermal_plan_, diagnostics_);
   list_forcing(std::move(links), std::move(forcing), std::move(faces));
   for (int level = 0; level < setup_.level_count(); ++level) finish_lists(level);
 }
@@ -88,7 +91,8 @@ void Plan::find_forcing(std::vector<LinkList>& links, std::span<const InterfaceF
   set_gauge_pressures(setup_, ambient_, forcing.boundary_values);
   forcing.zones = place_zones(setup_, voxels_);
   forcing.conditions =
-      find_scalar_conditions(setup_, voxels_, links, forcing.boundary_values, forcing.zones, faces);
+      find_scalar_conditions(setup_, voxels_, links, forcing.boundary_values, forcing.zones, faces,
+                             thermal_plan_ ? thermal_plan_->coupling : WallCoupling{});
 }
 
 void Plan::find_overlaps() {
@@ -145,6 +149,7 @@ void Plan::list_forcing(std::vector<LinkList> links, Forcing forcing, std::vecto
                            condition.boundary,
                            condition.patch,
                            condition.zone,
+                           condition.is_coupled,
                            {},
                            condition.weight,
                            condition.area,
@@ -162,6 +167,7 @@ void Plan::list_forcing(std::vector<LinkList> links, Forcing forcing, std::vecto
     const CellMask stepped{(lists.stepped_groups.empty() ? voxels.groups : lists.stepped_groups).data()};
     lists.transport = plan_transport(setup_, voxels_, level, stepped, std::move(forcing.conditions[level]),
                                      forcing.zones[level], schedule_, units, time_table);
+    if (thermal_plan_) lists.transport.element_count = std::ssize(thermal_plan_->elements);
     if (level < std::ssize(faces)) lists.transport.registered_cells = faces[level].coarse.offsets;
     if (level > 0 && !faces.empty()) lists.transport.interface = std::move(faces[level - 1]);
   }

@@ -6,6 +6,7 @@
 #include "solver/planning/level_plan.hpp"
 #include "solver/planning/memory_budget.hpp"
 #include "solver/planning/time_step.hpp"
+#include "solver/solids/thermal_plan.hpp"
 #include "solver/turning/turning_region.hpp"
 
 namespace lbm {
@@ -53,6 +54,9 @@ class Plan {
   /// In the whole coarsest grid's cells.
   const std::vector<Vec3>& outlet_centres() const { return outlet_centres_; }
 
+  /// Null if the case has neither solids nor radiation.
+  const ThermalPlan* thermal_plan() const { return thermal_plan_.get(); }
+
   const std::vector<TurningRegion>& turning_regions() const { return turning_regions_; }
   /// The case of a region's own grid, which each rank runs alone. The plan must still have its lists.
   Setup setup_of(const TurningRegion& region) const;
@@ -87,6 +91,7 @@ class Plan {
   Diagnostics diagnostics_;
   VoxelLevels voxels_;
   std::vector<TurningRegion> turning_regions_;
+  std::unique_ptr<ThermalPlan> thermal_plan_;
   double displaced_cells_ = 0;
   std::deque<LevelPlan> levels_;
   FlowScales scales_;

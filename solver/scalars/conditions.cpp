@@ -33,23 +33,26 @@ std::map<Index, std::array<float, face_count>> open_shares(const Voxels& voxels,
 
 class ConditionFinder {
  public:
-  ConditionFinder(const Setup& setup, const Voxels& voxels)
+  ConditionFinder(const Setup& setup, const Voxels& voxels, const WallCoupling& coupling)
       : setup_(setup),
         voxels_(voxels),
         block_(voxels.block),
         condition_of_patch_(voxels.patches().count(), -1) {
     const Patches& patches = voxels.patches();
     std::vector<ScalarCondition>& all = conditions_.all;
-    for (int surface = 0; has_particles(setup) && surface < setup.surface_count(); ++surface)
-      all.push_back({.name = setup.surface_name(surface), .patch = surface});
+    for (int surface = 0; surface < setup.surface_count(); ++surface) {
+      if (has_particles(setup) || coupling.couples(surface))
+        all.push_back(
+            {.name = setup.surface_name(surface), .patch = surface, .is_coupled = coupling.couples(surface)});
+    }
     if (std::ranges::any_of(setup.scalars, [](const Scalar& each) { return each.decay_rate > 0; }))
       all.push_back({"decay in the air"});
     for (int index = 0; index < std::ssize(setup.boundaries); ++index) {
       const BoundaryCondition& boundary = setup.boundaries[index];
       if (passes_air(boundary)) all.push_back({boundary.name, index});
       for (const int patch : patches.of_boundary(index)) {
-        if (boundary.heat || (has_particles(setup) && !passes_air(boundary)))
-          all.push_back({boundary.name, index, patch});
+        if (boundary.heat || coupling.couples(patch) || (has_particles(setup) && !passes_air(boundary)))
+          all.push_back({boundary.name, index, patch, -1, coupling.couples(patch)});
       }
     }
     for (int index = 0; index < std::ssize(setup.zones); ++index) {
@@ -77,8 +80,10 @@ class ConditionFinder {
       const CutLink& link = links[number++];
       const int condition = condition_of_patch_[link.patch];
       if (condition >= 0 && conditions_.all[condition].patch < 0) ports[condition] |= bit(i);
-      if (condition >= 0 && conditions_.all[condition].patch >= 0 && moving_axes(i) == 1)
-        add_wall(cell, i, link, condition);
+      // With heat, each part and each named wall has its temperature measured.
+      const bool is_wall =
+          condition >= 0 ? conditions_.all[condition].patch >= 0 : setup_.heat && link.patch >= face_count;
+      if (is_wall && moving_axes(i) == 1) add_wall(cell, i, link, condition);
     }
     for (const auto& [condition, directions] : ports) {
       int straight = 0;
@@ -160,7 +165,8 @@ class ConditionFinder {
   ScalarConditions finish(const std::vector<BoundaryValues>& boundary_values) {
     std::vector<std::vector<double>> weights(conditions_.all.size());
     for (const auto& [offset, site] : placed_) {
-      if (site.kind != SiteKind::landing) weights[site.condition].push_back(site.weight);
+      if (site.kind != SiteKind::landing && site.condition >= 0)
+        weights[site.condition].push_back(site.weight);
     }
     for (std::size_t number = 0; number < weights.size(); ++number)
       conditions_.all[number].weight = exact_totals(weights[number], block_.ranks).net;
@@ -177,9 +183,11 @@ class ConditionFinder {
 
  private:
   void add(const Cell& cell, const Vec3& point, ConditionSite site) {
-    std::vector<Vec3>& points = conditions_.all[site.condition].points;
-    site.number = static_cast<int>(points.size());
-    points.push_back(point);
+    if (site.condition >= 0) {
+      std::vector<Vec3>& points = conditions_.all[site.condition].points;
+      site.number = static_cast<int>(points.size());
+      points.push_back(point);
+    }
     placed_.emplace_back(block_.grid.offset(cell), site);
   }
 
@@ -196,7 +204,8 @@ class ConditionFinder {
          .condition = condition,
          .weight = area,
          .film = {distance, static_cast<float>(length(rising) > 0 ? dot(hit.normal, normalized(rising)) : 0)},
-         .normal = to_floats(hit.normal)});
+         .normal = to_floats(hit.normal),
+         .patch = link.patch});
   }
 
   void set_wall_velocities() {
@@ -207,7 +216,8 @@ class ConditionFinder {
                                : wall_velocities(setup_.boundaries[condition.boundary], condition.points, 0));
     }
     for (auto& [offset, site] : placed_) {
-      if (site.kind == SiteKind::wall) site.velocity = to_floats(velocities[site.condition][site.number]);
+      if (site.kind == SiteKind::wall && site.condition >= 0)
+        site.velocity = to_floats(velocities[site.condition][site.number]);
     }
   }
 
@@ -219,7 +229,8 @@ class ConditionFinder {
   std::vector<std::pair<Index, ConditionSite>> placed_;
 };
 
-void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<ScalarCondition>& conditions) {
+void measure_walls(const Setup& setup, const VoxelLevels& levels, const WallCoupling& coupling,
+                   std::vector<ScalarCondition>& conditions) {
   std::map<int, std::vector<double>> areas;
   // Of two overset grids, each has only some of the other's walls.
   const auto is_own = [&](const ScalarCondition& condition) {
@@ -231,7 +242,8 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
     condition.area = condition.weight * setup.domain.cell_size * setup.domain.cell_size;
     const WallHeat* const heat = condition.heat(setup);
     if (heat == nullptr) continue;
-    if (condition.weight > 0 && is_own(condition) && heat->kind != WallHeat::Kind::temperature) {
+    if (condition.weight > 0 && is_own(condition) && heat->kind != WallHeat::Kind::temperature &&
+        !condition.is_coupled) {
       std::vector<double> pieces;
       for (const AreaElement& element : area_elements(setup, levels, condition.patch))
         pieces.push_back(length(element.area));
@@ -243,7 +255,8 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
   for (ScalarCondition& condition : conditions) {
     if (condition.heat(setup) == nullptr) continue;
     const double total = exact_totals(areas[condition.boundary], {}).net;
-    if (total == 0 && is_own(condition)) {
+    const bool heats_a_part = !coupling.is_coupled.empty() && coupling.touches_conductor[condition.boundary];
+    if (total == 0 && is_own(condition) && !heats_a_part) {
       throw SetupError(
           "boundaries." + condition.name + ".at",
           "no air touches this wall, so its heat has nowhere to go: it is covered, or smaller than a "
@@ -254,7 +267,7 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, std::vector<Sc
 }
 
 /// Gives each level's conditions the measures of all levels together.
-void join_levels(const Setup& setup, const VoxelLevels& levels,
+void join_levels(const Setup& setup, const VoxelLevels& levels, const WallCoupling& coupling,
                  const std::vector<std::vector<ZoneCells>>& zones, std::vector<ScalarConditions>& by_level) {
   const auto share_of = [&](const ScalarCondition& condition, std::size_t level) {
     const int zone = condition.zone;
@@ -266,7 +279,7 @@ void join_levels(const Setup& setup, const VoxelLevels& levels,
     for (std::size_t n = 0; n < whole.size(); ++n)
       whole[n].weight += by_level[level].all[n].weight * share_of(whole[n], level);
   }
-  measure_walls(setup, levels, whole);
+  measure_walls(setup, levels, coupling, whole);
   for (std::size_t level = 1; level < levels.size(); ++level) {
     for (std::size_t n = 0; n < whole.size(); ++n) {
       ScalarCondition& own = by_level[level].all[n];
@@ -307,20 +320,22 @@ std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const V
                                                      const std::vector<LinkList>& links,
                                                      const std::vector<BoundaryValues>& boundary_values,
                                                      const std::vector<std::vector<ZoneCells>>& zones,
-                                                     std::span<const InterfaceFaceList> interfaces) {
+                                                     std::span<const InterfaceFaceList> interfaces,
+                                                     const WallCoupling& coupling) {
   std::vector<ScalarConditions> by_level(levels.size());
   if (setup.scalars.empty()) return by_level;
   for (std::size_t level = 0; level < levels.size(); ++level) {
-    ConditionFinder finder(setup, levels[level]);
+    ConditionFinder finder(setup, levels[level], coupling);
     for (const BoundaryCell& cell : links[level].cells) finder.add_cell(cell, links[level].links);
     finder.add_slip_faces();
     finder.add_closed_interfaces(links[level], interfaces);
     finder.add_zones(zones[level]);
     by_level[level] = finder.finish(boundary_values);
   }
-  join_levels(setup, levels, zones, by_level);
+  join_levels(setup, levels, coupling, zones, by_level);
   for (std::size_t level = 0; level < levels.size(); ++level) {
     for (ConditionSite& site : by_level[level].sites) {
+      if (site.condition < 0) continue;
       site.film.size = static_cast<float>(
           size_of_wall(setup.domain, levels.front().block.whole, by_level[level].all[site.condition].area) /
           levels[level].block.lattice.cell_size);

@@ -8,12 +8,23 @@
 
 namespace lbm {
 
+/// What the solids of a case mean for its walls. Both lists are empty if it has none.
+struct WallCoupling {
+  /// By patch: whether the solids set its temperature.
+  std::vector<bool> is_coupled;
+  /// By boundary: whether its heat acts on a part that conducts.
+  std::vector<bool> touches_conductor;
+
+  bool couples(int patch) const { return !is_coupled.empty() && is_coupled[patch]; }
+};
+
 /// An inlet, an outlet or an opening; one patch of a wall that has heat or collects particles; a zone; or
 /// decay.
 struct ScalarCondition {
   std::string name;
   /// Negative where it is no such thing.
   int boundary = -1, patch = -1, zone = -1;
+  bool is_coupled = false;
   /// This block's sites.
   std::vector<Vec3> points;
   /// Over all blocks and levels: the sum of its sites' weights, in cells of this level; of a wall, its true
@@ -48,7 +59,8 @@ std::vector<ScalarConditions> find_scalar_conditions(const Setup& setup, const V
                                                      const std::vector<LinkList>& links,
                                                      const std::vector<BoundaryValues>& boundary_values,
                                                      const std::vector<std::vector<ZoneCells>>& zones,
-                                                     std::span<const InterfaceFaceList> interfaces);
+                                                     std::span<const InterfaceFaceList> interfaces,
+                                                     const WallCoupling& coupling);
 
 /// So that heat has the friction that momentum has. There is a wall for each of the cells.
 void give_wall_laws(const std::vector<BoundaryCell>& cells, const std::vector<WallCell>& walls,

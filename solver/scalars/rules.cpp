@@ -32,19 +32,12 @@ ScalarRule zone_rule(const Setup& setup, const Zone& zone, int scalar) {
 }
 
 ScalarRule wall_rule(const Setup& setup, const ScalarCondition& condition, const WallHeat& heat) {
-  const std::string key = "boundaries." + condition.name;
+  const std::string key = "boundaries." + condition.name + "." + heat.key();
   const double per_watt = 1 / setup.fluid.heat_capacity();
-  switch (heat.kind) {
-    case WallHeat::Kind::temperature:
-      return {Kind::wall_function, heat.value, key + ".temperature"};
-    case WallHeat::Kind::heat_flux:
-      return {Kind::source, heat.value, key + ".heat_flux", condition.area * per_watt};
-    case WallHeat::Kind::power:
-      return {Kind::source, heat.value, key + ".power", condition.share * per_watt};
-    case WallHeat::Kind::u_value:
-      break;
-  }
-  return {Kind::robin, heat.value, key + ".outside_temperature", 1, heat.u_value * condition.area * per_watt};
+  if (heat.kind == WallHeat::Kind::temperature) return {Kind::wall_function, heat.value, key};
+  if (!heat.is_source()) return {Kind::robin, heat.value, key, 1, heat.u_value * condition.area * per_watt};
+  return {Kind::source, heat.value, key,
+          (heat.kind == WallHeat::Kind::power ? condition.share : condition.area) * per_watt};
 }
 
 /// By how much a power warms the flow of an inlet. Neither varies in space.

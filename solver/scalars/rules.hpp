@@ -18,6 +18,7 @@ struct ScalarRule {
   int intake = -1;
 };
 
+/// Of a coupled wall it gives what the case says, though that reaches the air only through the solids.
 ScalarRule rule_of(const Setup& setup, const std::vector<ScalarCondition>& conditions, int condition,
                    int scalar);
 

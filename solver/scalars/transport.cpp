@@ -83,6 +83,9 @@ Transport::Transport(const LevelParts& level, const Boundary& boundary, const Tr
       sums_(level.device, rules_.count()),
       scales_(level.device, scalars_.scalar_count),
       value_sums_(level.device, 1),
+      surface_sums_(level.device, plan.patch_count),
+      element_temperatures_(level.device, plan.element_count),
+      film_sums_(level.device, plan.element_count),
       shared_sums_(level.device, level.launchpad, level.block.ranks, sums_.data(), sums_.bytes()),
       registered_cells_(level.device, plan.registered_cells) {
   upload_scales();
@@ -170,7 +173,7 @@ float Transport::book_decay(int scalar) const {
   return share;
 }
 
-void Transport::touch(int scalar) const {
+void Transport::touch(int scalar, bool is_trial) const {
   const Index first = Index{scalar} * condition_count_;
   level_.launchpad.launch(
       ApplyScalarSources{scalars_,
@@ -185,7 +188,19 @@ void Transport::touch(int scalar) const {
                          1 / carried_[scalar].scale,
                          air_of(scalar),
                          drift_of(scalar),
-                         static_cast<float>(carried_[scalar].relaxation_time / level_.schedule.stretch())});
+                         static_cast<float>(carried_[scalar].relaxation_time / level_.schedule.stretch()),
+                         element_temperatures_.data(),
+                         is_trial ? nullptr : film_sums_.data()});
+}
+
+std::vector<SurfaceSums> Transport::measure_surfaces() const {
+  surface_sums_.clear();
+  level_.launchpad.launch(MeasureSurfaceTemperatures{
+      level_.fields.flow(), scalars_.array(scalars_.value(0)), level_.clock, sites(), rules_.data(),
+      level_.time_table, air_of(0), element_temperatures_.data(), surface_sums_.data()});
+  std::vector<SurfaceSums> sums = surface_sums_.download();
+  level_.block.ranks.add_up(std::span(sums));
+  return sums;
 }
 
 void Transport::update_budgets(bool is_trial) {
@@ -202,7 +217,7 @@ void Transport::start() {
   for (int round = 0; round < 2; ++round) {
     for (int scalar = 0; scalar < scalars_.scalar_count; ++scalar) {
       level_.device.clear(scalars_.array(ScalarField::change), scalars_.stride * Index{sizeof(float)});
-      touch(scalar);
+      touch(scalar, true);
     }
     update_budgets(true);
   }
@@ -229,7 +244,7 @@ void Transport::advance() {
     for (const auto& launch : watchers_) launch(scalar);
     if (interface_) interface_->move(scalar, conductance, drift_of(scalar));
     empty_register(scalar);
-    touch(scalar);
+    touch(scalar, false);
     const float decay = book_decay(scalar);
     level_.launchpad.launch(
         ApplyChange{rows(), scalar,

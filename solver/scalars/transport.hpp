@@ -59,6 +59,13 @@ class Transport final : public Process {
   /// Those of this level, by scalar and then by condition.
   std::vector<ConditionBudget> condition_budgets() const;
 
+  /// Of the walls, for each patch and on all ranks. The flow's ghosts must be filled.
+  std::vector<SurfaceSums> measure_surfaces() const;
+
+  /// For each of the solids' wall elements: its temperature less the ambient one, and this rank's sums.
+  const Buffer<float>& element_temperatures() const { return element_temperatures_; }
+  const Buffer<FilmSums>& film_sums() const { return film_sums_; }
+
  private:
   RowTask rows() const { return {scalars_, level_.clock}; }
   SiteList sites() const {
@@ -76,7 +83,7 @@ class Transport final : public Process {
   Drift drift_of(int scalar) const;
   /// Books what a scalar is about to lose, and returns that share.
   float book_decay(int scalar) const;
-  void touch(int scalar) const;
+  void touch(int scalar, bool is_trial) const;
   void update_budgets(bool is_trial);
 
   LevelParts level_;
@@ -104,6 +111,9 @@ class Transport final : public Process {
   Buffer<SiteSums> sums_;
   Buffer<double> scales_;
   Buffer<ValueSums> value_sums_;
+  Buffer<SurfaceSums> surface_sums_;
+  Buffer<float> element_temperatures_;
+  Buffer<FilmSums> film_sums_;
 
   std::vector<std::function<void(int)>> watchers_;
   SharedSums shared_sums_;

@@ -17,6 +17,10 @@ double add_lattice_rules(const Setup& setup, const Ranks& ranks, int scalar, con
   double largest = 0;
   for (int number = 0; number < std::ssize(conditions); ++number) {
     const ScalarCondition& condition = conditions[number];
+    if (condition.is_coupled && setup.is_temperature(scalar)) {
+      plan.rules.push_back({LatticeScalarRule::Kind::coupled});
+      continue;
+    }
     const ScalarRule rule = rule_of(setup, conditions, number, scalar);
     const bool is_source = rule.kind == LatticeScalarRule::Kind::source;
     const bool is_relative = is_source || rule.intake >= 0 || rule.kind == LatticeScalarRule::Kind::none;
@@ -52,6 +56,7 @@ TransportPlan plan_transport(const Setup& setup, const VoxelLevels& levels, int 
   if (setup.scalars.empty()) return plan;
   const Voxels& voxels = levels[level];
   plan.level_count = setup.level_count();
+  plan.patch_count = voxels.patches().count();
   plan.faces = find_open_faces(setup, voxels, stepped, zones);
   for (ConditionSite& site : plan.conditions.sites) {
     for (float& speed : site.velocity) speed /= static_cast<float>(units.speed());

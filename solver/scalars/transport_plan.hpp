@@ -45,6 +45,8 @@ struct TransportPlan {
   std::optional<InterfaceFaceList> interface;
   std::vector<Index> registered_cells;
   int level_count = 1;
+  /// Those of the solids, and the patches of all walls.
+  Index element_count = 0, patch_count = 0;
 
   /// On the device, besides the arrays over the grid.
   Index sparse_bytes() const;

@@ -10,7 +10,7 @@ struct Comfort {
   double clothing = 0.5, metabolism = 1.2;
   /// Relative, from 0 to 1.
   double humidity = 0.5;
-  /// By default that of the air.
+  /// If there is none, that of the air.
   std::optional<double> radiant_temperature;
 };
 

@@ -69,6 +69,12 @@ std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const 
                                                 : fmt::format("Use one of: {}.", fmt::join(all, ", "))));
 }
 
+const Conductor* Setup::conductor_at(int surface) const {
+  if (surface < face_count) return nullptr;
+  const std::optional<Conductor>& conductor = parts[surface - face_count].conductor;
+  return conductor ? &*conductor : nullptr;
+}
+
 Profile Setup::initial_value(int scalar) const {
   const auto given = initial.scalars.find(scalars[scalar].name);
   return given == initial.scalars.end() ? Profile{scalars[scalar].ambient} : given->second;

@@ -13,16 +13,13 @@
 #include "kernels/grid/grid.hpp"
 #include "solver/base/cell_set.hpp"
 #include "solver/base/diagnostics.hpp"
-#include "solver/base/frame.hpp"
+#include "solver/setup/boundary_condition.hpp"
 #include "solver/setup/control_outputs.hpp"
-#include "solver/setup/lattice.hpp"
+#include "solver/setup/domain.hpp"
 #include "solver/setup/rotor.hpp"
 #include "solver/surfaces/holes.hpp"
 
 namespace lbm {
-
-inline constexpr std::array<std::string_view, face_count> face_names{"x_min", "x_max", "y_min",
-                                                                     "y_max", "z_min", "z_max"};
 
 /// Air at 20 degC and 1 atm, unless set otherwise.
 struct Fluid {
@@ -35,15 +32,6 @@ struct Fluid {
 
   /// For each cubic metre.
   double heat_capacity() const { return density * specific_heat; }
-};
-
-/// Temperatures are in degrees Celsius.
-struct Heat {
-  Vec3 gravity{0, 0, -9.81};
-  double expansion = 1 / 293.15;
-
-  /// The acceleration for each degree above the reference.
-  Vec3 buoyancy() const { return -expansion * gravity; }
 };
 
 struct Particle {
@@ -64,36 +52,6 @@ struct Scalar {
 
 inline constexpr const char* temperature_name = "temperature";
 
-/// By the names of scalars.
-using Profiles = std::map<std::string, Profile>;
-using Shares = std::map<std::string, double>;
-
-struct Domain {
-  Vec3 min{};
-  double cell_size = 1;
-  Triple<int> cells{};
-  Triple<bool> periodic{};
-  std::optional<Vec3> air_at;
-  Vec3 acceleration{};
-  Frame frame;
-
-  /// The level whose cells curved shapes must be true to.
-  int level_of_detail = 0;
-
-  /// In floating point, as a case may ask for more than an integer holds.
-  double cell_count() const { return static_cast<double>(cells[0]) * cells[1] * cells[2]; }
-  /// What works on a grid takes the lattice of its block.
-  Lattice lattice(int level = 0) const;
-  /// Into how many cells one of the coarsest is cut along each axis. A periodic axis of one cell stays whole.
-  Cell ratio(int level = 1) const;
-  Vec3 size() const { return lattice().size(); }
-  Bounds bounds() const { return lattice().bounds(); }
-
-  /// Both are for messages, and so on the map. The second gives a size and a corner.
-  std::string place_text(const Vec3& point) const;
-  std::string extent_text(const std::vector<Vec3>& points) const;
-};
-
 struct Line {
   Vec3 from, to;
 };
@@ -102,14 +60,6 @@ struct Line {
 struct Section {
   Mesh sheet;
   Vec3 forward;
-};
-
-struct Rotation {
-  Vec3 centre, axis;
-  /// In rad/s, anticlockwise as seen from the axis's tip. It does not vary in space.
-  Profile speed;
-
-  Vec3 velocity_per_speed(const Vec3& point) const { return cross(normalized(axis), point - centre); }
 };
 
 struct Part {
@@ -124,90 +74,12 @@ struct Part {
   std::optional<Line> axis;
   /// If the part itself turns.
   std::optional<Rotation> spin;
+  std::optional<Conductor> conductor;
+  std::optional<double> emissivity;
 };
 
 /// For each of its solids, whether it goes by the name. Throws a SetupError for `key` if none does.
 std::vector<bool> solids_named(const Mesh& mesh, const std::string& name, const std::string& key);
-
-enum class BoundaryType : std::uint8_t { wall, inlet, outlet, slip, opening };
-
-/// Surfaces number the six faces first, and then the parts.
-inline int surface_of_part(int part) { return face_count + part; }
-inline constexpr int most_patches = 0xffff;
-
-struct PartPlace {
-  int part;
-  /// Empty for all of it.
-  std::string solid;
-
-  bool operator==(const PartPlace&) const = default;
-};
-
-struct WallHeat {
-  /// The last gives the temperature outside.
-  enum class Kind : std::uint8_t { temperature, heat_flux, power, u_value };
-
-  Kind kind;
-  Profile value;
-  double u_value = 0;
-};
-
-/// How an inlet treats the air that it takes from an outlet.
-struct Recirculation {
-  std::string intake;
-  Profile power{};
-  Shares removes;
-};
-
-struct InflowTurbulence {
-  /// The rms of each component over the local speed; or else, in m/s, along the stream, across it and
-  /// upwards.
-  double intensity;
-  std::optional<Triple<Profile>> rms;
-  double length;
-  std::uint64_t seed = 1;
-};
-
-struct BoundaryCondition {
-  std::string name;
-  BoundaryType type = BoundaryType::wall;
-  std::vector<int> faces;
-  /// Of a wall or an inlet.
-  Triple<Profile> velocity{};
-  /// Of an outlet or an opening.
-  Profile pressure{};
-  std::vector<PartPlace> parts;
-  /// Only so much of those faces and parts.
-  std::optional<Mesh> within;
-  /// In place of a velocity or a pressure: the air that enters an inlet or leaves an outlet. It does not vary
-  /// in space.
-  std::optional<Profile> flow_rate;
-  /// Of that air. It also picks the side of a sheet.
-  std::optional<Vec3> direction;
-  /// If that varies in time. `direction` is then its first.
-  std::optional<Triple<Profile>> swing;
-  /// Of an opening: the flow is that of an orifice, in either direction.
-  std::optional<double> discharge_coefficient;
-  /// In place of a wall's velocity.
-  std::optional<Rotation> rotation;
-  /// Of the air that enters. What is not named is ambient; at an outlet it is that of the air inside, and
-  /// with recirculation that of the intake.
-  Profiles carried;
-  std::optional<Recirculation> recirculation;
-  std::optional<WallHeat> heat;
-  /// Of a wall.
-  double roughness_length = 0;
-  std::optional<InflowTurbulence> turbulence;
-  /// Whether an inlet's stream is a boundary layer over the ground.
-  bool has_profile = false;
-};
-
-inline bool passes_air(const BoundaryCondition& boundary) {
-  return boundary.type != BoundaryType::wall && boundary.type != BoundaryType::slip;
-}
-
-/// Of a wall at full speed.
-std::vector<Vec3> wall_velocities(const BoundaryCondition& wall, std::span<const Vec3> points, double time);
 
 struct Fan {
   /// Flow rates, rising, each with its rise in pressure. Empty if the flow rate is set.
@@ -381,6 +253,9 @@ struct Setup {
   /// Whether a part is for this grid to describe: a resting one, or in a turning grid a turning one.
   bool is_own(int part) const { return parts[part].spin.has_value() == turning_frame.has_value(); }
   bool is_temperature(int scalar) const { return heat && scalar == 0; }
+  bool has_radiation() const { return heat && heat->has_radiation; }
+  /// Null for a face, and for a part without a material.
+  const Conductor* conductor_at(int surface) const;
   Profile initial_value(int scalar) const;
   /// Whether the viscosity or the acceleration differs from cell to cell.
   bool medium_varies() const;

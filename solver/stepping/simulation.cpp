@@ -56,6 +56,7 @@ Simulation::Simulation(Setup wanted, Device& device, const Ranks& ranks, const H
     coarser = std::move(lists);
   }
   stepper_ = std::make_unique<Stepper>(device, *controls_, levels_, interfaces_);
+  if (thermal_plan() != nullptr) solid_coupling_ = std::make_unique<SolidCoupling>(*this, levels_);
   follow(schedule());
   controls_->rescale(schedule().stretch());
   set_initial_state(levels_, setup(), outlet_centres());
@@ -94,7 +95,13 @@ std::vector<const Level*> Simulation::levels_with_air() const {
 }
 
 void Simulation::advance(Index steps) {
-  stepper_->advance(steps);
+  const Index end = step() + steps;
+  while (solid_coupling_ && solid_coupling_->next_after(step()) <= end) {
+    stepper_->advance(solid_coupling_->next_after(step()) - step());
+    check_health();
+    solid_coupling_->exchange(time());
+  }
+  stepper_->advance(end - step());
   check_health();
 }
 
@@ -168,6 +175,7 @@ StateValues Simulation::save() const {
     add_with_prefix(values, level_prefix(level.number()), own);
   }
   save_integrals(values);
+  if (solid_coupling_) solid_coupling_->save(values);
   for (const TurningGrid& grid : turning_grids_) {
     StateValues own = grid.simulation().save();
     grid.overset().save(own);
@@ -187,6 +195,7 @@ void Simulation::restore_schedule(const StateValues& values) {
 void Simulation::restore(Index step, const StateValues& values) {
   step_control_.restore(step, values);
   controls_->restore(step, values);
+  if (solid_coupling_) solid_coupling_->restore(values);
   for (const Level& level : levels_) {
     for (const std::unique_ptr<Process>& process : level.processes())
       process->restore(values_under(values, level_prefix(level.number())));

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "solver/stepping/solid_coupling.hpp"
 #include "solver/stepping/step_control.hpp"
 #include "solver/stepping/stepper.hpp"
 #include "solver/stepping/turning_grid.hpp"
@@ -73,6 +74,10 @@ class Simulation : public Plan {
   /// Those that have air, with the turning grids'.
   std::vector<const Level*> levels_with_air() const;
 
+  /// Both are null if the case has neither solids nor radiation.
+  const SolidCoupling* solid_coupling() const { return solid_coupling_.get(); }
+  const Solids* solids() const { return solid_coupling_ ? &solid_coupling_->solids() : nullptr; }
+
   Storage storage() const { return storage_; }
   const Controls& controls() const { return *controls_; }
   const StepTimer& timer() const { return stepper_->timer(); }
@@ -95,6 +100,8 @@ class Simulation : public Plan {
   std::vector<SurfaceIntegrals> surface_integrals() const;
   /// For each surface with smooth walls that the wall model covers: their mean y+ at half a cell.
   std::vector<std::optional<double>> y_plus() const;
+  /// With heat: as the integrals are numbered, the mean temperature of what the air touches.
+  std::vector<std::optional<double>> surface_temperatures() const;
   /// One for each zone.
   std::vector<ZoneFlow> zone_flows() const;
   Reading to_reading(const Sample& sample) const;
@@ -107,6 +114,8 @@ class Simulation : public Plan {
   void change_step(const Schedule& changed);
   /// For each surface, an area and that times its y+.
   std::vector<std::array<double, 2>> y_plus_totals() const;
+  /// As the integrals are numbered, an area and that times its temperature.
+  std::vector<std::array<double, 2>> surface_temperature_totals() const;
   /// Of this grid alone.
   std::vector<SurfaceIntegrals> own_integrals() const;
   void save_integrals(StateValues& values) const;
@@ -124,6 +133,7 @@ class Simulation : public Plan {
   std::deque<Level> levels_;
   std::deque<Interface> interfaces_;
   std::unique_ptr<Stepper> stepper_;
+  std::unique_ptr<SolidCoupling> solid_coupling_;
   std::deque<TurningGrid> turning_grids_;
 };
 

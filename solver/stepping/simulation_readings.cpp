@@ -1,6 +1,7 @@
 // The functions of Simulation that measure it.
 #include <bit>
 
+#include "solver/scalars/transport.hpp"
 #include "solver/stepping/simulation.hpp"
 #include "solver/zones/rotor_drive.hpp"
 #include "solver/zones/zone_forces.hpp"
@@ -45,6 +46,15 @@ SurfaceIntegrals integrals_of(const StateEntry& entry) {
           number_in(entry, "pressure"),
           number_in(entry, "area"),
           vector("friction")};
+}
+
+/// From areas, and those times values that count from `zero`.
+std::vector<std::optional<double>> means_of(const std::vector<std::array<double, 2>>& totals,
+                                            double zero = 0) {
+  std::vector<std::optional<double>> values;
+  for (const auto& [area, weighted] : totals)
+    values.push_back(area > 0 ? std::optional(zero + weighted / area) : std::nullopt);
+  return values;
 }
 
 /// Adds those of a turning grid, which it gives as at the angle zero.
@@ -107,14 +117,10 @@ LatticePeaks Simulation::measure_peaks() {
 
 std::vector<SurfaceIntegrals> Simulation::surface_integrals() const {
   std::vector<SurfaceIntegrals> all = own_integrals();
-  const int surfaces = setup().surface_count();
   for (const TurningGrid& grid : turning_grids_) {
     const Attitude attitude = grid.attitude();
     for (int number = 0; const SurfaceIntegrals& each : grid.simulation().own_integrals()) {
-      const int boundary = number < surfaces ? -1 : grid.resting_boundary(number - surfaces);
-      if (number < surfaces || boundary >= 0)
-        add_turned(all[boundary < 0 ? number : surfaces + boundary], each, attitude);
-      ++number;
+      if (const int owner = grid.resting_owner(number++); owner >= 0) add_turned(all[owner], each, attitude);
     }
   }
   return all;
@@ -189,10 +195,42 @@ std::vector<std::optional<double>> Simulation::y_plus() const {
       totals[surface++][1] += weighted;
     }
   }
-  std::vector<std::optional<double>> values;
-  for (const auto& [area, weighted] : totals)
-    values.push_back(area > 0 ? std::optional(weighted / area) : std::nullopt);
-  return values;
+  return means_of(totals);
+}
+
+std::vector<std::array<double, 2>> Simulation::surface_temperature_totals() const {
+  const Patches& patches = voxels().patches();
+  std::vector<std::array<double, 2>> totals(setup().surface_count() + setup().boundaries.size());
+  for (const Level& level : levels_) {
+    if (level.voxels().active_cells == 0) continue;
+    level.fill_ghosts();
+    const std::vector<SurfaceSums> by_patch = level.find<Transport>()->measure_surfaces();
+    std::vector<SurfaceSums> sums(totals.size());
+    for (int patch = 0; patch < patches.count(); ++patch) {
+      const auto [surface, boundary, role] = patches[patch];
+      for (const int owner : {surface, boundary < 0 ? -1 : setup().surface_count() + boundary}) {
+        if (owner < 0) continue;
+        sums[owner].area.add(by_patch[patch].area);
+        sums[owner].temperature.add(by_patch[patch].temperature);
+      }
+    }
+    for (std::size_t owner = 0; owner < totals.size(); ++owner) {
+      totals[owner][0] += level.units().area() * sums[owner].area.value();
+      totals[owner][1] += level.units().area() * sums[owner].temperature.value();
+    }
+  }
+  return totals;
+}
+
+std::vector<std::optional<double>> Simulation::surface_temperatures() const {
+  std::vector<std::array<double, 2>> totals = surface_temperature_totals();
+  for (const TurningGrid& grid : turning_grids_) {
+    for (int number = 0; const auto& [area, weighted] : grid.simulation().surface_temperature_totals()) {
+      const int owner = grid.resting_owner(number++);
+      if (owner >= 0) totals[owner] = {totals[owner][0] + area, totals[owner][1] + weighted};
+    }
+  }
+  return means_of(totals, setup().scalars.front().ambient);
 }
 
 std::vector<ZoneFlow> Simulation::zone_flows() const {

@@ -107,6 +107,13 @@ int TurningGrid::resting_boundary(int boundary) const {
   return simulation_->setup().turning_frame.value().resting_boundaries[boundary];
 }
 
+int TurningGrid::resting_owner(int number) const {
+  const int surfaces = simulation_->setup().surface_count();
+  if (number < surfaces) return number;
+  const int boundary = resting_boundary(number - surfaces);
+  return boundary < 0 ? -1 : surfaces + boundary;
+}
+
 Attitude TurningGrid::attitude() const {
   const Rotation& spin = simulation_->setup().spin_of(region_.parts.front());
   const FrameState state = level_.find<FrameMotion>()->state();

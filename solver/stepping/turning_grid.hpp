@@ -40,6 +40,8 @@ class TurningGrid {
   const Overset& overset() const { return overset_; }
   /// The resting case's number of one of its boundaries; negative if that has none.
   int resting_boundary(int boundary) const;
+  /// The same where the surfaces are numbered first, and then the boundaries.
+  int resting_owner(int number) const;
 
   Attitude attitude() const;
 

@@ -79,9 +79,14 @@ class WallFinder {
   /// A wall that turns within itself about the same axis will do.
   bool is_same_all_round(int patch) const {
     const Patches::Patch& own = voxels_.patches()[patch];
+    // A turning grid's air cannot trade heat with the solids.
+    if (setup_.conductor_at(own.surface) != nullptr) return false;
     if (own.boundary == Patches::no_boundary) return true;
     const BoundaryCondition& wall = setup_.boundaries[own.boundary];
     if (!is_wall(own.role) || (wall.heat && wall.heat->value.varies_in_space())) return false;
+    if (wall.heat && (!wall.heat->layers.empty() ||
+                      (setup_.has_radiation() && wall.heat->kind != WallHeat::Kind::temperature)))
+      return false;
     const Vec3 axis = normalized(spin_.axis);
     return own.role == Role::resting_wall ||
            (wall.rotation && length(cross(axis, normalized(wall.rotation->axis))) < 1e-4 &&

@@ -157,6 +157,7 @@ Setup turning_setup(const Setup& setup, const Patches& patches, const TurningReg
                                               region.cells.shifted(shift),
                                               {level, foreign.shifted(shift), fringe.shifted(shift), {}},
                                               keeps_pockets(setup)}};
+  if (turning.heat) turning.heat = {turning.heat->gravity, turning.heat->expansion};
   for (int coarser = 0; coarser < level; ++coarser)
     turning.covered_cells.emplace_back(turning.grid(coarser).box());
   // Parts keep their numbers.

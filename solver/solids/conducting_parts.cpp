@@ -1,0 +1,188 @@
+#include "solver/solids/conducting_parts.hpp"
+
+#include <numbers>
+
+namespace lbm {
+namespace {
+
+/// By element.
+using Filling = std::map<Cell, std::vector<MaterialPoint>>;
+
+/// That of the air's finest cells, or less for a small part; or more, to keep to so many nodes.
+double spacing_for(const Setup& setup, const Surface& surface, const Bounds& bounds, double area,
+                   double most_nodes) {
+  const Cell ratio = setup.domain.ratio();
+  Vec3 size = bounds.size();
+  for (int axis = 0; axis < 3; ++axis) size[axis] = ratio[axis] == 1 ? 0 : size[axis];
+  const auto nodes = [&](double spacing) {
+    return std::min((size[0] / spacing + 1) * (size[1] / spacing + 1) * (size[2] / spacing + 1),
+                    (surface.volume() / spacing + area) / (spacing * spacing));
+  };
+  double spacing = setup.domain.lattice(setup.level_count() - 1).cell_size;
+  if (length(size) > 0) spacing = std::min(spacing, std::ranges::max(size) / 16);
+  while (nodes(spacing) > most_nodes) spacing *= 1.05;
+  return spacing;
+}
+
+/// The one that crosses most of the surface, and so runs across fins and plates.
+int axis_of_lines(const Domain& domain, const Mesh& mesh) {
+  Vec3 shadows{};
+  for (int face = 0; face < std::ssize(mesh.faces); ++face) {
+    const Vec3 area = area_vector(mesh.triangle(face));
+    for (int axis = 0; axis < 3; ++axis)
+      shadows[axis] += domain.ratio()[axis] == 1 ? 0 : std::abs(area[axis]);
+  }
+  return dominant_axis(shadows);
+}
+
+/// Along each of some lines through a column of elements, the material is found exactly.
+Filling fill_column(const Matter& matter, const SurfaceSet& surfaces, int part, const SolidGrid& grid,
+                    int axis, const Cell& column) {
+  // A Fibonacci lattice. Each column shifts it, so that no plate along the lines is missed or met too often.
+  constexpr int lines = 34;
+  constexpr int stride = 21;
+  const int first = (axis + 1) % 3;
+  const int second = (axis + 2) % 3;
+  const double shift = std::numbers::phi * column[first] + std::numbers::sqrt2 * column[second] + 0.3;
+  const int count = grid.counts()[axis];
+  Vec3 way{};
+  way[axis] = grid.bounds().size()[axis] / count;
+  Filling filling;
+  for (int line = 0; line < lines; ++line) {
+    Vec3 place{};
+    place[first] = (line + shift - std::floor(shift)) / lines;
+    place[second] = (line * stride % lines + 2 * shift - std::floor(2 * shift)) / lines;
+    const Vec3 start = grid.point_in(column, place);
+    std::vector<double> ends{0, static_cast<double>(count)};
+    surfaces.for_crossings(start, way, count,
+                           [&](int /*part*/, int /*face*/, double t) { ends.push_back(t); });
+    std::ranges::sort(ends);
+    for (std::size_t n = 1; n < ends.size(); ++n) {
+      if (ends[n] - ends[n - 1] < 1e-9 || !matter.is_of(part, start + (ends[n - 1] + ends[n]) / 2 * way))
+        continue;
+      Cell element = column;
+      for (element[axis] = static_cast<int>(ends[n - 1]); element[axis] < ends[n] - 1e-9; ++element[axis]) {
+        const double from = std::max(ends[n - 1] - element[axis], 0.0);
+        const double span = std::min(ends[n] - element[axis], 1.0) - from;
+        for (const double side : {-0.5, 0.5}) {
+          place[axis] = from + span * (0.5 + side * std::numbers::inv_sqrt3);
+          if (span > 1e-9) filling[element].push_back({place, span / 2 / lines * grid.element_volume()});
+        }
+      }
+    }
+  }
+  for (auto& [element, points] : filling) {
+    double volume = 0;
+    for (const MaterialPoint& point : points) volume += point.volume;
+    const std::array whole = grid.whole_element();
+    if (volume > (1 - 1e-6) * grid.element_volume()) points.assign(whole.begin(), whole.end());
+  }
+  return filling;
+}
+
+std::vector<Filling> fill_bodies(const Setup& setup, const Matter& matter, const SurfaceSet& surfaces,
+                                 int part, const SolidGrid& grid) {
+  const int axis = axis_of_lines(setup.domain, surfaces[part].mesh());
+  Box columns{{}, grid.counts()};
+  columns.end[axis] = 1;
+  std::vector<Filling> fillings(surfaces[part].volume() > 0 ? columns.count() : 0);
+  parallel_for(std::ssize(fillings), [&](Index i) {
+    fillings[i] = fill_column(matter, surfaces, part, grid, axis, columns.cell(i));
+  });
+  return fillings;
+}
+
+Filling fill_sheets(const Matter& matter, const Geometry& geometry, int part, const SolidGrid& grid) {
+  const Mesh& mesh = geometry.surfaces[part].mesh();
+  Filling filling;
+  for (int face = 0; face < std::ssize(mesh.faces); ++face) {
+    if (!matter.is_sheet(part, face) || geometry.is_open_end[part][face]) continue;
+    grid.cut(mesh.triangle(face), 2 * grid.spacing(), 1e-6 * grid.spacing(), [&](const Triangle& piece) {
+      const Vec3 centre = centroid(piece);
+      for (const Vec3& corner : piece) {
+        const auto [element, place] = grid.locate(0.5 * (centre + corner));
+        filling[element].push_back({place, matter.thickness(part) * length(area_vector(piece)) / 3});
+      }
+    });
+  }
+  return filling;
+}
+
+void add_filling(const Filling& filling, SolidGrid& grid, Network& network, SolidBody& body) {
+  for (const auto& [element, points] : filling) {
+    grid.add_material(element, points, network);
+    const auto& heaviest = std::ranges::max(points, {}, &MaterialPoint::volume);
+    body.places.push_back(grid.attach(grid.point_in(element, heaviest.place), network));
+  }
+}
+
+void add_part(const Setup& setup, const Geometry& geometry, int part, double most_nodes, ThermalPlan& plan) {
+  const std::string& name = setup.parts[part].name;
+  const Conductor& conductor = setup.parts[part].conductor.value();
+  const Surface& surface = geometry.surfaces[part];
+  const Bounds bounds = surface.bounds().overlap(setup.domain.bounds());
+  const auto refuse = [&] {
+    throw SetupError(
+        "geometry." + name + ".material",
+        "none of this part's material lies in the domain: it is outside, within another part, or the "
+        "volume of the air. Move it, or for a hollow part give the `thickness` of its wall.");
+  };
+  if (bounds.is_empty()) refuse();
+  SolidGrid& grid = plan.grids
+                        .try_emplace(part, setup.domain, bounds,
+                                     spacing_for(setup, surface, bounds, plan.matter.area(part), most_nodes),
+                                     conductor.material.conductivity, plan.matter.thickness(part))
+                        .first->second;
+  SolidBody& body = plan.bodies.emplace_back(SolidBody{surface_of_part(part), Patches::no_boundary});
+  for (const Filling& filling : fill_bodies(setup, plan.matter, geometry.surfaces, part, grid))
+    add_filling(filling, grid, plan.network, body);
+  if (conductor.thickness)
+    add_filling(fill_sheets(plan.matter, geometry, part, grid), grid, plan.network, body);
+
+  double volume = 0;
+  for (const auto& [corner, node] : grid.nodes()) {
+    volume += node.volume;
+    body.volumes.emplace_back(node.number, node.volume);
+    if (node.volume > 0.999 * grid.element_volume()) body.places.push_back({{node.number, 1}});
+    if (!setup.heat.value().are_solids_steady)
+      plan.network.capacities[node.number] = conductor.material.heat_capacity() * node.volume;
+  }
+  if (volume == 0) refuse();
+  if (conductor.power.is_zero()) return;
+  Weights shares = body.volumes;
+  for (auto& [node, share] : shares) share /= volume;
+  const std::string key = "geometry." + name + ".power";
+  plan.supplies.try_emplace(key, Supply{name, key, conductor.power, false})
+      .first->second.add(bounds.centre(), plan.network.add_link(std::move(shares), 0), 1);
+}
+
+}  // namespace
+
+void add_conducting_parts(const Setup& setup, const VoxelLevels& levels, ThermalPlan& plan) {
+  // By name, so that the order of the case's keys cannot matter.
+  std::map<std::string, int> parts;
+  for (int part = 0; part < std::ssize(setup.parts); ++part) {
+    if (setup.parts[part].conductor) parts[setup.parts[part].name] = part;
+  }
+  // The solids then take a small share of a step's time.
+  const double nodes = std::clamp(active_cells_in(levels) / 50, 12e3, 2e5);
+  for (const auto& [name, part] : parts)
+    add_part(setup, *levels.front().geometry, part,
+             std::max(1000.0, nodes / static_cast<double>(parts.size())), plan);
+}
+
+void start_conducting_parts(const Setup& setup, const Block& block, ThermalPlan& plan) {
+  for (const auto& [part, grid] : plan.grids) {
+    std::vector<int> nodes;
+    std::vector<Vec3> points;
+    for (const auto& [corner, node] : grid.nodes()) {
+      nodes.push_back(node.number);
+      points.push_back(node.centre);
+    }
+    plan.set_initial_temperatures(setup, block, setup.parts[part].conductor.value().initial_temperature,
+                                  "geometry." + setup.parts[part].name + ".initial_temperature", nodes,
+                                  points);
+  }
+}
+
+}  // namespace lbm
