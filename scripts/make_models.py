@@ -205,6 +205,13 @@ def rushton() -> Iterator[Triangle]:
         yield from prism([(x * cosine - y * sine, x * sine + y * cosine) for x, y in corners], -9.3, 9.3)
 
 
+def heat_sink() -> Iterator[Triangle]:
+    """A base of 60 x 62 x 5 mm on z = 0, with seven fins along x that are 2 mm thick and reach z = 30."""
+    yield from prism([(-30, -31), (30, -31), (30, 31), (-30, 31)], 0, 5)
+    for y in range(-30, 31, 10):
+        yield from prism([(-29.9, y - 1), (29.9, y - 1), (29.9, y + 1), (-29.9, y + 1)], 4, 30)
+
+
 def write_stl(path: Path, triangles: list[Triangle]) -> None:
     header = f"lbm example: {path.stem}, in mm".encode().ljust(80) + struct.pack("<I", len(triangles))
     records = (struct.pack("<12x9f2x", *a, *b, *c) for a, b, c in triangles)
@@ -212,7 +219,7 @@ def write_stl(path: Path, triangles: list[Triangle]) -> None:
 
 
 if __name__ == "__main__":
-    makers = (car, flying_wing, naca0012, ball, ahmed_body, axial_fan, impeller, volute, rushton)
+    makers = (car, flying_wing, naca0012, ball, ahmed_body, axial_fan, impeller, volute, rushton, heat_sink)
     models = {model.__name__: model() for model in makers}
     models |= {f"ahmed_{degrees}": ahmed_hull(degrees) for degrees in (25, 35)}
     for name, triangles in models.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import validation_bodies as bodies
 import validation_edges as edges
+import validation_solids as solids
 import validation_turbulence as turbulence
 import validation_turning as turning
 from validation_results import Check, Curve, Finding, Plot, Results, approach, interpolate, within
@@ -288,6 +289,8 @@ STUDIES = {
     "tilted_pipe": Study("tilted_pipe", tilted_pipe, PIPES),
     "heated_cavity": Study("heated_cavity", heated_cavity(4.519)),
     "heated_cavity_1e6": Study("heated_cavity", heated_cavity(8.8), [["fluid.expansion=5.1557e-2"]]),
+    "conjugate_cavity": Study("conjugate_cavity", solids.conjugate_cavity, solids.CONDUCTIVITIES),
+    "radiating_cavity": Study("radiating_cavity", solids.radiating_cavity, solids.EMISSIVITIES),
     "fan_filter": Study("fan_filter", fan_filter, is_quick=True),
     "mitred_bend": Study("fitting", loss_coefficient(1.2)),
     "expansion": Study("fitting", loss_coefficient((1 - (20 / 32) ** 2) ** 2), [EXPANSION]),

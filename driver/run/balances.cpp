@@ -166,9 +166,13 @@ Balances::Tally Balances::of_scalar(int scalar, const ScalarBudget& budget) cons
   }
   if (carried.is_age) add_term(balance, carried.name, volume);
   balance.stored = (budget.amount - first.amount) / duration;
-  if (is_heat && simulation_.solid_coupling() != nullptr) add_solids(balance, duration);
-  const double most_held = volume * (is_heat ? setup.fluid.heat_capacity() : 1) *
-                           std::max(budget.highest - carried.ambient, carried.ambient - budget.lowest);
+  double widest = std::max(budget.highest - carried.ambient, carried.ambient - budget.lowest);
+  if (is_heat && simulation_.solid_coupling() != nullptr) {
+    add_solids(balance, duration);
+    // Solids round their temperatures, so even with no heat at all their books are not empty.
+    widest = std::max(widest, 1e-3);
+  }
+  const double most_held = volume * (is_heat ? setup.fluid.heat_capacity() : 1) * widest;
   const double turnover = add_up_terms(balance, std::max(1e-3 * most_held / duration, traded));
   return {balance, turnover};
 }

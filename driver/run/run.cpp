@@ -79,10 +79,11 @@ bool Run::complete() {
   const auto if_any = [&](double seconds, const char* name) {
     return seconds > 0 ? fmt::format("{:.1f}% {}, ", percent(seconds), name) : "";
   };
-  log_.note(fmt::format("Time: {:.1f}% sweep, {:.1f}% boundaries, {}{:.1f}% exchange, {:.1f}% output",
-                        percent(sweep), percent(boundaries),
-                        if_any(interfaces, "interfaces") + if_any(scalars, "scalars"), percent(exchange),
-                        percent(record_.output_seconds)));
+  log_.note(fmt::format(
+      "Time: {:.1f}% sweep, {:.1f}% boundaries, {}{:.1f}% exchange, {:.1f}% output", percent(sweep),
+      percent(boundaries),
+      if_any(interfaces, "interfaces") + if_any(scalars, "scalars") + if_any(record_.solid_seconds, "solids"),
+      percent(exchange), percent(record_.output_seconds)));
   log_.note(fmt::format("{} at {:.6g} s, in {} at {:.1f} MLUPS. Results: {}",
                         interruption.empty() ? "Finished" : "Stopped by " + interruption, simulation_.time(),
                         duration_text(record_.loop_seconds), record_.mlups, folder_.path().string()));
@@ -160,10 +161,13 @@ void Run::note_times() {
   };
   record_.loop_seconds = mean(looping_.seconds());
   record_.output_seconds = mean(record_.output_seconds);
+  if (const SolidCoupling* const solids = simulation_.solid_coupling())
+    record_.solid_seconds = mean(solids->seconds());
   for (const PhaseTimes& shares : simulation_.timer().shares()) {
     double& on_level = record_.level_seconds.emplace_back();
     for (std::size_t phase = 0; phase < shares.size(); ++phase) {
-      const double seconds = mean(shares[phase]) * (record_.loop_seconds - record_.output_seconds);
+      const double seconds =
+          mean(shares[phase]) * (record_.loop_seconds - record_.output_seconds - record_.solid_seconds);
       record_.step_seconds[phase] += seconds;
       on_level += seconds;
     }

@@ -93,6 +93,7 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"exchange_seconds", record.step_seconds[2]},
       {"scalar_seconds", record.step_seconds[3]},
       {"interface_seconds", record.step_seconds[4]},
+      {"solid_seconds", record.solid_seconds},
       {"level_seconds", record.level_seconds},
       {"output_seconds", record.output_seconds},
       {"first_step", record.first_step},

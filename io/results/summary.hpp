@@ -23,7 +23,7 @@ struct RunRecord {
   PhaseTimes step_seconds{};
   /// The steps of each level.
   std::vector<double> level_seconds;
-  double output_seconds = 0;
+  double solid_seconds = 0, output_seconds = 0;
   Index first_step = 0;
   std::vector<std::string> warnings;
   /// Of a run that diverged.

@@ -169,7 +169,8 @@ std::vector<BoundaryValues> make_boundary_values(const Setup& setup, const Voxel
       groups.back().push_back(patch);
     }
     const auto is_own = [&](const PartPlace& place) { return setup.is_own(place.part); };
-    if (groups.empty() && boundary.type == BoundaryType::wall &&
+    // One with heat may touch a part that conducts. If not, it is refused later.
+    if (groups.empty() && boundary.type == BoundaryType::wall && !boundary.heat &&
         std::ranges::all_of(boundary.parts, is_own)) {
       diagnostics.warnings.push_back(
           fmt::format("Wall {} touches no air, so it does nothing.", boundary.name));

@@ -21,9 +21,14 @@ double Sunlight::share_along(RayTracer::Ray ray) const {
     if (!hit) break;
     const int patch = geometry.patches.patch_at(*hit);
     if (is_open_to_outdoors(setup_, geometry.patches[patch])) return share;
-    if (hit->surface < face_count)
+    if (hit->surface < face_count) {
       // Outside a hollow part there is no air, and the faces are no walls.
-      return crossing > 0 && surfels_.find(*hit) < 0 ? share : share * transmittance_of(patch);
+      const auto is_of_face = [&](int surfel) {
+        return geometry.patches[surfels_[surfel].patch].surface == hit->surface;
+      };
+      const bool is_wall = crossing == 0 || surfels_.find(hit->point, hit->normal, patch, is_of_face) >= 0;
+      return is_wall ? share * transmittance_of(patch) : share;
+    }
     const bool leaves = hit->surface == pane;
     share *= leaves ? 1 : transmittance_of(patch);
     if (share == 0) break;

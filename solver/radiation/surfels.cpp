@@ -92,6 +92,15 @@ Vec3 Surfels::lookout(const Surfel& surfel) const {
          std::ldexp(facet_clearance * setup_.domain.cell_size, -surfel.home.level) * surfel.normal;
 }
 
+std::vector<int> Surfels::within(const Vec3& point, double distance) const {
+  std::vector<int> found;
+  tree_.search([&](const Bounds& box) { return box.grown(distance).contains(point); },
+               [&](int number) {
+                 if (length(all_[number].point - point) < distance) found.push_back(number);
+               });
+  return found;
+}
+
 int Surfels::find(const Vec3& point, const Vec3& normal, int patch, const std::function<bool(int)>& counts,
                   double reach) const {
   const Lattice lattice = setup_.domain.lattice(setup_.level_at(point));

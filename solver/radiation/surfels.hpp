@@ -31,6 +31,8 @@ class Surfels {
            double reach = 2) const;
   int find(const Hit& hit) const { return find(hit.point, hit.normal, geometry_->patches.patch_at(hit)); }
 
+  std::vector<int> within(const Vec3& point, double distance) const;
+
   /// A little out from one, in the air.
   Vec3 lookout(const Surfel& surfel) const;
 

@@ -5,8 +5,8 @@
 namespace lbm {
 namespace {
 
-/// A perfect contact resists as this share of an element does.
-constexpr double contact_depth = 0.01;
+/// A perfect contact resists as this share of an element does, or of a thinner part.
+constexpr double contact_depth = 0.003;
 
 class ContactFinder {
  public:
@@ -105,9 +105,10 @@ class ContactFinder {
 
   /// Of a square metre, from the surface to where the part's grid has its temperature.
   double resistance_at(int part, int triangle = -1) const {
-    const double depth = triangle >= 0 && matter_.is_sheet(part, triangle)
-                             ? matter_.thickness(part) / 2
-                             : contact_depth * plan_.grids.at(part).spacing();
+    const double depth =
+        triangle >= 0 && matter_.is_sheet(part, triangle)
+            ? matter_.thickness(part) / 2
+            : contact_depth * std::min(plan_.grids.at(part).spacing(), matter_.thickness(part));
     return depth / setup_.parts[part].conductor.value().material.conductivity;
   }
 

@@ -66,8 +66,9 @@ Solids::Solids(const Setup& setup, const VoxelLevels& levels, const ThermalPlan&
 
 double Solids::irradiance_at(double time) const {
   const std::optional<Sun>& sun = setup_.heat.value().sun;
-  return sun ? std::max(0.0,
-                        finite_values_in_time(sun->irradiance, {&time, 1}, "heat.sun.irradiance").front())
+  return sun ? std::max(
+                   0.0,
+                   finite_values(sun->irradiance, std::vector{Vec3{}}, "heat.sun.irradiance", time).front())
              : 0;
 }
 

@@ -124,12 +124,52 @@ class ElementMaker {
     plan_.panel_count = static_cast<int>(panel_numbers.size());
   }
 
+  /// The mean temperature over a surfel, which may be wider than the part's elements.
+  Weights footprint_of(const Surfel& surfel, SolidGrid& grid) {
+    const int part = patches_[surfel.patch].surface - face_count;
+    const Vec3 across = perpendicular_to(surfel.normal);
+    const double side = std::min(std::sqrt(surfel.area), setup_.domain.lattice(surfel.home.level).cell_size);
+    const int count = std::clamp(static_cast<int>(std::ceil(side / grid.spacing() - 0.1)), 1, 8);
+    if (count == 1) return grid.attach(surfel.point, plan_.network);
+    Weights weights;
+    for (int n = 0; n < count * count; ++n) {
+      const auto shift = [&](int step) { return side * ((step + 0.5) / count - 0.5); };
+      const Vec3 point =
+          surfel.point + shift(n / count) * across + shift(n % count) * cross(surfel.normal, across);
+      const auto foot = levels_.front().surfaces().nearest(
+          point, side, [&](const SurfacePoint& each) { return each.part == part; });
+      add_weights(weights, grid.attach(foot ? foot->point : surfel.point, plan_.network),
+                  1.0 / (count * count));
+    }
+    return weights;
+  }
+
+  /// On a slanting wall some cells have three links and some none. So that their heat does not crowd into
+  /// spots, an element reaches as far as its neighbours.
   void attach_to_parts() {
+    std::vector<Weights> footprints(surfels_.count());
     for (int number = 0; number < surfels_.count(); ++number) {
-      const Surfel& surfel = surfels_[number];
+      if (SolidGrid* const grid = grid_of(surfels_[number].patch))
+        footprints[number] = footprint_of(surfels_[number], *grid);
+    }
+    std::vector<Weights> blurred(surfels_.count());
+    parallel_for(surfels_.count(), [&](Index number) {
+      const Surfel& own = surfels_[number];
+      if (footprints[number].empty()) return;
+      const double reach = 1.5 * setup_.domain.lattice(own.home.level).cell_size;
+      double total = 0;
+      for (const int other : surfels_.within(own.point, reach)) {
+        const Surfel& near = surfels_[other];
+        if (near.patch != own.patch || dot(near.normal, own.normal) < 0.7) continue;
+        const double weight = near.area * (1 - length(near.point - own.point) / reach);
+        add_weights(blurred[number], footprints[other], weight);
+        total += weight;
+      }
+      for (auto& [node, weight] : blurred[number]) weight /= total;
+    });
+    for (int number = 0; number < surfels_.count(); ++number) {
       WallElement& element = plan_.elements[plan_.element_of[number]];
-      if (SolidGrid* const grid = grid_of(surfel.patch))
-        add_weights(element.nodes, grid->attach(surfel.point, plan_.network), surfel.area / element.area);
+      add_weights(element.nodes, blurred[number], surfels_[number].area / element.area);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "solver/stepping/solid_coupling.hpp"
 
+#include "solver/base/stopwatch.hpp"
 #include "solver/scalars/transport.hpp"
 
 namespace lbm {
@@ -49,9 +50,11 @@ std::vector<FilmLoad> SolidCoupling::loads() const {
 }
 
 void SolidCoupling::exchange(double time) {
+  const Stopwatch exchanging;
   solids_.advance(time, loads());
   for (const Level& level : levels_) level.find<Transport>()->film_sums().clear();
   upload_temperatures();
+  seconds_ += exchanging.seconds();
 }
 
 Solids::Books SolidCoupling::books(double time) const {

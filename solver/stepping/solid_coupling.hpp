@@ -19,6 +19,8 @@ class SolidCoupling {
   /// The first step after this one at which `exchange` is due.
   Index next_after(Index step) const { return (step / period_ + 1) * period_; }
   void exchange(double time);
+  /// That this has taken, in real time.
+  double seconds() const { return seconds_; }
 
   /// With what the air has taken since the last exchange.
   Solids::Books books(double time) const;
@@ -37,6 +39,7 @@ class SolidCoupling {
   /// In steps of the coarsest level.
   Index period_;
   Solids solids_;
+  double seconds_ = 0;
 };
 
 }  // namespace lbm

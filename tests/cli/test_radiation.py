@@ -33,7 +33,9 @@ def final(lbm, *settings):
     return summary["final"]
 
 
-@pytest.mark.parametrize("refinement", [[], ["refine.r={box: {min: [0, 0, 0], max: [0.4, 0.5, 0.3]}, cell_size: 4 cm}"]])
+@pytest.mark.parametrize(
+    "refinement", [[], ["refine.r={box: {min: [0, 0, 0], max: [0.4, 0.5, 0.3]}, cell_size: 4 cm}"]]
+)
 def test_the_faces_of_a_cube_have_their_view_factors(lbm, refinement):
     walls = [wall(f"at_{face}", face, 80 if face == "z_min" else 20) for face in FACES]
     row = final(lbm, *walls, *refinement)
@@ -112,7 +114,9 @@ def test_a_shield_between_endless_plates_settles_between_them(lbm, sides):
 
 def test_walls_without_heat_give_back_what_they_get(lbm):
     """Hottel's factor between the ends of a cube with such sides is 0.53."""
-    row = final(lbm, wall("hot", "x_min", 80), wall("cold", "x_max", 20), wall("sides", FACES[2:]), "time.steps=2400")
+    row = final(
+        lbm, wall("hot", "x_min", 80), wall("cold", "x_max", 20), wall("sides", FACES[2:]), "time.steps=2400"
+    )
     assert row["cold.radiation"] / (power(80) - power(20)) == pytest.approx(0.53, rel=0.02)
     assert abs(row["sides.radiation"]) < 1e-3 * row["cold.radiation"]
 
@@ -177,13 +181,24 @@ def test_comfort_feels_a_warm_wall_and_the_sun(lbm):
     ]
     final(lbm, *settings, wall("warm", "x_min", 60))
     warm = lbm.summary()["mean"]
-    assert power(warm["middle.radiant_temperature"]) - power(20) == pytest.approx((power(60) - power(20)) / 6, rel=0.03)
+    assert power(warm["middle.radiant_temperature"]) - power(20) == pytest.approx(
+        (power(60) - power(20)) / 6, rel=0.03
+    )
 
-    final(lbm, *settings, wall("warm", "x_min", 60), f"comfort.radiant_temperature={warm['middle.radiant_temperature']} degC")
+    final(
+        lbm,
+        *settings,
+        wall("warm", "x_min", 60),
+        f"comfort.radiant_temperature={warm['middle.radiant_temperature']} degC",
+    )
     assert lbm.summary()["mean"]["middle.pmv"] == pytest.approx(warm["middle.pmv"], abs=0.002)
 
-    window = f"boundaries.window={{type: wall, at: y_min, {OPENING}, transmittance: 0.6, temperature: 20 degC}}"
+    window = (
+        f"boundaries.window={{type: wall, at: y_min, {OPENING}, transmittance: 0.6, temperature: 20 degC}}"
+    )
     final(lbm, *settings, wall("warm", "x_min", 20), SUN, window)
     sunny = lbm.summary()["mean"]
     assert sunny["middle.radiant_temperature"] == pytest.approx(20, abs=0.01)
-    assert power(sunny["in_beam.radiant_temperature"]) - power(20) == pytest.approx(0.25 * 0.7 / 0.97 * 0.6 * 600, rel=0.01)
+    assert power(sunny["in_beam.radiant_temperature"]) - power(20) == pytest.approx(
+        0.25 * 0.7 / 0.97 * 0.6 * 600, rel=0.01
+    )

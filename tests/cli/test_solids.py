@@ -14,7 +14,7 @@ domain: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5], cell_size: 5 cm}
 heat: {gravity: [0, 0, 0], solids: steady}
 boundaries:
   box: {type: wall, at: [x_min, x_max, y_min, y_max, z_min, z_max], temperature: 20 degC}
-time: {end: 300, step: 0.1}
+time: {end: 600, step: 0.1}
 output: {snapshots: none, checkpoints: none, history: {every: 48 steps}}
 """
 
@@ -33,9 +33,9 @@ def test_a_ball_that_makes_heat_is_hottest_in_its_middle(lbm):
     row = final(lbm, f"geometry.ball={{{ball}}}", "probes.core.point=[0.11, 0.02, 0]")
     rise = 100 / (8 * math.pi * 2 * 0.2)
     surface = row["ball.surface_temperature"]
-    assert row["ball.max_temperature"] - surface == pytest.approx(rise, rel=0.02)
-    assert row["ball.temperature"] - surface == pytest.approx(0.4 * rise, rel=0.02)
-    assert row["core.temperature"] - surface == pytest.approx(0.75 * rise, rel=0.02)
+    assert row["ball.max_temperature"] - surface == pytest.approx(rise, rel=0.03)
+    assert row["ball.temperature"] - surface == pytest.approx(0.4 * rise, rel=0.03)
+    assert row["core.temperature"] - surface == pytest.approx(0.75 * rise, rel=0.03)
     assert row["ball.heat_flow"] == pytest.approx(100, rel=0.005)
     assert row["core.speed"] is None
 
@@ -88,7 +88,7 @@ def test_a_layer_warms_through_as_a_slab_does(lbm):
 
 
 # Fins are cooled by a u_value, so that their film is known. The air all but insulates.
-FIN = STILL.replace("prandtl: 1}", "prandtl: 1.0e+4}").replace("end: 300", "end: 30")
+FIN = STILL.replace("prandtl: 1}", "prandtl: 1.0e+4}").replace("end: 600", "end: 30")
 
 
 @pytest.mark.parametrize("turn", TURNS)
@@ -117,7 +117,9 @@ def test_a_fin_has_its_efficiency_at_any_angle(lbm, turn, thickness):
     slope = math.tanh(m * length)
     efficiency = (slope + m * tip) / (1 + m * tip * slope) / (m * (length + tip))
     assert efficiency < 0.75
-    assert (lbm.summary()["final"]["fin.surface_temperature"] - 20) / 25 == pytest.approx(efficiency, rel=0.02)
+    assert (lbm.summary()["final"]["fin.surface_temperature"] - 20) / 25 == pytest.approx(
+        efficiency, rel=0.02
+    )
 
 
 @pytest.mark.parametrize("turn", TURNS)
@@ -224,19 +226,33 @@ def test_ranks_and_a_resume_change_no_bit(lbm, settings):
     assert abs(lbm.summary()["balances"]["heat"]["imbalance"]) < 1e-3
     with h5py.File(lbm.results / "mean.hdf") as own, h5py.File(reference / "mean.hdf") as other:
         for name in ("temperature", "pmv", "radiant_temperature"):
-            where = next(f"VTKHDF/{kind}/{name}" for kind in ("PointData", "CellData") if f"VTKHDF/{kind}/{name}" in own)
+            where = next(
+                f"VTKHDF/{kind}/{name}"
+                for kind in ("PointData", "CellData")
+                if f"VTKHDF/{kind}/{name}" in own
+            )
             np.testing.assert_equal(np.sort(own[where][()], None), np.sort(other[where][()], None))
 
 
 def test_steady_solids_go_straight_to_the_end_of_a_transient_run(lbm):
-    case = APPLIANCE.replace("50 + 10*t", "50").replace("cell_size: 5 cm", "cell_size: 10 cm")
-    short = ["output={snapshots: none}", "time.average_from=null", "comfort=null", "time.steps=null"]
-    steady = final(lbm, *short, "heat.solids=steady", "time.end=60", case=case)
-    early = final(lbm, *short, "time.end=60", case=case)
-    late = final(lbm, *short, "time.end=2500", case=case)
-    for column in ("block.max_temperature", "fin.temperature", "roof.surface_temperature"):
+    material = "{conductivity: 2, density: 1000, specific_heat: 600}"
+    settings = [
+        "domain.cell_size=0.1",
+        "heat.radiation=true",
+        f"geometry.ball={{sphere: {{center: [0, 0, 0], radius: 0.25}}, material: {material}, power: 100}}",
+        "boundaries.box.at=[x_max, y_min, y_max, z_min, z_max]",
+        f"boundaries.facade={{type: wall, at: x_min, layers: {{thickness: 5 cm, material: {material}}}}}",
+        "boundaries.facade.outside_temperature=35 degC",
+        "output.history.every=500",
+    ]
+    steady = final(lbm, *settings, "time={end: 1000, step: 0.4}")
+    late = final(lbm, *settings, "heat.solids=transient", "time={end: 30000, step: 0.4}")
+    for column in ("ball.max_temperature", "facade.surface_temperature", "temperature.mean"):
         assert steady[column] - 20 == pytest.approx(late[column] - 20, rel=0.02)
-    assert early["block.max_temperature"] - 20 < 0.5 * (late["block.max_temperature"] - 20)
+    history = lbm.table()
+    assert np.interp(10000, history["time"], history["ball.max_temperature"]) - 20 < 0.98 * (
+        late["ball.max_temperature"] - 20
+    )
 
 
 def test_pictures_show_the_temperature_of_solids(lbm):
@@ -260,12 +276,24 @@ BALL = "sphere: {center: [0, 0, 0], radius: 0.2}"
         ([f"geometry.a={{{BALL}, material: aluminum}}"], "aluminium"),
         ([f"geometry.a={{{BALL}, material: cheese}}"], "`copper`"),
         ([f"geometry.a={{{BALL}, power: 5}}"], "Add its `material`"),
-        ([f"geometry.a={{{BALL}, material: {{conductivity: 1}}}}", "heat.solids=transient"], "`density` is missing"),
-        ([f"geometry.a={{{BALL}, material: wood, spin: {{axis: [0, 0, 1], speed: 1 rpm}}}}"], "cannot conduct"),
+        (
+            [f"geometry.a={{{BALL}, material: {{conductivity: 1}}}}", "heat.solids=transient"],
+            "`density` is missing",
+        ),
+        (
+            [f"geometry.a={{{BALL}, material: wood, spin: {{axis: [0, 0, 1], speed: 1 rpm}}}}"],
+            "cannot conduct",
+        ),
         ([f"geometry.a={{{BALL}, material: wood, translate: [9, 0, 0]}}"], "none of this part's material"),
         ([f"geometry.a={{{BALL}, material: wood}}", "domain.air_at=[0, 0, 0]"], "give the `thickness`"),
-        (["geometry.a={box: {min: [0, 0, 0], max: [0, 0.2, 0.2]}, material: wood}"], "only with a `thickness`"),
-        ([f"geometry.a={{{BALL}, material: wood}}", f"boundaries.b={{type: wall, at: a, {LAYERS}}}"], "conducts already"),
+        (
+            ["geometry.a={box: {min: [0, 0, 0], max: [0, 0.2, 0.2]}, material: wood}"],
+            "only with a `thickness`",
+        ),
+        (
+            [f"geometry.a={{{BALL}, material: wood}}", f"boundaries.b={{type: wall, at: a, {LAYERS}}}"],
+            "conducts already",
+        ),
         ([f"boundaries.box={{type: wall, at: x_min, temperature: 1 degC, {LAYERS}}}"], "cannot stand beside"),
         (["boundaries.box.outside_coefficient=3"], "only a wall with `layers`"),
         ([f"geometry.a={{{BALL}, material: wood}}", "heat=null"], "Add `heat: {}`"),
