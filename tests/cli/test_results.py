@@ -199,5 +199,6 @@ def test_shipped_case_starts(lbm, case):
     lbm.call([PROGRAM, "run", case, "--output", lbm.results, *options])
     # The benchmarks in a channel are meant to be confined, and the examples to be coarse.
     meant = ["y+ is", "Comfort is judged"] + ["The blockage"] * ("cylinder" in case.stem)
+    meant += ["361 cells"] * (case.stem == "cooled_enclosure")
     meant += ["Sealed pockets"] * (case.stem == "turbulent_pipe_tilted")
     assert [warning for warning in lbm.summary()["warnings"] if not warning.startswith(tuple(meant))] == []

@@ -145,11 +145,15 @@ def test_a_block_cools_down_as_a_lump(lbm, turn):
 
 def test_heat_crosses_from_part_to_part_and_into_a_wall(lbm):
     """A chip on a thin pad on a block, on a floor of set temperature. The pad is sunk half into the block."""
+
+    def slab(name, bottom, top, material):
+        return f"geometry.{name}={{box: {{min: [-0.1, -0.1, {bottom}], max: [0.1, 0.1, {top}]}}, {material}}}"
+
     row = final(
         lbm,
-        "geometry.block={box: {min: [-0.1, -0.1, -0.6], max: [0.1, 0.1, -0.309]}, material: {conductivity: 50}}",
-        "geometry.pad={box: {min: [-0.1, -0.1, -0.31], max: [0.1, 0.1, -0.308]}, material: {conductivity: 0.5}}",
-        "geometry.chip={box: {min: [-0.1, -0.1, -0.308], max: [0.1, 0.1, -0.2]}, material: copper, power: 80}",
+        slab("block", -0.6, -0.309, "material: steel"),
+        slab("pad", -0.31, -0.308, "material: {conductivity: 0.5}"),
+        slab("chip", -0.308, -0.2, "material: copper, power: 80"),
         case=FIN,
     )
     flux = 80 / 0.04
