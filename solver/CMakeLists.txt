@@ -112,6 +112,7 @@ add_library(lbm_solver STATIC
   setup/snapshot_request.cpp
   solids/conducting_parts.cpp
   solids/contacts.cpp
+  solids/filling.cpp
   solids/heat_network.cpp
   solids/layered_walls.cpp
   solids/matter.cpp

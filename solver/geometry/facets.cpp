@@ -164,7 +164,12 @@ std::vector<Facet> wetted_facets(const Setup& setup, const VoxelLevels& levels, 
       const Voxels& there = levels[setup.level_at(in_air)];
       const Cell home = there.block.lattice.nearest_cell(in_air);
       if (!there.block.own_in_whole().holds(home)) continue;
-      if (const PointStencil seen = visible_air(there, in_air, 0); !seen.empty())
+      // That air may lie beyond a body which is thinner than the clearance.
+      const auto is_covered = [&] {
+        const Vec3 start = hit.point + 0.001 * (in_air - hit.point);
+        return !cover && voxels.geometry->first_wall(start, in_air - start);
+      };
+      if (const PointStencil seen = visible_air(there, in_air, 0); !seen.empty() && !is_covered())
         facets.push_back({corners, hit, {there.level(), home, contains(seen.cells, rest_direction)}});
     }
   };

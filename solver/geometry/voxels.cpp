@@ -51,7 +51,10 @@ std::vector<Cut> cuts_of_part(const Block& block, const CellRuns& known, const G
   for (int face = 0; face < std::ssize(mesh.faces); ++face) {
     if (!geometry.is_open_end[index][face]) triangles.push_back(face);
   }
-  return find_cuts(block, known, mesh, triangles, index);
+  std::vector<Cut> cuts = find_cuts(block, known, mesh, triangles, index);
+  if (!geometry.lies_on_top[index]) return cuts;
+  for (Cut& cut : cuts) cut.fraction = std::max(0.9F * cut.fraction, cut.fraction - 1e-4F);
+  return cuts;
 }
 
 void check_parts_are_seen(const Setup& setup, const Geometry& geometry,
@@ -226,8 +229,11 @@ Voxels voxels_of(const Setup& setup, std::shared_ptr<const Geometry> geometry, C
 
 Geometry::Geometry(const Setup& setup, TurningParts turning)
     : surfaces(repair_parts(setup, turning)), patches(setup, surfaces) {
-  for (int part = 0; part < surfaces.count(); ++part)
+  for (int part = 0; part < surfaces.count(); ++part) {
     is_open_end.push_back(open_ends_of(setup, patches, surfaces[part]));
+    const std::optional<Conductor>& conductor = setup.parts[part].conductor;
+    lies_on_top.push_back(conductor && conductor->thickness);
+  }
 }
 
 std::optional<MetWall> Geometry::first_wall(const Vec3& from, const Vec3& way, double reach) const {

@@ -28,6 +28,9 @@ struct Geometry {
   /// For each part and triangle, whether the air passes. A part that is the volume of the air ends where the
   /// faces' boundaries take over.
   std::vector<std::vector<bool>> is_open_end;
+  /// For each part, whether it is a sheet with a thickness, and so lies over a surface that is in the same
+  /// place.
+  std::vector<bool> lies_on_top;
 };
 
 /// The geometry as one block of one level sees it, ghosts included. It reaches under the finer levels, and

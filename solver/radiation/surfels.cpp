@@ -31,6 +31,17 @@ std::vector<std::vector<int>> grouped(Index count, const Key& key) {
   return groups;
 }
 
+/// Whether another part has a surface in the same place, and gets the links there.
+bool is_overlaid(const Geometry& geometry, const Hit& hit, double cell_size) {
+  const auto rank = [&](int part) { return std::pair(!geometry.lies_on_top[part], part); };
+  const Vec3 step = 2e-4 * cell_size * hit.normal;
+  bool is_beneath = false;
+  geometry.surfaces.for_crossings(hit.point - step, step, 2, [&](int part, int /*face*/, double /*t*/) {
+    is_beneath = is_beneath || rank(part) < rank(hit.surface - face_count);
+  });
+  return is_beneath;
+}
+
 Surfel join_pieces(const std::vector<PatchPiece>& pieces, const std::vector<int>& members) {
   double area = 0;
   Vec3 centre{};
@@ -61,7 +72,9 @@ std::vector<PatchPiece> wetted_pieces(const Setup& setup, const VoxelLevels& lev
   const std::vector<Facet> facets =
       wetted_facets(setup, levels, surface, setup.domain.bounds().grown(setup.domain.cell_size));
   return parallel_collect<PatchPiece>(std::ssize(facets), [&](Index i, std::vector<PatchPiece>& found) {
-    if (surface < face_count || !geometry.is_open_end[surface - face_count][facets[i].hit.triangle])
+    const Hit& hit = facets[i].hit;
+    if (surface < face_count || (!geometry.is_open_end[surface - face_count][hit.triangle] &&
+                                 !is_overlaid(geometry, hit, setup.domain.lattice(hit.level).cell_size)))
       add_patch_pieces(facets[i], geometry.patches, setup.domain.cell_size, found);
   });
 }

@@ -1,12 +1,9 @@
 #include "solver/solids/conducting_parts.hpp"
 
-#include <numbers>
+#include "solver/solids/filling.hpp"
 
 namespace lbm {
 namespace {
-
-/// By element.
-using Filling = std::map<Cell, std::vector<MaterialPoint>>;
 
 /// That of the air's finest cells, or less for a small part; or more, to keep to so many nodes.
 double spacing_for(const Setup& setup, const Surface& surface, const Bounds& bounds, double area,
@@ -22,90 +19,6 @@ double spacing_for(const Setup& setup, const Surface& surface, const Bounds& bou
   if (length(size) > 0) spacing = std::min(spacing, std::ranges::max(size) / 16);
   while (nodes(spacing) > most_nodes) spacing *= 1.05;
   return spacing;
-}
-
-/// The one that crosses most of the surface, and so runs across fins and plates.
-int axis_of_lines(const Domain& domain, const Mesh& mesh) {
-  Vec3 shadows{};
-  for (int face = 0; face < std::ssize(mesh.faces); ++face) {
-    const Vec3 area = area_vector(mesh.triangle(face));
-    for (int axis = 0; axis < 3; ++axis)
-      shadows[axis] += domain.ratio()[axis] == 1 ? 0 : std::abs(area[axis]);
-  }
-  return dominant_axis(shadows);
-}
-
-/// Along each of some lines through a column of elements, the material is found exactly.
-Filling fill_column(const Matter& matter, const SurfaceSet& surfaces, int part, const SolidGrid& grid,
-                    int axis, const Cell& column) {
-  // A Fibonacci lattice. Each column shifts it, so that no plate along the lines is missed or met too often.
-  constexpr int lines = 34;
-  constexpr int stride = 21;
-  const int first = (axis + 1) % 3;
-  const int second = (axis + 2) % 3;
-  const double shift = std::numbers::phi * column[first] + std::numbers::sqrt2 * column[second] + 0.3;
-  const int count = grid.counts()[axis];
-  Vec3 way{};
-  way[axis] = grid.bounds().size()[axis] / count;
-  Filling filling;
-  for (int line = 0; line < lines; ++line) {
-    Vec3 place{};
-    place[first] = (line + shift - std::floor(shift)) / lines;
-    place[second] = (line * stride % lines + 2 * shift - std::floor(2 * shift)) / lines;
-    const Vec3 start = grid.point_in(column, place);
-    std::vector<double> ends{0, static_cast<double>(count)};
-    surfaces.for_crossings(start, way, count,
-                           [&](int /*part*/, int /*face*/, double t) { ends.push_back(t); });
-    std::ranges::sort(ends);
-    for (std::size_t n = 1; n < ends.size(); ++n) {
-      if (ends[n] - ends[n - 1] < 1e-9 || !matter.is_of(part, start + (ends[n - 1] + ends[n]) / 2 * way))
-        continue;
-      Cell element = column;
-      for (element[axis] = static_cast<int>(ends[n - 1]); element[axis] < ends[n] - 1e-9; ++element[axis]) {
-        const double from = std::max(ends[n - 1] - element[axis], 0.0);
-        const double span = std::min(ends[n] - element[axis], 1.0) - from;
-        for (const double side : {-0.5, 0.5}) {
-          place[axis] = from + span * (0.5 + side * std::numbers::inv_sqrt3);
-          if (span > 1e-9) filling[element].push_back({place, span / 2 / lines * grid.element_volume()});
-        }
-      }
-    }
-  }
-  for (auto& [element, points] : filling) {
-    double volume = 0;
-    for (const MaterialPoint& point : points) volume += point.volume;
-    const std::array whole = grid.whole_element();
-    if (volume > (1 - 1e-6) * grid.element_volume()) points.assign(whole.begin(), whole.end());
-  }
-  return filling;
-}
-
-std::vector<Filling> fill_bodies(const Setup& setup, const Matter& matter, const SurfaceSet& surfaces,
-                                 int part, const SolidGrid& grid) {
-  const int axis = axis_of_lines(setup.domain, surfaces[part].mesh());
-  Box columns{{}, grid.counts()};
-  columns.end[axis] = 1;
-  std::vector<Filling> fillings(surfaces[part].volume() > 0 ? columns.count() : 0);
-  parallel_for(std::ssize(fillings), [&](Index i) {
-    fillings[i] = fill_column(matter, surfaces, part, grid, axis, columns.cell(i));
-  });
-  return fillings;
-}
-
-Filling fill_sheets(const Matter& matter, const Geometry& geometry, int part, const SolidGrid& grid) {
-  const Mesh& mesh = geometry.surfaces[part].mesh();
-  Filling filling;
-  for (int face = 0; face < std::ssize(mesh.faces); ++face) {
-    if (!matter.is_sheet(part, face) || geometry.is_open_end[part][face]) continue;
-    grid.cut(mesh.triangle(face), 2 * grid.spacing(), 1e-6 * grid.spacing(), [&](const Triangle& piece) {
-      const Vec3 centre = centroid(piece);
-      for (const Vec3& corner : piece) {
-        const auto [element, place] = grid.locate(0.5 * (centre + corner));
-        filling[element].push_back({place, matter.thickness(part) * length(area_vector(piece)) / 3});
-      }
-    });
-  }
-  return filling;
 }
 
 void add_filling(const Filling& filling, SolidGrid& grid, Network& network, SolidBody& body) {

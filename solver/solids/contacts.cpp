@@ -8,6 +8,9 @@ namespace {
 /// A perfect contact resists as this share of an element does, or of a thinner part.
 constexpr double contact_depth = 0.003;
 
+/// In elements: how finely the rim of a contact is found.
+constexpr double finest_rim = 1.0 / 24;
+
 class ContactFinder {
  public:
   ContactFinder(const Setup& setup, const Geometry& geometry, ThermalPlan& plan)
@@ -42,12 +45,14 @@ class ContactFinder {
     const Mesh& mesh = geometry_.surfaces[part].mesh();
     for (int face = 0; face < std::ssize(mesh.faces); ++face) {
       if (!matter_.is_sheet(part, face) || geometry_.is_open_end[part][face]) continue;
-      grid.cut(mesh.triangle(face), grid.spacing(), 1e-6 * grid.spacing(), [&](const Triangle& piece) {
+      grid.cut(mesh.triangle(face), grid.spacing(), 0, [&](const Triangle& piece) {
         if (lies_in_symmetry(piece)) return;
-        for (const PatchPiece& own : pieces_of(piece, surface_of_part(part), face)) {
-          add(part, own.facet.hit.point, 2 * length(area_vector(own.facet.corners)),
-              resistance_at(part, face), own.facet.hit);
+        // Any other heat on a sheet acts on those of its sides that the air touches.
+        for (const auto& [own, patch] : pieces_of(piece, surface_of_part(part), face)) {
+          if (holds_temperature(patch))
+            add(part, own.hit.point, length(area_vector(own.corners)), resistance_at(part, face), own.hit);
         }
+        add_crossings(part, piece);
         add_sheet_piece(part, face, piece);
       });
     }
@@ -89,6 +94,17 @@ class ContactFinder {
     return false;
   }
 
+  SolidBody& body_of(int part) const {
+    return *std::ranges::find(plan_.bodies, surface_of_part(part), &SolidBody::surface);
+  }
+
+  bool holds_temperature(int patch) const {
+    const int boundary = geometry_.patches[patch].boundary;
+    if (boundary == Patches::no_boundary) return false;
+    const std::optional<WallHeat>& heat = setup_.boundaries[boundary].heat;
+    return heat && heat->kind == WallHeat::Kind::temperature;
+  }
+
   double gap_to_face(int face, const Vec3& point) const {
     return std::abs(point[face_axis(face)] - setup_.domain.lattice().face(face).min[face_axis(face)]);
   }
@@ -125,14 +141,45 @@ class ContactFinder {
     const double size =
         other == plan_.grids.end() ? grid.spacing() : std::min(grid.spacing(), other->second.spacing());
     if (surface == surface_of_part(part) && matter_.is_sheet(part, face)) return;
-    grid.cut(triangle, size, matter_.tolerance(), [&](const Triangle& piece) {
-      const Vec3 step = matter_.tolerance() * normalized(area_vector(piece));
-      if (lies_in_symmetry(piece) ||
-          (!matter_.is_of(part, centroid(piece) + step) && !matter_.is_of(part, centroid(piece) - step)))
+    const Vec3 normal = normalized(area_vector(triangle));
+    // Where the part's surface runs through a piece, so does the rim of the contact.
+    const auto is_even = [&](const Triangle& piece) {
+      const auto is_rim = [&](const SurfacePoint& near) {
+        const Vec3 area = area_vector(geometry_.surfaces[near.part].mesh().triangle(near.face));
+        return near.part == part && std::abs(dot(area, normal)) < 0.9 * length(area);
+      };
+      return surface == surface_of_part(part) || longest_side(piece) < finest_rim * grid.spacing() ||
+             !geometry_.surfaces.nearest(centroid(piece), 0.67 * longest_side(piece), is_rim);
+    };
+    const auto add_piece = [&](const Triangle& piece) {
+      const Vec3 step = matter_.tolerance() * normal;
+      if (!matter_.is_of(part, centroid(piece) + step) && !matter_.is_of(part, centroid(piece) - step))
         return;
       for (const auto& [facet, patch] : pieces_of(piece, surface, face))
         add(part, facet.hit.point, length(area_vector(facet.corners)), resistance_at(part), facet.hit);
+    };
+    grid.cut(triangle, size, matter_.tolerance(), [&](const Triangle& piece) {
+      if (!lies_in_symmetry(piece)) subdivide(piece, is_even, add_piece);
     });
+  }
+
+  /// A sheet that passes through another part's surface touches it along a line.
+  void add_crossings(int part, const Triangle& piece) {
+    std::map<int, std::vector<Hit>> by_part;
+    for (int side = 0; side < 3; ++side) {
+      const Vec3 way = piece[(side + 1) % 3] - piece[side];
+      geometry_.surfaces.for_crossings(piece[side], way, 1, [&](int other, int face, double share) {
+        const Vec3 normal = normalized(area_vector(geometry_.surfaces[other].mesh().triangle(face)));
+        if (other != part && std::abs(dot(normal, way)) > 1e-3 * length(way))
+          by_part[other].push_back({surface_of_part(other), face, piece[side] + share * way, normal});
+      });
+    }
+    for (const auto& [other, hits] : by_part) {
+      const Vec3& from = hits.front().point;
+      const Vec3& to = hits.back().point;
+      add(part, 0.5 * (from + to), matter_.thickness(part) * length(to - from), resistance_at(part),
+          hits.front());
+    }
   }
 
   /// What a point of a sheet touches, if anything: a part, or else a closed face.
@@ -192,6 +239,12 @@ class ContactFinder {
     const std::string& partner =
         is_between_parts ? setup_.parts[other->first].name : setup_.boundaries[boundary].name;
     Joint& joint = joints_[{setup_.parts[part].name, is_between_parts, partner, coarser.locate(point).first}];
+    // A part may be hottest where it is heated.
+    if (joint.area == 0) {
+      body_of(part).places.push_back(grid.attach(point, plan_.network));
+      if (is_between_parts)
+        body_of(other->first).places.push_back(other->second.attach(point, plan_.network));
+    }
     joint.boundary = boundary;
     joint.area += area;
     joint.point = joint.point + area / joint.area * (point - joint.point);

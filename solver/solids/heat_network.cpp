@@ -85,7 +85,7 @@ std::vector<double> NetworkSolver::solve(const std::vector<double>& diagonal, st
   std::vector<double> change(count);
   if (count == 0) return change;
   // Keeps what touches nothing from making the matrix singular.
-  constexpr double anchoring = 1e-11;
+  constexpr double anchoring = 1e-13;
   std::vector<double> own(count);
   std::vector<double> inverse(count);
   Eigen::VectorXd sums = Eigen::VectorXd::Zero(network_.aggregate_count);

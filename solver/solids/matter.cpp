@@ -41,10 +41,9 @@ bool Matter::fills(int part, const Vec3& point) const {
   return !bodies.empty() && bodies != hollows_[part];
 }
 
-bool Matter::is_of(int part, const Vec3& point) const {
-  return fills(part, point) && std::ranges::none_of(surfaces_.parts_round(point), [&](int other) {
-           return comes_before(other, part) && fills(other, point);
-         });
+bool Matter::is_displaced(int part, const Vec3& point) const {
+  return std::ranges::any_of(surfaces_.parts_round(point),
+                             [&](int other) { return comes_before(other, part) && fills(other, point); });
 }
 
 }  // namespace lbm

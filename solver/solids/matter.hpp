@@ -19,7 +19,8 @@ class Matter {
   std::vector<int> parts_round(const Vec3& point) const { return surfaces_.parts_round(point); }
   /// Whatever else is there.
   bool fills(int part, const Vec3& point) const;
-  bool is_of(int part, const Vec3& point) const;
+  bool is_of(int part, const Vec3& point) const { return fills(part, point) && !is_displaced(part, point); }
+  bool is_displaced(int part, const Vec3& point) const;
 
   /// Of a conducting part: its surface's area, and how thick it typically is.
   double area(int part) const { return areas_[part]; }

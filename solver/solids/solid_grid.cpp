@@ -7,6 +7,10 @@
 namespace lbm {
 namespace {
 
+/// The empty space in an element conducts this share of what its material does, so that a node with next to
+/// none has a temperature.
+constexpr double void_share = 1e-3;
+
 /// The shape function of a corner is the product of these.
 Vec3 shape_factors(int corner, const Vec3& place) {
   Vec3 factors{};
@@ -34,10 +38,7 @@ Vec3 shape_gradient(int corner, const Vec3& place, const Vec3& sides) {
 
 SolidGrid::SolidGrid(const Domain& domain, const Bounds& bounds, double spacing, double conductivity,
                      double thickness)
-    : bounds_(bounds),
-      spacing_(spacing),
-      conductivity_(conductivity),
-      void_share_(1e-3 * std::min(1.0, thickness / spacing)) {
+    : bounds_(bounds), spacing_(spacing), conductivity_(conductivity), thickness_(thickness) {
   for (int axis = 0; axis < 3; ++axis) {
     const double size = bounds.size()[axis];
     const bool is_plane = size < 1e-3 * spacing;
@@ -68,7 +69,9 @@ Vec3 SolidGrid::point_in(const Cell& element, const Vec3& place) const {
 
 void SolidGrid::cut(const Triangle& triangle, double size, double slack,
                     const std::function<void(const Triangle&)>& visit) const {
-  const Bounds region = bounds_.grown(slack);
+  Vec3 margin = normalized(area_vector(triangle));
+  for (double& along_axis : margin) along_axis = slack * std::abs(along_axis) + 1e-6 * spacing_;
+  const Bounds region{bounds_.min - margin, bounds_.max + margin};
   slice_triangle(triangle, size, region, [&](const Triangle& slice) {
     std::vector<Polygon> pieces{{slice.begin(), slice.end()}};
     const Bounds own = bounds_of(slice);
@@ -140,7 +143,7 @@ void SolidGrid::add_material(const Cell& element, std::span<const MaterialPoint>
   double filled = 0;
   for (const MaterialPoint& point : points) filled += point.volume / element_volume();
   if (filled < 0.999)
-    add_conductances(element, whole_element(), void_share_ * (1 - filled), somewhere, network);
+    add_conductances(element, whole_element(), void_share * filled * (1 - filled), somewhere, network);
   for (int corner = 0; corner < 8; ++corner) {
     Node& node = nodes_.at(corner_of(element, corner));
     for (const auto& [place, volume] : points) {
@@ -170,7 +173,8 @@ std::optional<Weights> SolidGrid::weights_at(const Vec3& point) const {
 
 Weights SolidGrid::attach(const Vec3& point, Network& network) {
   if (std::optional<Weights> weights = weights_at(point)) return std::move(*weights);
-  add_conductances(locate(point).first, whole_element(), void_share_, point, network);
+  add_conductances(locate(point).first, whole_element(), void_share * std::min(1.0, thickness_ / spacing_),
+                   point, network);
   return weights_at(point).value();
 }
 

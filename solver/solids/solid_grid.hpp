@@ -41,8 +41,8 @@ class SolidGrid {
   std::pair<Cell, Vec3> locate(const Vec3& point) const;
   Vec3 point_in(const Cell& element, const Vec3& place) const;
 
-  /// Visits those pieces of a triangle, none longer than `size`, that lie in one element each or within
-  /// `slack` of one.
+  /// Cuts a triangle into pieces that are no longer than `size` and lie in one element each. Along its normal
+  /// it may lie `slack` outside them.
   void cut(const Triangle& triangle, double size, double slack,
            const std::function<void(const Triangle&)>& visit) const;
 
@@ -63,10 +63,7 @@ class SolidGrid {
                         const Vec3& centre, Network& network);
 
   Bounds bounds_;
-  double spacing_, conductivity_;
-  /// Empty space in an element conducts this share of what the material would, so that a node with next to
-  /// none has a temperature.
-  double void_share_;
+  double spacing_, conductivity_, thickness_;
   Cell counts_{};
   Vec3 sides_{};
   /// Whether the last nodes along an axis are the first ones.

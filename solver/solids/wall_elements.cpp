@@ -178,15 +178,16 @@ class ElementMaker {
   void add_sheet_faces() {
     constexpr double least_resistance = 1e-4;
     Network& network = plan_.network;
-    std::vector<bool> is_done(plan_.elements.size());
+    is_on_sheet_.resize(plan_.elements.size());
     for (int number = 0; number < surfels_.count(); ++number) {
       const Surfel& surfel = surfels_[number];
       const int part = patches_[surfel.patch].surface - face_count;
       if (grid_of(surfel.patch) == nullptr || !plan_.matter.is_sheet(part, surfel.triangle)) continue;
       const double resistance =
           plan_.matter.thickness(part) / 2 / setup_.parts[part].conductor.value().material.conductivity;
-      if (resistance < least_resistance || is_done[plan_.element_of[number]]) continue;
-      is_done[plan_.element_of[number]] = true;
+      const bool is_first = !is_on_sheet_[plan_.element_of[number]];
+      is_on_sheet_[plan_.element_of[number]] = true;
+      if (resistance < least_resistance || !is_first) continue;
       WallElement& element = plan_.elements[plan_.element_of[number]];
       const int node = network.add_node(network.aggregates[element.nodes.front().first]);
       plan_.initial_temperatures.push_back(weighted(element.nodes, plan_.initial_temperatures));
@@ -208,6 +209,11 @@ class ElementMaker {
     for (const int element : elements)
       plan_.elements[element].emissivity = is_open ? 1 : emissivity_of(setup_, patches_[patch]);
     if (!is_coupled) return hold(wall, elements);
+    for (const int number : elements) {
+      const WallElement& element = plan_.elements[number];
+      if (wall.heat && is_on_sheet_[number])
+        plan_.add_wall_supply(wall, element.point, element.area, element.nodes, 0);
+    }
     if (grid_of(patch) != nullptr) return;
     if (wall.heat && !wall.heat->layers.empty())
       return add_layered_wall(setup_, levels_.front(), patch, elements, plan_);
@@ -269,6 +275,7 @@ class ElementMaker {
   const Surfels& surfels_;
   /// By element.
   std::vector<double> site_areas_;
+  std::vector<bool> is_on_sheet_;
 };
 
 /// Their factors have been areas.

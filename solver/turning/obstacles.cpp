@@ -132,8 +132,10 @@ class WallFinder {
       refuse(setup_, voxels_.level(), parts_,
              (worst.surface < face_count ? "the face " : "part ") + setup_.surface_name(worst.surface),
              worst.distance, overset::gap,
-             ". Only a wall that is round about the axis may be nearer, and only if its heat does not vary "
-             "in space and any motion is a `rotation`");
+             ". Only a wall that is round about the axis may be nearer, and only if any motion is a "
+             "`rotation` and its heat does not vary "
+             "in space. It cannot have a `material` or `layers`, nor with radiation any heat but a "
+             "`temperature`");
     }
     RoundWalls walls;
     for (const Finding& finding : found) {

@@ -25,7 +25,9 @@ def test_resume_goes_on_with_all_of_the_state(lbm, room):
     after = lbm.summary()
     assert (after["first_step"], after["time_step"]) == (979, before["time_step"])
     assert after["time"] == pytest.approx(8, abs=0.01)
-    assert (room / "history.csv").read_text().startswith(history[: history.rindex("\n", 0, -1)])
+    # Each line is kept, and gains a field for the ball's surface temperature.
+    kept, lines = history.splitlines()[:-1], (room / "history.csv").read_text().splitlines()
+    assert lines[: len(kept)] == [kept[0] + ",ball.surface_temperature", *(line + "," for line in kept[1:])]
     table = lbm.table()
     for column in ("temperature.mean", "co2.mean", "age.mean", "blower.flow_rate", "kinetic_energy"):
         # A fan's flow leaves out what its cells at a wall do not carry, and speeds hold half of its force.

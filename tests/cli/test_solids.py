@@ -161,6 +161,67 @@ def test_heat_crosses_from_part_to_part_and_into_a_wall(lbm):
     assert row["chip.max_temperature"] - 20 == pytest.approx(rise, rel=0.01)
 
 
+@pytest.mark.parametrize("radius", [0.002, 0.005])
+def test_a_wire_that_passes_through_a_wall_is_cooled_by_it(lbm, radius):
+    ends = "from: [-0.55, -0.33, -0.22], to: [0.4, 0.3, 0.35]"
+    wire = f"cylinder: {{{ends}, radius: {radius}}}, material: copper, power: 0.04"
+    row = final(lbm, f"geometry.wire={{{wire}}}", "fluid.prandtl=1e8", case=FIN)
+    length = math.hypot(0.95, 0.63, 0.57) * 0.9 / 0.95
+    # Its section is a polygon that is true to a thousandth of a cell.
+    rise = 0.04 * length / (2 * 390 * math.pi * (radius - 3e-5) ** 2)
+    assert row["wire.max_temperature"] - 20 == pytest.approx(rise, rel=0.05)
+
+
+def test_sheets_that_cross_touch_along_a_line(lbm):
+    def sheet(name, low, high, more=""):
+        shape = f"box: {{min: {low}, max: {high}}}"
+        return f"geometry.{name}={{{shape}, material: aluminium, thickness: 2 mm{more}}}"
+
+    row = final(
+        lbm,
+        sheet("shelf", [-0.5, -0.1, 0], [0.2, 0.1, 0]),
+        sheet("blade", [0.013, -0.1, -0.033], [0.013, 0.1, 0.3], ", power: 2"),
+        "geometry.pad={box: {min: [0.3, 0.3, -0.5], max: [0.4, 0.4, -0.4995]}, material: plastic}",
+        "fluid.prandtl=1e8",
+        case=FIN,
+    )
+    assert row["shelf.max_temperature"] - 20 == pytest.approx(2 * 0.513 / (200 * 0.2 * 0.002), rel=0.03)
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        "box: {min: [-1, -1, 0.1], max: [1, 1, 0.1]}, material: wood, thickness: 52 mm",
+        "box: {min: [-1, -1, 0.1], max: [1, 1, 0.105]}, material: {conductivity: 0.005/0.405}",
+    ],
+)
+def test_a_thin_cover_hides_what_lies_under_it(lbm, cover):
+    row = final(
+        lbm,
+        "domain={min: [0, 0, 0], max: [0.1, 0.1, 0.5], cell_size: 5 cm, periodic: [x, y]}",
+        "boundaries.box.at=z_max",
+        "boundaries.floor={type: wall, at: z_min, temperature: 30 degC}",
+        "geometry.block={box: {min: [-1, -1, -1], max: [1, 1, 0.1]}, material: copper}",
+        f"geometry.cover={{{cover}}}",
+        "time.end=1500",
+    )
+    assert row["cover.heat_flow"] == pytest.approx(0.01 * 10 / 0.8, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("height", "keys", "area"),
+    [
+        (0.001, "", 0.3216),
+        (0, ", material: wood, thickness: 1 cm", 0.32),
+        (0.2, ", material: steel, thickness: 1 mm", 0.64),
+    ],
+)
+def test_a_flux_counts_once_on_each_side_that_has_air(lbm, height, keys, area):
+    part = f"geometry.a={{box: {{min: [-0.2, -0.2, 0], max: [0.2, 0.2, {height}]}}{keys}}}"
+    final(lbm, part, "boundaries.a={type: wall, at: a, heat_flux: 100}", "time.end=10")
+    assert lbm.summary()["balances"]["heat"]["by_name"]["a"] == pytest.approx(100 * area, rel=0.01)
+
+
 def test_a_sheet_resists_through_its_thickness(lbm):
     row = final(
         lbm,
