@@ -30,7 +30,9 @@ add_executable(lbm
   commands/init_command.cpp
   commands/main.cpp
   commands/report_command.cpp
-  commands/run_command.cpp)
+  commands/run_command.cpp
+  commands/run_pool.cpp
+  commands/study_command.cpp)
 target_link_libraries(lbm PRIVATE lbm_run CLI11::CLI11)
 
 # The templates are part of the program, so that `lbm init` works wherever that is copied to.

@@ -4,6 +4,7 @@ find_package(ZLIB 1.2.9 REQUIRED)
 add_library(lbm_io STATIC
   case/boundaries_section.cpp
   case/case.cpp
+  case/coarser_case.cpp
   case/comparison_chains.cpp
   case/controls_section.cpp
   case/document.cpp
@@ -18,6 +19,7 @@ add_library(lbm_io STATIC
   case/inflow.cpp
   case/mistakes.cpp
   case/output_sections.cpp
+  case/parameters.cpp
   case/places.cpp
   case/probes_section.cpp
   case/refine_section.cpp
@@ -27,6 +29,7 @@ add_library(lbm_io STATIC
   case/schema.cpp
   case/settings.cpp
   case/solids_sections.cpp
+  case/study_section.cpp
   case/suggestion.cpp
   case/table_file.cpp
   case/turning.cpp
@@ -75,6 +78,7 @@ add_library(lbm_io STATIC
   results/locked_file.cpp
   results/moves.cpp
   results/own_form.cpp
+  results/plane_file.cpp
   results/results_folder.cpp
   results/seal.cpp
   results/snapshot_series.cpp
@@ -84,6 +88,13 @@ add_library(lbm_io STATIC
   results/table.cpp
   results/vtk_cells.cpp
   results/vtk_files.cpp
+  study/comfort_figures.cpp
+  study/grid_convergence.cpp
+  study/study_plan.cpp
+  study/study_report.cpp
+  study/study_results.cpp
+  study/wind_comfort.cpp
+  study/wind_rose.cpp
   text/column_name.cpp
   text/encoding.cpp
   text/quantity.cpp

@@ -5,6 +5,7 @@
 #include "driver/commands/init_command.hpp"
 #include "driver/commands/report_command.hpp"
 #include "driver/commands/run_command.hpp"
+#include "driver/commands/study_command.hpp"
 #include "driver/run/signals.hpp"
 #include "io/build_info.hpp"
 #include "io/case/schema.hpp"
@@ -14,9 +15,6 @@
 
 namespace lbm {
 namespace {
-
-/// The others are the kinds of Failure.
-enum ExitCode { finished = 0, stopped_early = 75 };
 
 /// An option that takes one of some words, and sets `target` to the value of the same place in its enum.
 template <class Enum>
@@ -44,19 +42,34 @@ void add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("DIR");
 }
 
+void add_run_options(CLI::App& command, RunOptions& options, const std::string& usual_folder) {
+  add_case(command, options.case_file, options.overrides);
+  command.add_option("--output", options.output, "The results folder (default: " + usual_folder + ")")
+      ->type_name("DIR");
+  CLI::Option* overwrite = command.add_flag("--overwrite", options.overwrite,
+                                            "Remove earlier results instead of moving them to DIR.N");
+  command
+      .add_flag("--resume", options.resume, "Go on from the newest sound checkpoint; with none, start afresh")
+      ->excludes(overwrite);
+  command.add_flag("--quiet", options.quiet, "Print only warnings and errors");
+}
+
 void add_run(CLI::App& app, RunOptions& options) {
   CLI::App& run = *app.add_subcommand("run", "Run a case");
-  add_case(run, options.case_file, options.overrides);
-  run.add_option("--output", options.output, "The results folder (default: results/NAME)")->type_name("DIR");
-  CLI::Option* overwrite = run.add_flag("--overwrite", options.overwrite,
-                                        "Remove earlier results instead of moving them to DIR.N");
-  run.add_flag("--resume", options.resume, "Go on from the newest sound checkpoint; with none, start afresh")
-      ->excludes(overwrite);
+  add_run_options(run, options, "results/NAME");
   run.add_option_function<std::string>(
          "--wall-time", [&](const std::string& text) { options.wall_time = parse_wall_time(text); },
          "Stop with a checkpoint before this much real time has passed, as in 4h or 04:00:00")
       ->type_name("TIME");
-  run.add_flag("--quiet", options.quiet, "Print only warnings and errors");
+}
+
+void add_study(CLI::App& app, StudyOptions& options) {
+  CLI::App& study = *app.add_subcommand("study", "Make the runs of a case's `study`, and compare them");
+  add_run_options(study, options.run, "results/NAME_study");
+  study.add_option("--index", options.index, "Make only this run, from 0, as a task of a job array does")
+      ->check(CLI::NonNegativeNumber)
+      ->type_name("N");
+  study.add_flag("--list", options.lists, "Only list the runs, with their mistakes");
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
@@ -74,7 +87,7 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   bench.add_flag("--json", options.json, "Print the result as JSON");
 }
 
-ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& since_start) {
+int run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& since_start) {
   CLI::App app("lbm: a lattice Boltzmann airflow solver", "lbm");
   app.set_version_flag("--version",
                        std::string("lbm " LBM_VERSION "\nCommit: ") + built_commit() + "\n" + built_with());
@@ -84,12 +97,14 @@ ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& 
   std::string page;
   CheckOptions check{.ranks = ranks.count()};
   RunOptions run;
+  StudyOptions study;
   BenchOptions bench;
   CLI::App& init = *app.add_subcommand("init", "Start a case from a commented template");
   init.add_option("template", template_name, "tunnel, room, building or duct")->required();
   init.add_option("folder", folder, "Where to write case.yaml (default: here)")->type_name("DIR");
   add_check(app, check);
   add_run(app, run);
+  add_study(app, study);
   CLI::App& report = *app.add_subcommand("report", "Write report.html for a results folder");
   report.add_option("folder", folder, "The results folder")->required()->type_name("DIR");
   report.add_option("--output", page, "Write the page here instead")->type_name("FILE");
@@ -99,7 +114,7 @@ ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& 
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     if (ranks.is_first()) app.exit(request);
-    return finished;
+    return 0;
   } catch (const CLI::ParseError& error) {
     const std::string command =
         app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
@@ -107,15 +122,22 @@ ExitCode run_command_line(int argc, char** argv, Ranks& ranks, const Stopwatch& 
   }
   if (app.get_subcommands().empty())
     throw InputError("Name a command, as in `lbm init room` or `lbm run case.yaml`. See `lbm --help`.");
-  if (app.got_subcommand("run") || app.got_subcommand("bench")) refuse_unconnected_tasks(ranks.count());
-  if (app.got_subcommand("run")) return run_case(run, ranks, since_start) ? finished : stopped_early;
+  if (app.got_subcommand("run") || app.got_subcommand("bench") || app.got_subcommand("study"))
+    refuse_unconnected_tasks(ranks.count());
+  if (app.got_subcommand("run")) return run_case(run, ranks, since_start) ? 0 : stopped_early_code;
+  if (app.got_subcommand("study") && ranks.count() > 1) {
+    throw InputError(
+        "A study gives each run one GPU or one machine's cores. Start it without mpirun, or as a job array "
+        "with --index.");
+  }
+  if (app.got_subcommand("study")) return run_study(study);
   if (app.got_subcommand("bench")) run_bench(bench, ranks);
-  if (!ranks.is_first()) return finished;
+  if (!ranks.is_first()) return 0;
   if (init.parsed()) init_case(template_name, folder);
   if (app.got_subcommand("check")) check_case(check);
   if (report.parsed()) write_report(folder, page);
   if (app.got_subcommand("schema")) std::cout << case_schema();
-  return finished;
+  return 0;
 }
 
 }  // namespace
@@ -128,7 +150,7 @@ int main(int argc, char** argv) {
   const lbm::MpiLibrary mpi;
   lbm::Ranks ranks = mpi.ranks();
   try {
-    const lbm::ExitCode code = lbm::run_command_line(argc, argv, ranks, since_start);
+    const int code = lbm::run_command_line(argc, argv, ranks, since_start);
     ranks.agree();
     return code;
   } catch (const std::exception& error) {

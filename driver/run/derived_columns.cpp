@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/case/suggestion.hpp"
+#include "io/text/column_name.hpp"
 #include "solver/base/diagnostics.hpp"
 
 namespace lbm {
@@ -88,11 +89,14 @@ DerivedColumns::DerivedColumns(const std::map<std::string, std::string>& formula
   }
 }
 
-void DerivedColumns::add_to(Row& row, double time) const {
+void DerivedColumns::add_to(Row& row, double time, double depth) const {
   for (const std::string& name : names_) row.push_back({name, std::nullopt});
   for (const auto& [place, formula, sources] : in_order_) {
     std::vector<double> values;
-    for (const std::size_t source : sources) values.push_back(row[source].value.value_or(NAN));
+    for (const std::size_t source : sources) {
+      const bool has_grown = depth != 1 && ColumnName(row[source].name).is_extensive();
+      values.push_back(row[source].value.value_or(NAN) / (has_grown ? depth : 1));
+    }
     const double value = formula.of_values(values, time);
     if (std::isfinite(value) && std::ranges::none_of(values, [](double each) { return std::isnan(each); }))
       row[place].value = value;

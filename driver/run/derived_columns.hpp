@@ -15,7 +15,7 @@ class DerivedColumns {
   DerivedColumns(const std::map<std::string, std::string>& formulas, const Row& row);
 
   /// A column is empty where its formula gives no finite number, or reads one that is empty.
-  void add_to(Row& row, double time) const;
+  void add_to(Row& row, double time, double depth) const;
 
  private:
   struct Derived {

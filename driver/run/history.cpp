@@ -85,7 +85,7 @@ Row History::measure() const {
     for (int control = 0; control < std::ssize(controls->names()); ++control)
       row.push_back({controls->names()[control], controls->at(control, simulation_.time())});
   }
-  if (derived_) derived_->add_to(row, simulation_.time());
+  if (derived_) derived_->add_to(row, simulation_.time(), outputs_.depth);
   return row;
 }
 

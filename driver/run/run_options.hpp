@@ -6,6 +6,9 @@
 
 namespace lbm {
 
+/// The exit code of a run that has stopped at a checkpoint. Those of errors are the kinds of Failure.
+inline constexpr int stopped_early_code = 75;
+
 struct RunOptions {
   std::string case_file;
   std::vector<std::string> overrides;

@@ -14,19 +14,6 @@
 namespace lbm {
 namespace {
 
-/// `value(i)` gives a double or a Vec3.
-template <class Value>
-PointArray float_array(const std::string& name, std::size_t count, const Value& value) {
-  constexpr int components = std::is_same_v<std::decay_t<decltype(value(0))>, double> ? 1 : 3;
-  PointArray array{name, components, sizeof(float),
-                   host_memory(static_cast<Index>(count * components * sizeof(float)))};
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto numbers = same_bits<std::array<double, components>>(value(i));
-    std::copy(numbers.begin(), numbers.end(), static_cast<float*>(array.values.get()) + i * components);
-  }
-  return array;
-}
-
 /// Solids hold still, ambient air, as in snapshots. Before the first sample there are no numbers at all.
 Statistics statistics_or_none(const std::optional<Statistics>& kept, bool has_samples,
                               double ambient_pressure) {

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "io/case/amendment.hpp"
+#include "io/case/coarser_case.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/turning.hpp"
+#include "io/text/encoding.hpp"
 
 namespace lbm {
 namespace {
@@ -135,11 +137,48 @@ void read_sections(const Entry& root, Case& result) {
   if (has_levels) read_refine(root.at("refine"), result);
   read_probes(root.at("probes"), result);
   root.at("columns").for_each_member(
-      [&](const Entry& entry) { result.outputs.columns[entry.key()] = entry.text(); });
+      [&](const Entry& entry) { result.outputs.columns[entry.key()] = entry.formula(); });
   read("output", [&](const Entry& section) { read_output(section, parts, result); });
   read("turbulence",
        [&](const Entry& section) { setup.models_walls = section.at("wall_model").choice() == 0; });
   read("solver", [&](const Entry& section) { read_solver(section, result); });
+  // Only so that the saved case names its files wherever it lies.
+  if (root.find("study")) read("study", read_study);
+}
+
+void read_parameters(const Entry& root, CaseContext& context) {
+  const std::optional<Entry> section = root.find("parameters");
+  if (!section) return;
+  section->for_each_member([&](const Entry& entry) {
+    const std::string text = plain_signs(entry.text());
+    if (context.controls && std::ranges::count(context.controls->names(), entry.key()) > 0)
+      entry.fail("that name is taken, under `controls`. Pick another.");
+    try {
+      context.parameters.add(entry.key(), text);
+    } catch (const InputError& error) {
+      entry.fail(error.what());
+    }
+  });
+}
+
+void apply_coarsening(const Entry& root, Case& result) {
+  const std::optional<Entry> entry = root.at("domain").find("coarsening");
+  if (!entry) return;
+  if (misfit_of(result.setup.domain, entry->number()) == Bounds::far)
+    entry->fail(
+        "each side needs two cells, and a periodic one whole cells. Take a factor that leaves them that.");
+  coarsen_case(entry->number(), result);
+}
+
+/// Gives a document its overrides and its name.
+void complete_document(const Entry& root, Node& document, const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides) {
+  // Only a map can take overrides.
+  root.find("version");
+  for (const std::string& assignment : overrides) root.attempt([&] { apply_override(document, assignment); });
+  check_version(root);
+  if (!root.find("name"))
+    document.children.push_front({Node::Kind::scalar, "name", file.stem().string(), {}, document.source});
 }
 
 }  // namespace
@@ -164,21 +203,31 @@ Case read_amended_case(const std::filesystem::path& file, const std::vector<std:
   CaseContext context{std::filesystem::absolute(file).parent_path()};
   Case result{.document = load_document(file, context.mistakes)};
   const Entry root(result.document, case_grammar(), context);
-  // Only a map can take overrides.
-  root.find("version");
-  for (const std::string& assignment : overrides)
-    root.attempt([&] { apply_override(result.document, assignment); });
-  check_version(root);
-  if (!root.find("name")) {
-    result.document.children.push_front(
-        {Node::Kind::scalar, "name", file.stem().string(), {}, result.document.source});
-  }
+  complete_document(root, result.document, file, overrides);
   amend(result.document);
   context.controls = result.setup.control_outputs = declare_controls(result.document);
+  read_parameters(root, context);
   root.inspect();
   read_sections(root, result);
   context.mistakes.raise();
   turn_to_grid(result);
+  apply_coarsening(root, result);
+  return result;
+}
+
+StudyFile read_study_file(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  CaseContext context{std::filesystem::absolute(file).parent_path()};
+  StudyFile result{.document = load_document(file, context.mistakes)};
+  const Entry root(result.document, case_grammar(), context);
+  complete_document(root, result.document, file, overrides);
+  read_parameters(root, context);
+  root.attempt([&] { result.name = read_name(root.at("name")); });
+  root.attempt([&] {
+    const Entry section = root.at("study", "{}");
+    section.inspect();
+    result.study = read_study(section);
+  });
+  context.mistakes.raise();
   return result;
 }
 

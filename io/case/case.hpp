@@ -124,6 +124,9 @@ struct Outputs {
   std::vector<Threshold> thresholds;
   std::vector<Controller> controllers;
   std::optional<Comfort> comfort;
+  /// How many times as thick `domain.coarsening` has made a flat case. `columns` read the history as if it
+  /// had not.
+  double depth = 1;
 };
 
 /// Where the initial state comes from, as far as the case does not give it.

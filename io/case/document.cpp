@@ -137,24 +137,22 @@ Node parse_text(const std::string& yaml, const std::string& source, const Expans
   return value;
 }
 
-void mark_as_override(Node& node) {
-  node.from_command_line = true;
-  for (Node& child : node.children) mark_as_override(child);
-}
-
-void emit(const Node& node, YAML::Emitter& out) {
-  if (node.kind == Node::Kind::scalar) {
+/// Unless `is_exact`, what is empty becomes an empty map.
+void emit(const Node& node, YAML::Emitter& out, bool is_exact) {
+  if (node.kind == Node::Kind::empty && is_exact) {
+    out << YAML::Null;
+  } else if (node.kind == Node::Kind::scalar) {
     out << node.text;
   } else if (node.kind == Node::Kind::list) {
     out << YAML::Flow << YAML::BeginSeq;
-    for (const Node& item : node.children) emit(item, out);
+    for (const Node& item : node.children) emit(item, out, true);
     out << YAML::EndSeq;
   } else {
     if (node.children.empty()) out << YAML::Flow;
     out << YAML::BeginMap;
     for (const Node& member : node.children) {
       out << YAML::Key << member.key << YAML::Value;
-      emit(member, out);
+      emit(member, out, is_exact);
     }
     out << YAML::EndMap;
   }
@@ -180,6 +178,11 @@ Node load_document(const std::filesystem::path& file, Mistakes& mistakes) {
 
 Node parse_value(const std::string& yaml, const std::string& source) { return parse_text(yaml, source, {}); }
 
+void set_from_command_line(Node& node, bool is_so) {
+  node.from_command_line = is_so;
+  for (Node& child : node.children) set_from_command_line(child, is_so);
+}
+
 void apply_override(Node& root, const std::string& assignment) {
   // Every node of the value holds a copy, so a long one is cut.
   const std::string_view start = first_letters(assignment, 500);
@@ -197,7 +200,7 @@ void apply_override(Node& root, const std::string& assignment) {
     fail(fmt::format("its key is nested past {} levels. Shorten it.", most_levels));
   Node value = parse_text(assignment.substr(equals + 1), source, root.expansion);
   root.expansion = value.expansion;
-  mark_as_override(value);
+  set_from_command_line(value, true);
   const bool removes = value.kind == Node::Kind::empty;
 
   Node* parent = nullptr;
@@ -222,6 +225,12 @@ void apply_override(Node& root, const std::string& assignment) {
   }
 }
 
+Node* node_at(Node& root, const std::string& path) {
+  Node* node = &root;
+  for (const std::string& name : split_path(path)) node = node == nullptr ? node : node->child(name);
+  return node;
+}
+
 std::string source_of(const Node& root, const std::string& path) {
   const Node* node = &root;
   for (const std::string& name : split_path(path)) {
@@ -231,9 +240,17 @@ std::string source_of(const Node& root, const std::string& path) {
   return node->source;
 }
 
+std::string to_line(const Node& node) {
+  YAML::Emitter out;
+  out.SetMapFormat(YAML::Flow);
+  out.SetNullFormat(YAML::LowerNull);
+  emit(node, out, true);
+  return out.c_str();
+}
+
 std::string to_yaml(const Node& root) {
   YAML::Emitter out;
-  emit(root, out);
+  emit(root, out, false);
   return std::string(out.c_str()) + "\n";
 }
 

@@ -46,9 +46,17 @@ Node parse_value(const std::string& yaml, const std::string& source);
 /// created.
 void apply_override(Node& root, const std::string& assignment);
 
+/// With all below it.
+void set_from_command_line(Node& node, bool is_so);
+
+/// At a dotted path; null if there is none.
+Node* node_at(Node& root, const std::string& path);
+
 /// The source of the node at a dotted path, or of the deepest one on the way to it.
 std::string source_of(const Node& root, const std::string& path);
 
 std::string to_yaml(const Node& root);
+/// As `--set` takes it.
+std::string to_line(const Node& node);
 
 }  // namespace lbm

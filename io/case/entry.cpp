@@ -11,6 +11,7 @@ namespace {
 
 /// A sentence on what belongs in a map.
 std::string keys_of_map(const Rule& rule) {
+  if (rule.kind == Rule::Kind::anything) return "Its keys are those of the case, each with a list of values.";
   if (rule.kind == Rule::Kind::names) {
     const Rule& each = rule.members.front();
     if (each.kind != Rule::Kind::map) return "Its keys are names, each with its value.";

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/case/document.hpp"
+#include "io/case/parameters.hpp"
 #include "io/case/suggestion.hpp"
 #include "solver/setup/setup.hpp"
 
@@ -19,6 +20,7 @@ struct CaseContext {
   std::map<std::string, Node> defaults;
   /// Null if there are none.
   std::shared_ptr<const ControlOutputs> controls;
+  Parameters parameters;
 };
 
 /// A place in a case, to be read by its rule. Whatever does not fit throws an InputError with file, line, key
@@ -29,6 +31,7 @@ class Entry {
   Entry(Node& node, const Rule& rule, CaseContext& context, std::string path = "");
 
   const std::string& key() const { return node_->key; }
+  const Node& node() const { return *node_; }
   bool is(std::string_view word) const { return node_->kind == Node::Kind::scalar && node_->text == word; }
   /// Neither a map nor a list.
   bool is_single() const { return node_->kind == Node::Kind::scalar; }
@@ -57,6 +60,8 @@ class Entry {
   std::vector<Entry> items() const;
 
   std::string text() const;
+  /// With the parameters in their places.
+  std::string formula() const;
   /// Its place among the options, or among the rule's words.
   int choice(const Options& options) const;
   int choice() const { return choice(rule_->words); }

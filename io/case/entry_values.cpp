@@ -82,6 +82,15 @@ std::string Entry::text() const {
   return node_->text;
 }
 
+std::string Entry::formula() const {
+  const std::string written = text();
+  try {
+    return context_->parameters.expanded(written);
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
+}
+
 int Entry::choice(const Options& options) const {
   // YAML also spells truth values with capitals.
   const std::string word = is_among("false", options) ? lower_case(text()) : text();
@@ -125,7 +134,7 @@ Profile Entry::profile() const {
   Quantity quantity;
   Profile result;
   try {
-    quantity = split_unit(written, dimension);
+    quantity = context_->parameters.quantity_of(written, dimension);
   } catch (const InputError& error) {
     fail(error.what());
   }

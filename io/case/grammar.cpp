@@ -45,6 +45,8 @@ Rule domain() {
       point().as("origin", "The point on the map from which min and max count, and about which they turn"),
       value(D::angle).as("wind_from",
                          "A bearing, clockwise from +y. The domain turns so that x_min is upwind"),
+      value(D::none).between(1, 1000).as("coarsening",
+                                         "Makes the cells of all levels so many times as large"),
   });
 }
 
@@ -200,12 +202,33 @@ Rule solver() {
   });
 }
 
+Rule study() {
+  return Rule::map({
+      Rule{Rule::Kind::anything}.as("vary",
+                                    "Keys of the case, each with a list of values. All combinations run"),
+      Rule::count(1, 8).as("grids", "Runs each on so many grids, and finds the error of the finest"),
+      Rule::map(
+          {text()
+               .as("rose",
+                   "An EPW file, or a CSV file with direction, frequency, weibull_scale and weibull_shape")
+               .required(),
+           text().as("plane", "One of output.planes, at the pedestrians' height").required(),
+           Rule::word({"lawson", "nen8100"}).as("standard", "Of comfort and safety").by_default("lawson"),
+           positive(D::length).as("height", "At which the rose's speeds hold").by_default("10"),
+           positive(D::length).as("roughness_length",
+                                  "Round the rose's station; by default its wind is the inlet's")})
+          .as("wind_comfort", "Maps pedestrians' comfort from the runs for all directions"),
+  });
+}
+
 Rule whole_case() {
   return Rule::map({
       Rule::count(1, std::numeric_limits<int>::max())
           .as("version", "Of the case format")
           .by_default(number(case_format_version)),
       text().as("name", "Names the results folder; by default the file's stem"),
+      Rule::names(text()).as("parameters", "Names for numbers and formulas, for use in any other"),
+      study().as("study", "The runs that `lbm study` makes of this case"),
       fluid().as("fluid", "By default air at 20 degC and 1 atm"),
       domain().as("domain", "The box, and its cells").required(),
       named(part()).as("geometry", "Solids and sheets, by name"),

@@ -83,6 +83,7 @@ Rule Rule::with(const std::vector<Rule>& keys) const {
 }
 
 const Rule* Rule::member(std::string_view name) const {
+  if (kind == Kind::anything) return this;
   if (kind == Kind::names) {
     const auto reserved = std::ranges::find(members, name, &Rule::key);
     return reserved == members.end() ? &members.front() : &*reserved;

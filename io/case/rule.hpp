@@ -21,6 +21,7 @@ struct Rule {
     interval,  ///< a time, or a number of steps
     text,
     word,  ///< nothing but one of `words`
+    anything,
   };
   /// What a quantity's formula may depend on. At the start, `t` is zero.
   enum class Varies : std::uint8_t { never, in_time, in_space_at_start, in_space_and_time };

@@ -68,6 +68,7 @@ Json schema_of_names(const Rule& rule) {
 Json schema_of_value(const Rule& rule) {
   if (rule.kind == Rule::Kind::map) return schema_of_map(rule);
   if (rule.kind == Rule::Kind::list) return schema_of_list(rule);
+  if (rule.kind == Rule::Kind::anything) return Json::object();
   if (rule.kind == Rule::Kind::word) return words_of(rule);
   if (rule.kind == Rule::Kind::text) return {{"type", {"string", "number"}}};
   return rule.kind == Rule::Kind::names ? schema_of_names(rule) : schema_of_number(rule);

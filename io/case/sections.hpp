@@ -3,6 +3,7 @@
 
 #include "io/case/case.hpp"
 #include "io/case/entry.hpp"
+#include "io/case/study.hpp"
 
 namespace lbm {
 
@@ -22,6 +23,7 @@ void read_rotor(const Entry& entry, const Part& shape, Zone& zone);
 void read_level_of_detail(const Entry& section, Domain& domain);
 void read_refine(const Entry& section, Case& result);
 Comfort read_comfort(const Entry& section, const Setup& setup);
+Study read_study(const Entry& section);
 void read_probes(const Entry& section, Case& result);
 void read_output(const Entry& section, const Options& parts, Case& result);
 

@@ -9,7 +9,7 @@ namespace {
 
 bool may_change(const std::string& path) {
   for (const char* key : {"version", "name", "time.end", "time.steps", "time.average_from", "time.stop_when",
-                          "probes", "columns", "comfort", "output", "solver"}) {
+                          "probes", "columns", "comfort", "output", "solver", "study"}) {
     if (path == key) return true;
   }
   const bool is_of_part = path.starts_with("geometry.") && std::count(path.begin(), path.end(), '.') == 2;

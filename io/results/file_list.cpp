@@ -47,8 +47,9 @@ FileList::FileList(fs::path folder, const std::vector<std::string>& planned, std
   // Before the list is created, so that a refusal leaves nothing behind.
   if (!fs::exists(folder_ / name)) check_way_is_clear(planned);
   if (!list_.emplace(folder_ / name, folder_ / draft_prefix).is_held()) {
-    throw InputError(fmt::format("Another run is writing to {}. Wait for it, or name another folder with {}.",
-                                 folder_.string(), option_));
+    throw FolderInUse(
+        fmt::format("Another run is writing to {}. Wait for it, or name another folder with {}.",
+                    folder_.string(), option_));
   }
   const std::string all = text();
   std::istringstream lines(all);

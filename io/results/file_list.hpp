@@ -5,8 +5,14 @@
 
 #include "io/results/locked_file.hpp"
 #include "io/results/seal.hpp"
+#include "kernels/base/errors.hpp"
 
 namespace lbm {
+
+/// Another process holds the folder.
+struct FolderInUse : InputError {
+  using InputError::InputError;
+};
 
 /// The cuts that the report draws.
 inline constexpr const char* cuts_file = "cuts.cbor";

@@ -17,6 +17,19 @@ struct VtkImage {
   std::optional<double> ambient_pressure;
 };
 
+/// `value(i)` gives a double or a Vec3.
+template <class Value>
+PointArray float_array(const std::string& name, std::size_t count, const Value& value) {
+  constexpr int components = std::is_same_v<std::decay_t<decltype(value(0))>, double> ? 1 : 3;
+  PointArray array{name, components, sizeof(float),
+                   host_memory(static_cast<Index>(count * components * sizeof(float)))};
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto numbers = same_bits<std::array<double, components>>(value(i));
+    std::copy(numbers.begin(), numbers.end(), static_cast<float*>(array.values.get()) + i * components);
+  }
+  return array;
+}
+
 PointArray byte_array(const std::string& name, std::size_t count,
                       const std::function<int(std::size_t)>& value);
 

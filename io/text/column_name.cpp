@@ -35,6 +35,12 @@ std::string ColumnName::unit() const {
   return found == units.end() ? "" : found->second;
 }
 
+bool ColumnName::is_extensive() const {
+  const std::string own = unit();
+  return own == "N" || own == "N m" || own == "W" || own == "m³/s" || own == "kg" ||
+         quantity.ends_with("_deposition");
+}
+
 Dimension ColumnName::dimension() const {
   const std::optional<Unit> known = find_unit(unit());
   return known ? known->dimension : Dimension::none;

@@ -17,6 +17,8 @@ struct ColumnName {
   std::string unit() const;
   /// That of a value which a case compares it with.
   Dimension dimension() const;
+  /// Whether it grows with the thickness of a flat case.
+  bool is_extensive() const;
   /// "force (N)"
   std::string label() const;
 };

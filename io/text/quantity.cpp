@@ -174,21 +174,27 @@ std::string describe(Dimension dimension) {
   return dimension == Dimension::none ? name : fmt::format("{} ({})", name, fmt::join(symbols, ", "));
 }
 
-Quantity split_unit(std::string_view text, Dimension dimension) {
+std::optional<Quantity> split_any_unit(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(" \n") + 1);
   constexpr std::size_t longest_unit = 12;
   for (std::size_t at = text.size() > longest_unit ? text.size() - longest_unit : 1; at < text.size(); ++at) {
     if (std::string_view(" .)0123456789").find(text[at - 1]) == std::string_view::npos) continue;
     // In `0.001/K` the 1 belongs to the number, and the unit is `1/K` all the same.
     if (text[at] >= '0' && text[at] <= '9' && text[at - 1] != ' ') continue;
-    const std::string symbol = plain_symbol((text[at] == '/' ? "1" : "") + std::string(text.substr(at)));
-    for (const Unit& unit : known_units) {
-      if (unit.symbol != symbol) continue;
-      if (unit.dimension == dimension) return {std::string(text.substr(0, at)), unit};
-      throw InputError(fmt::format("'{}' is {}, but this must be {}.", text,
-                                   dimension_names[static_cast<std::size_t>(unit.dimension)],
-                                   describe(dimension)));
-    }
+    if (const std::optional<Unit> unit =
+            find_unit((text[at] == '/' ? "1" : "") + std::string(text.substr(at))))
+      return Quantity{std::string(text.substr(0, at)), *unit};
+  }
+  return std::nullopt;
+}
+
+Quantity split_unit(std::string_view text, Dimension dimension) {
+  text = text.substr(0, text.find_last_not_of(" \n") + 1);
+  if (const std::optional<Quantity> quantity = split_any_unit(text)) {
+    if (quantity->unit.dimension == dimension) return *quantity;
+    throw InputError(fmt::format("'{}' is {}, but this must be {}.", text,
+                                 dimension_names[static_cast<std::size_t>(quantity->unit.dimension)],
+                                 describe(dimension)));
   }
   if (needs_unit(dimension)) {
     throw InputError(fmt::format("'{}' needs a unit: it is {}.", text, describe(dimension)));

@@ -53,6 +53,9 @@ struct Quantity {
 /// where one is needed.
 Quantity split_unit(std::string_view text, Dimension dimension);
 
+/// Nothing if it ends in no unit.
+std::optional<Quantity> split_any_unit(std::string_view text);
+
 std::optional<Unit> find_unit(std::string_view symbol, Dimension dimension);
 /// Of any dimension.
 std::optional<Unit> find_unit(std::string_view symbol);

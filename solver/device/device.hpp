@@ -99,6 +99,9 @@ class Device {
 /// By default with the widest instruction set.
 std::unique_ptr<Device> open_cpu(const std::optional<std::string>& instruction_set = {});
 
+/// Of those that the driver shows.
+int gpu_count();
+
 /// Throws a ResourceError that says why, if there is no usable GPU. A host's ranks take its GPUs in turn.
 std::unique_ptr<Device> open_gpu(int place_on_host = 0);
 

@@ -183,6 +183,11 @@ class GpuDevice final : public Device {
 
 }  // namespace
 
+int gpu_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 std::unique_ptr<Device> open_gpu(int place_on_host) {
   try {
     return std::make_unique<GpuDevice>(place_on_host);

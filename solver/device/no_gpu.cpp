@@ -4,6 +4,8 @@
 
 namespace lbm {
 
+int gpu_count() { return 0; }
+
 std::unique_ptr<Device> open_gpu(int /*place_on_host*/) {
   throw ResourceError("No usable GPU: this lbm was built without the CUDA Toolkit.");
 }
