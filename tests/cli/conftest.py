@@ -1,14 +1,18 @@
-import csv
-import json
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
-from xml.etree import ElementTree
 
-import h5py
 import numpy as np
 import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
+from lbm import Results
+from lbm.fields import SurfaceFields
+from lbm.hdf_files import read_as_stored
+from lbm.series import read_fields, read_index
+from lbm.tables import read_rows
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("LBM", str(ROOT / "build" / "lbm"))
@@ -43,36 +47,23 @@ time: {steps: 20, ramp: 0}
 
 
 def series(results):
-    if (results / "flow.pvd").exists():
-        sets = ElementTree.parse(results / "flow.pvd").iter("DataSet")
-        return [(float(item.get("timestep")), results / item.get("file")) for item in sets]
-    files = json.loads((results / "flow.hdf.series").read_text())["files"]
-    return [(item["time"], results / item["name"]) for item in files]
+    return read_index(results / ("flow.pvd" if (results / "flow.pvd").exists() else "flow.hdf.series"))
 
 
 def fields(snapshot):
-    with h5py.File(snapshot) as file:
-        return {name: array[()] for name, array in file["VTKHDF/PointData"].items()}
+    """As the file has them, so with a single layer twice."""
+    return read_as_stored(snapshot).arrays
 
 
 def last_of(index):
-    from vtkmodules.util.numpy_support import vtk_to_numpy
-    from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLPolyDataReader
-
-    path = index.parent / list(ElementTree.parse(index).iter("DataSet"))[-1].get("file")
-    reader = vtkXMLPolyDataReader() if path.suffix == ".vtp" else vtkXMLImageDataReader()
-    reader.SetFileName(str(path))
-    reader.Update()
-    output = reader.GetOutput()
-    data = output.GetCellData() if path.suffix == ".vtp" else output.GetPointData()
-    arrays = {
-        data.GetArrayName(i): vtk_to_numpy(data.GetArray(i)).copy() for i in range(data.GetNumberOfArrays())
+    """A plane's or a surface's arrays, with a row for each point or triangle."""
+    moment, file = read_index(index)[-1]
+    last = read_fields(file, moment)
+    if isinstance(last, SurfaceFields):
+        return {**last, "points": last.vertices, "area": last.area_vectors}
+    return {
+        name: array.reshape(-1, *array.shape[3:]) for name, array in {**last, "points": last.points}.items()
     }
-    arrays["points"] = np.array([output.GetPoint(i) for i in range(output.GetNumberOfPoints())])
-    if path.suffix == ".vtp":
-        corners = arrays["points"][vtk_to_numpy(output.GetPolys().GetConnectivityArray()).reshape(-1, 3)]
-        arrays["area"] = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
-    return arrays
 
 
 def contents(folder):
@@ -146,10 +137,10 @@ class Lbm:
         return sorted(self.results.glob("checkpoints/*"))
 
     def summary(self):
-        return json.loads((self.results / "summary.json").read_text())
+        return Results(self.results).summary
 
     def table(self, name="history.csv"):
-        rows = list(csv.DictReader((self.results / name).read_text().splitlines()))
+        rows = read_rows(self.results / name)
         return {column: [float(row[column]) if row[column] else None for row in rows] for column in rows[0]}
 
 

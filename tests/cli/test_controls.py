@@ -1,6 +1,5 @@
 """Thermostats, PI controllers, thresholds that end a run, and spectra."""
 
-import json
 import math
 
 import numpy as np
@@ -162,7 +161,7 @@ def test_a_control_that_makes_no_sense_is_refused(lbm, setting, words):
 
 def test_spectra_find_the_tones_and_keep_the_variance(lbm):
     lbm.run(case=PULSED)
-    peaks = json.loads((lbm.results / "summary.json").read_text())["main_frequency"]
+    peaks = lbm.summary()["main_frequency"]
     assert peaks["supply.flow_rate"] == pytest.approx(0.73, rel=0.003)
     assert peaks["tone"] == pytest.approx(3.17, rel=0.003)
     assert "rise" not in peaks and "flat" not in peaks

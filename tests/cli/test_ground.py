@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 from conftest import assert_same_results, fields
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLStructuredGridReader
+
+from lbm import Results
 
 RAISED = """\
 domain: {min: [0, 0, 0], max: [48, 16, 100], cell_size: 4, periodic: [y]}
@@ -105,12 +105,9 @@ def test_probes_and_planes_in_the_first_cell_follow_the_log_law(lbm, ground):
         first_air(fields(next(lbm.results.glob("flow/*.hdf")))), rel=1e-3
     )
 
-    reader = vtkXMLStructuredGridReader()
-    reader.SetFileName(str(next((lbm.results / "planes").rglob("*.vts"))))
-    reader.Update()
+    [planes] = Results(lbm.results).planes.values()
     for name in ("mean_speed", "mean_velocity", "velocity"):
-        values = vtk_to_numpy(reader.GetOutput().GetPointData().GetArray(name))
-        assert np.ravel(values)[0] == pytest.approx(speeds[1], rel=0.01)
+        assert np.ravel(planes[-1][name])[0] == pytest.approx(speeds[1], rel=0.01)
 
 
 def first_air(snapshot):

@@ -3,10 +3,11 @@
 import json
 import math
 
-import h5py
 import numpy as np
 import pytest
 from conftest import PROGRAM, TUNNEL, assert_same_results, series
+
+from lbm.hdf_files import read_hdf
 
 REFINED = TUNNEL + "refine:\n  skin: {near: ball, cell_size: 1.25 cm, distance: 2 cm}\n"
 
@@ -57,14 +58,8 @@ def check(lbm, case, *settings, code=0):
 
 def cells_of(snapshot):
     """Their centres and sizes, and their arrays by name."""
-    with h5py.File(snapshot) as file:
-        grid = file["VTKHDF"]
-        corners = grid["Points"][()][grid["Connectivity"][()].reshape(-1, 8)]
-        return (
-            corners.mean(axis=1),
-            np.ptp(corners[:, :, 0], axis=1),
-            {name: array[()] for name, array in grid["CellData"].items()},
-        )
+    cells = read_hdf(snapshot)
+    return cells.points, cells.cell_size, cells.arrays
 
 
 def size_at(results, point):
@@ -73,11 +68,8 @@ def size_at(results, point):
 
 
 def image_of(snapshot):
-    with h5py.File(snapshot) as file:
-        grid = file["VTKHDF"]
-        velocity = grid["PointData/velocity"][()]
-        numbers = np.moveaxis(np.indices(velocity.shape[:3])[::-1], 0, -1)
-        return grid.attrs["Origin"] + numbers * grid.attrs["Spacing"], velocity
+    image = read_hdf(snapshot)
+    return image.points, image["velocity"]
 
 
 def test_levels_between_are_added_and_check_foresees_them(lbm):

@@ -1,12 +1,13 @@
 """Going on from a results folder that release 0.1.0 stored: a room with heat, scalars, a fan and means."""
 
-import json
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import PROGRAM, contents, fields, series
+
+from lbm import Results
 
 RUN = [PROGRAM, "run", "room.yaml", "--output", "room"]
 LONGER = [*RUN, "--resume", "--set", "time.end=8"]
@@ -45,7 +46,7 @@ def test_second_resume_goes_on_as_the_first_would_have(lbm, room):
     lbm.call([*RUN[:-1], "at_once", "--resume", "--set", "time.end=8"])
     lbm.call([*RUN, "--resume", "--set", "time.end=7"])
     lbm.call(LONGER)
-    assert lbm.summary()["final"] == json.loads((lbm.folder / "at_once/summary.json").read_text())["final"]
+    assert lbm.summary()["final"] == Results(lbm.folder / "at_once").summary["final"]
 
 
 @pytest.mark.parametrize("source", ["room", "room/flow/step_000000979.hdf"])
@@ -78,7 +79,7 @@ def test_report_draws_it_and_leaves_out_its_paths(lbm, room):
 def test_copy_of_it_can_be_overwritten(lbm, room):
     lbm.call(["cp", "-r", "room", "copy"])
     lbm.call([*RUN[:-1], "copy", "--overwrite", "--set", "time.end=0"])
-    assert json.loads((lbm.folder / "copy/summary.json").read_text())["steps"] == 0
+    assert Results(lbm.folder / "copy").summary["steps"] == 0
     assert not (lbm.folder / "copy.1").exists()
 
 

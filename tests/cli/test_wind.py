@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 from conftest import assert_same_results, fields
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLStructuredGridReader
+
+from lbm import Results
 
 SITE = """\
 domain: {min: [-20, -16, 0], max: [40, 16, 24], cell_size: 2}
@@ -141,13 +141,11 @@ def test_a_turned_site_in_a_turned_wind_gives_turned_results(lbm):
 
 def test_a_plane_follows_the_ground(lbm):
     lbm.run(case=SITE, settings=[HILL, "output.planes.street={above: hill, height: 1.5}"])
-    reader = vtkXMLStructuredGridReader()
-    reader.SetFileName(str(next((lbm.results / "planes").rglob("*.vts"))))
-    reader.Update()
-    x, y, z = vtk_to_numpy(reader.GetOutput().GetPoints().GetData()).T
+    street = Results(lbm.results).planes["street"][-1]
+    x, y, z = street.x, street.y, street.z
     ground = np.maximum(0, np.sqrt(np.maximum(0, 9.3**2 - (x - 1) ** 2 - (y - 2) ** 2)) - 2)
     np.testing.assert_allclose(z, ground + 1.5, atol=0.03)
-    assert vtk_to_numpy(reader.GetOutput().GetPointData().GetArray("velocity"))[:, 0].mean() > 0.5
+    assert street["velocity"][..., 0].mean() > 0.5
 
 
 SHEAR = """\
