@@ -1,11 +1,13 @@
 """What a validation study reads, and what it finds."""
 
 import csv
-import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import lbm
+from lbm.tables import read_rows
 
 
 @dataclass
@@ -48,43 +50,45 @@ Finding = Check | Plot
 Rows = list[dict[str, str]]
 
 
-@cache
-def read_rows(path: Path) -> Rows:
-    return list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
-
-
 def numbers(rows: Rows, column: str) -> list[float]:
     return [float(row[column] or "nan") for row in rows]
 
 
-@cache
-def read_table(path: Path) -> dict[str, list[float]]:
-    rows = read_rows(path)
+def columns(rows: Rows) -> dict[str, list[float]]:
     return {name: numbers(rows, name) for name in rows[0]}
 
 
 @dataclass
 class Results:
-    folder: Path
+    """A run's results as plain lists, beside the published tables."""
+
+    run: lbm.Results
     reference: Path | None
 
     def published(self, name: str) -> dict[str, list[float]] | None:
-        return read_table(self.reference / name) if self.reference else None
+        if not self.reference:
+            return None
+        lines = (self.reference / name).read_text().splitlines()
+        return columns(list(csv.DictReader(line for line in lines if not line.startswith("#"))))
+
+    @cached_property
+    def history_columns(self) -> dict[str, list[float]]:
+        return columns(read_rows(self.run.folder / "history.csv"))
 
     def history(self, column: str) -> list[float]:
-        return read_table(self.folder / "history.csv")[column]
+        return self.history_columns[column]
 
     def final(self, column: str) -> float:
         return self.history(column)[-1]
 
     def summary(self) -> Any:
-        return json.loads((self.folder / "summary.json").read_text())
+        return self.run.summary
 
     def mean(self, column: str) -> float:
         return float(self.summary()["mean"][column])
 
     def probe_rows(self, name: str) -> Rows:
-        return read_rows(self.folder / "probes" / f"{name}.csv")
+        return read_rows(self.run.folder / "probes" / f"{name}.csv")
 
     def probe(self, name: str, column: str) -> list[float]:
         return numbers(self.probe_rows(name), column)
