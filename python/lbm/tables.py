@@ -27,13 +27,9 @@ def read_data_frame(file: Path) -> pd.DataFrame:
     """Numbers are floats, but for `step`, and an empty field is NaN."""
     import pandas as pd
 
-    # By default pandas would take a label such as `NA` for a missing value, and round the last digit.
+    # By default pandas would take a label such as `NA` for a missing value.
     table = pd.read_csv(
-        _whole_lines(file),
-        keep_default_na=False,
-        na_values=["", "nan", "-nan"],
-        float_precision="round_trip",
-        low_memory=False,
+        _whole_lines(file), keep_default_na=False, na_values=["", "nan", "-nan"], low_memory=False
     )
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].replace(_APOSTROPHE.pattern, "", regex=True)
