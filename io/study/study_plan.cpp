@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/case/amendment.hpp"
 #include "io/case/coarser_case.hpp"
 #include "io/case/suggestion.hpp"
 #include "io/text/checksum.hpp"
@@ -36,7 +37,7 @@ double coarsening_of(const Node& document, const Domain& domain, int grid) {
     }
     if (best.first == Bounds::far) {
       refuse_key(
-          finest.document, "study.grids",
+          document, "study.grids",
           fmt::format(
               "the domain's {} cells do not make so many coarser grids: each side needs two cells, and a "
               "periodic one whole cells. Take fewer grids, or more cells.",
@@ -49,8 +50,7 @@ double coarsening_of(const Node& document, const Domain& domain, int grid) {
 
 /// Where the station's land differs from the site's, both have the same wind at a blending height (Wieringa
 /// 1986).
-double station_speed_of(const Case& definition, const WindComfort& comfort) {
-  const Setup& setup = definition.setup;
+double station_speed_of(const Node& document, const Setup& setup, const WindComfort& comfort) {
   const BoundaryCondition* const inlet = setup.boundary_at(face_of(0, -1));
   constexpr double blending_height = 60;
   const std::optional<double>& roughness = comfort.roughness_length;
@@ -61,7 +61,7 @@ double station_speed_of(const Case& definition, const WindComfort& comfort) {
                            : 0;
   if (!(speed > 0)) {
     refuse_key(
-        definition.document, "study.wind_comfort",
+        document, "study.wind_comfort",
         "this needs the wind's speed at the rose's height. Make all of x_min an inlet with a `profile`.");
   }
   return roughness
@@ -69,23 +69,22 @@ double station_speed_of(const Case& definition, const WindComfort& comfort) {
              : speed;
 }
 
-void read_wind(const Case& definition, const WindComfort& comfort, StudyRun& run) {
+void read_wind(const Node& document, const Case& definition, const WindComfort& comfort, StudyRun& run) {
   Options planes;
   for (const Plane& plane : definition.outputs.planes) {
     if (plane.axis == 2) planes.emplace_back(plane.name);
   }
   if (!is_among(comfort.plane, planes)) {
-    refuse_key(definition.document, "study.wind_comfort.plane",
+    refuse_key(document, "study.wind_comfort.plane",
                fmt::format("there is no such level plane under `output.planes`. Add `{}: {{above: z_min, "
                            "height: 1.5}}` there.",
                            comfort.plane));
   }
   if (!definition.setup.time.average_from)
-    refuse_key(definition.document, "study.wind_comfort",
-               "this is judged from means. Add `time.average_from`.");
+    refuse_key(document, "study.wind_comfort", "this is judged from means. Add `time.average_from`.");
   const Frame& frame = definition.setup.domain.frame;
   run.bearing = std::atan2(-frame.cosine, -frame.sine) * 180 / std::numbers::pi;
-  run.station_speed = station_speed_of(definition, comfort);
+  run.station_speed = station_speed_of(document, definition.setup, comfort);
 }
 
 }  // namespace
@@ -193,7 +192,7 @@ void StudyPlan::complete(StudyRun& run, Case definition) const {
   run.case_text = to_yaml(definition.document);
   run.wants_cpu = definition.device == DeviceChoice::cpu;
   run.depth = definition.outputs.depth;
-  if (const auto& comfort = study().wind_comfort) read_wind(definition, *comfort, run);
+  if (const auto& comfort = study().wind_comfort) read_wind(document(), definition, *comfort, run);
 }
 
 StudyRun StudyPlan::run(int number) const {

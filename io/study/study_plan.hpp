@@ -39,7 +39,8 @@ class StudyPlan {
   const WindRose& rose() const { return rose_.value(); }
 
   int run_count() const;
-  /// It reads the run's case, with its geometry.
+  /// It reads the run's case, with its geometry. Throws an InputError if that cannot give what the study asks
+  /// of it.
   StudyRun run(int number) const;
   std::vector<StudyRun> runs() const;
 
@@ -53,7 +54,8 @@ class StudyPlan {
  private:
   void read_rose();
   std::string folder_name(const StudyRun& run) const;
-  void read_case_of(StudyRun& run) const;
+  Case read_varied_case(StudyRun& run) const;
+  void complete(StudyRun& run, Case definition) const;
 
   std::filesystem::path case_path_;
   std::vector<std::string> overrides_;

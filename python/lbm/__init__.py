@@ -3,7 +3,7 @@
 NumPy, pandas, h5py and VTK are imported only when a result needs them.
 """
 
-from lbm.commands import check, run
+from lbm.commands import check, run, study
 from lbm.errors import (
     DivergenceError,
     Error,
@@ -28,4 +28,5 @@ __all__ = [
     "StoppedError",
     "check",
     "run",
+    "study",
 ]

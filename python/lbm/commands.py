@@ -4,12 +4,16 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lbm.case_arguments import EMPTY_CASE, Case, Overrides, PathLike, case_arguments
 from lbm.errors import ERROR_OF_EXIT_CODE, DivergenceError, Error, InternalError, StoppedError
 from lbm.program import Outcome, call
 from lbm.results import Results
+from lbm.tables import read_data_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def run(
@@ -48,6 +52,33 @@ def run(
     if isinstance(error, DivergenceError | StoppedError):
         error.results = Results(output or _default_folder(outcome.output))
     raise error
+
+
+def study(
+    case: Case,
+    *,
+    overrides: Overrides = (),
+    output: PathLike | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
+    quiet: bool = False,
+) -> "pd.DataFrame":
+    """Makes the runs of a case's `study`, as `lbm study` does, and gives its table.
+
+    A run that fails raises nothing: its row has that `status`, and a `message`. Each row's `folder` is
+    one for `Results`. The arguments are those of `run`.
+
+    Raises:
+        Error: If the study cannot start.
+    """
+    options = _options(output=output, overwrite=bool(overwrite), resume=bool(resume))
+    outcome = call(["study", *case_arguments(case, overrides), *options], quiet=quiet)
+    named = re.search(r" runs have finished\. Table: (.+)$", outcome.output, re.M)
+    if not named:
+        raise _error_of(outcome)
+    table = read_data_frame(Path(named[1]))
+    table["folder"] = [Path(named[1]).parent / name for name in table["folder"]]
+    return table
 
 
 def check(

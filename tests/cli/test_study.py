@@ -3,12 +3,13 @@
 import csv
 import json
 import math
+import shutil
 import signal
 import subprocess
 
 import numpy as np
 import pytest
-from conftest import PROGRAM, ROOT, TUNNEL, last_of, wait_until
+from conftest import PROGRAM, ROOT, TUNNEL, last_of, read_fields, wait_until
 
 SWEEP = TUNNEL.replace("velocity: [1, 0, 0]", "velocity: [speed, 0, 0]") + (
     "parameters: {speed: 1}\n"
@@ -98,14 +99,18 @@ def test_a_sweep_has_a_row_for_each_run_as_that_would_give_alone(lbm):
 
 
 def test_a_study_survives_runs_that_fail_and_resumes_the_rest(lbm):
-    vary = "--set=study.vary={time.step: [10, -1, 0.005]}"
-    done = study(lbm, vary, "--set=time.steps=300", code=4)
+    settings = [
+        "--set=initial.velocity=['x < 0.8 ? 19*speed : -19*speed', 'y < 0.25 ? 4*speed : -4*speed', 0]",
+        "--set=boundaries.wind.velocity.0=1",
+        "--set=time={steps: 1000, step: 1 ms}",
+    ]
+    done = study(lbm, *settings, "--set=study.vary={parameters.speed: [1, fast, 0.1]}", code=4)
     assert [row["status"] for row in table(lbm)] == ["diverged", "failed", "finished"]
-    assert "must be above zero" in done.stderr and "blew up" in table(lbm)[0]["message"]
+    assert "'fast' is unknown" in done.stderr and "blew up" in table(lbm)[0]["message"]
     summary = lbm.folder / "study" / table(lbm)[2]["folder"] / "summary.json"
     written = summary.stat().st_mtime_ns
 
-    study(lbm, "--resume", "--set=study.vary={time.step: [0.004, 0.005]}", "--set=time.steps=300")
+    study(lbm, "--resume", *settings, "--set=study.vary={parameters.speed: [0, 0.1]}")
     assert [row["status"] for row in table(lbm)] == ["finished", "finished"]
     assert summary.stat().st_mtime_ns == written
 
@@ -136,6 +141,21 @@ def test_the_tasks_of_an_array_fill_one_table(lbm):
     assert "from 0 to 3" in study(lbm, "--index=4", code=2).stderr
 
 
+def test_varied_files_count_from_the_case(lbm):
+    (lbm.folder / "models").mkdir()
+    for name in ("a", "b"):
+        shutil.copy(ROOT / "configs/models/ball.stl", lbm.folder / "models" / f"{name}.stl")
+    parts = ", ".join(f"{{file: {name}.stl, unit: mm, translate: [0.4, 0.25, 0.2]}}" for name in "ab")
+    (lbm.folder / "models/case.yaml").write_text(
+        TUNNEL + f"study: {{vary: {{geometry.ball: [{parts}, null]}}}}"
+    )
+    for index in range(3):
+        lbm.call([PROGRAM, "study", "models/case.yaml", "--output=study", f"--index={index}"])
+    assert [(row["status"], bool(row["ball.force_x"])) for row in table(lbm)] == [
+        ("finished", has) for has in (True, True, False)
+    ]
+
+
 def test_users_text_stays_text(lbm):
     study(lbm, """--set=study.vary={columns.a: ["-1 < 2 ? 1 : 0", "+3"]}""")
     rows = table(lbm)
@@ -158,6 +178,21 @@ def test_users_text_stays_text(lbm):
 def test_a_study_that_cannot_run_is_refused(lbm, setting, words):
     assert words in study(lbm, f"--set={setting}", code=2).stderr
     assert not (lbm.folder / "study").exists()
+
+
+def test_python_gives_a_studys_table(lbm, monkeypatch):
+    import lbm as package
+
+    (lbm.folder / "case.yaml").write_text(SWEEP)
+    monkeypatch.chdir(lbm.folder)
+    rows = package.study(
+        "case.yaml", overrides={"study.vary": {"parameters.speed": [0.5, "fast", 1]}}, quiet=True
+    )
+    assert list(rows["status"]) == ["finished", "failed", "finished"]
+    assert rows["wind.flow_rate"][2] == pytest.approx(0.2, rel=1e-3)
+    assert package.Results(rows["folder"][0]).summary["final"]["ball.cd"] == pytest.approx(rows["ball.cd"][0])
+    with pytest.raises(package.InputError, match="nothing to study"):
+        package.study("case.yaml", overrides={"study": None})
 
 
 def test_a_grid_study_finds_the_order_and_the_answer_of_a_decaying_wave(lbm):
@@ -217,18 +252,9 @@ def speed_ratios(lbm, points):
 
 
 def comfort_map(lbm):
-    from vtkmodules.util.numpy_support import vtk_to_numpy
-    from vtkmodules.vtkIOXML import vtkXMLStructuredGridReader
-
-    reader = vtkXMLStructuredGridReader()
-    reader.SetFileName(str(lbm.folder / "study" / "wind_comfort.vts"))
-    reader.Update()
-    data = reader.GetOutput().GetPointData()
-    is_air = vtk_to_numpy(data.GetArray("solid")) == 0
-    arrays = {
-        data.GetArrayName(i): vtk_to_numpy(data.GetArray(i))[is_air] for i in range(data.GetNumberOfArrays())
-    }
-    return arrays, vtk_to_numpy(reader.GetOutput().GetPoints().GetData())[is_air]
+    fields = read_fields(lbm.folder / "study" / "wind_comfort.vts", 0)
+    is_air = fields["solid"] == 0
+    return {name: array[is_air] for name, array in fields.items()}, fields.points[is_air]
 
 
 def test_lawsons_classes_are_those_worked_out_from_the_planes(lbm):
