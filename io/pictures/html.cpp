@@ -29,12 +29,12 @@ svg image { image-rendering: pixelated }
 
 }  // namespace
 
-std::string html_page(const std::string& title_text, const std::string& body) {
+std::string page(const std::string& title, const std::string& body) {
   return fmt::format(
       "{0}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
       "content=\"width=device-width\">\n"
       "<title>{1}</title>\n<style>{2}</style>\n</head>\n<body>\n<h1>{1}</h1>\n{3}</body>\n</html>\n",
-      page_start, escaped(title_text), page_style, body);
+      page_start, escaped(title), page_style, body);
 }
 
 std::string escaped(const std::string& text) {
