@@ -17,10 +17,13 @@ add_library(lbm_run STATIC
   run/plane_points.cpp
   run/progress.cpp
   run/report_cuts.cpp
+  run/report_views.cpp
   run/run.cpp
   run/run_folder.cpp
   run/samplers.cpp
+  run/seen_surfaces.cpp
   run/signals.cpp
+  run/solid_forces.cpp
   run/timing.cpp)
 target_link_libraries(lbm_run PUBLIC lbm_io)
 

@@ -52,18 +52,26 @@ add_library(lbm_io STATIC
   meshes/ply.cpp
   meshes/stl.cpp
   pictures/chart.cpp
+  pictures/colour_scale.cpp
+  pictures/depth_map.cpp
   pictures/html.cpp
   pictures/image.cpp
+  pictures/streamlines.cpp
   preview/preview.cpp
   preview/views.cpp
+  report/answer_figures.cpp
+  report/answers.cpp
   report/case_table.cpp
-  report/cut_figures.cpp
   report/cuts_file.cpp
+  report/field_figures.cpp
   report/history_figures.cpp
   report/key_figures.cpp
   report/private_names.cpp
   report/report.cpp
+  report/saved_run.cpp
+  report/solid_tables.cpp
   report/spectrum_figures.cpp
+  report/user_units.cpp
   results/cell_mesh.cpp
   results/file_list.cpp
   results/file_series.cpp

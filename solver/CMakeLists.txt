@@ -55,6 +55,7 @@ add_library(lbm_solver STATIC
   monitors/scalar_budgets.cpp
   monitors/shape_sampler.cpp
   monitors/snapshot.cpp
+  monitors/solid_links.cpp
   monitors/staircase.cpp
   monitors/wall_sampler.cpp
   planning/automatic_levels.cpp

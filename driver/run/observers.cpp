@@ -74,8 +74,10 @@ std::vector<Observer> history_observers(Simulation& simulation, const Outputs& o
       sampling,
       [=, &simulation, &findings] {
         const Index step = simulation.step();
-        if (sampling.first_at_or_after(step) == step && step >= simulation.schedule().averages_after)
-          findings.means.add(row(), sampling.stretch());
+        if (sampling.first_at_or_after(step) != step || step < simulation.schedule().averages_after) return;
+        const bool was_current = findings.means.is_current();
+        findings.means.add(row(), sampling.stretch());
+        if (!was_current && findings.means.is_current()) findings.solid_forces.add_sample(sampling.stretch());
       },
       [&findings] { findings.means.save(); }};
   const double first_mean = simulation.setup().time.average_from.value_or(0);

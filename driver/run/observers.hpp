@@ -5,6 +5,7 @@
 #include "driver/run/cadence.hpp"
 #include "driver/run/history_means.hpp"
 #include "driver/run/log.hpp"
+#include "driver/run/solid_forces.hpp"
 #include "io/results/results_folder.hpp"
 #include "io/results/table.hpp"
 #include "solver/stepping/simulation.hpp"
@@ -28,6 +29,7 @@ struct Observer {
 struct Findings {
   HistoryMeans means;
   Balances balances;
+  SolidForces solid_forces;
   Row final;
   Index final_step = -1;
 };

@@ -26,28 +26,33 @@ std::vector<Plane> planes_to_show(const Setup& setup, std::vector<Plane> planes)
   return planes;
 }
 
-std::vector<CutPicture::Values> fields_at(Simulation& simulation, const std::vector<Vec3>& points) {
+void read_fields(Simulation& simulation, const std::vector<Vec3>& points, int axis, CutPicture& cut) {
   const PointSampler sampler(simulation, points);
   const bool of_means = simulation.sample_count() > 0;
   const std::string prefix = of_means ? "mean_" : "";
-  std::vector<CutPicture::Values> fields{{prefix + "speed"}, {prefix + "pressure"}};
-  const auto add = [&](double speed, double pressure) {
+  std::vector<PictureField>& fields = cut.fields;
+  fields = {{prefix + "speed"}, {prefix + "pressure"}};
+  cut.velocity = {{"right"}, {"up"}};
+  const auto add = [&](double speed, double pressure, const Vec3& velocity) {
     fields[0].numbers.push_back(static_cast<float>(speed));
     fields[1].numbers.push_back(static_cast<float>(pressure));
+    const Triple<float> on_map = to_floats(simulation.setup().domain.frame.vector_to_map(velocity));
+    cut.velocity[0].numbers.push_back(on_map[axes_in_plane(axis).first]);
+    cut.velocity[1].numbers.push_back(on_map[axes_in_plane(axis).second]);
   };
+  const Vec3 none{NAN, NAN, NAN};
   if (of_means) {
     for (const std::optional<Statistics>& kept : sampler.read_statistics())
-      kept ? add(kept->mean_speed, kept->mean.pressure) : add(NAN, NAN);
+      kept ? add(kept->mean_speed, kept->mean.pressure, kept->mean.velocity) : add(NAN, NAN, none);
   } else {
     for (const std::optional<Reading>& now : sampler.read())
-      now ? add(length(now->velocity), now->pressure) : add(NAN, NAN);
+      now ? add(length(now->velocity), now->pressure, now->velocity) : add(NAN, NAN, none);
   }
   auto scalar = simulation.setup().scalars.begin();
   for (const std::vector<double>& values : sampler.read_scalars(of_means))
     fields.push_back({prefix + (scalar++)->name, {values.begin(), values.end()}});
   // Temperature says more of a room than pressure does.
   if (simulation.setup().heat) std::rotate(fields.begin() + 1, fields.begin() + 2, fields.end());
-  return fields;
 }
 
 /// A wall thinner than the points are apart would not show, so the nearer of two points on its sides stands
@@ -65,8 +70,10 @@ void mark_walls(const Simulation& simulation, const std::vector<Vec3>& points, C
           [&](int /*part*/, int /*face*/, double t) { walls.push_back(t < 0.501 ? here : next); });
     }
   }
-  for (CutPicture::Values& field : cut.fields) {
-    for (const int wall : walls) field.numbers[wall] = NAN;
+  for (std::vector<PictureField>* fields : {&cut.fields, &cut.velocity}) {
+    for (PictureField& field : *fields) {
+      for (const int wall : walls) field.numbers[wall] = NAN;
+    }
   }
 }
 
@@ -85,7 +92,8 @@ std::vector<CutPicture> sample_cuts(Simulation& simulation, const std::vector<Pl
     const std::string place = plane.ground ? fmt::format("{:g} m above the ground", plane.position)
                                            : fmt::format("{} = {:.10g} m", "xyz"[plane.axis], plane.position);
     cuts.push_back({plane.name.empty() ? place : plane.name + ": " + place, axis_along(right), axis_along(up),
-                    image.points.end[right], image.points.end[up], fields_at(simulation, placed.points)});
+                    image.points.end[right], image.points.end[up]});
+    read_fields(simulation, placed.points, plane.axis, cuts.back());
     mark_walls(simulation, placed.points, cuts.back());
   }
   return cuts;

@@ -10,6 +10,7 @@
 #include "driver/run/history.hpp"
 #include "driver/run/progress.hpp"
 #include "driver/run/report_cuts.hpp"
+#include "driver/run/report_views.hpp"
 #include "io/report/report.hpp"
 #include "io/results/history_file.hpp"
 #include "io/results/snapshot_series.hpp"
@@ -24,7 +25,7 @@ Run::Run(Simulation& simulation, const Outputs& outputs, RunFolder& run_folder, 
       outputs_(outputs),
       folder_(run_folder.folder()),
       log_(log),
-      findings_{HistoryMeans(simulation), Balances(simulation)},
+      findings_{HistoryMeans(simulation), Balances(simulation), SolidForces(simulation)},
       observers_(make_observers(simulation, outputs, run_folder.case_text(), folder_, log, findings_)),
       checkpointer_(simulation, run_folder, outputs.checkpoints, log, wall_time, since_start) {
   record_.name = run_folder.name();
@@ -175,7 +176,8 @@ void Run::note_times() {
 }
 
 void Run::write_report() {
-  folder_.publish(cuts_file, encode_cuts(sample_cuts(simulation_, outputs_.planes)));
+  folder_.publish(cuts_file, encode_pictures({sample_cuts(simulation_, outputs_.planes),
+                                              sample_views(simulation_, outputs_)}));
   if (simulation_.ranks().is_first()) folder_.publish(report_file, report_html(folder_.path()));
 }
 
@@ -211,6 +213,7 @@ void Run::summarize(const std::string& status) {
   record_.mean_error = findings_.means.errors(findings_.final);
   if (status != "diverged") {
     record_.balances = findings_.balances.close(record_, log_);
+    record_.solid_forces = findings_.solid_forces.results(record_);
     record_.y_plus = check_walls(simulation_, log_);
     record_.main_frequencies = write_spectra();
     check_fans(simulation_, record_, log_);

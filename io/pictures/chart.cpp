@@ -68,6 +68,12 @@ std::string image_at(const Image& image, double y, double width, double height) 
       height, data_url(image));
 }
 
+std::string colour_bar_at(double y, const Axis& scale, const std::vector<Colour>& colours) {
+  Image strip(static_cast<int>(colours.size()), 1);
+  for (int i = 0; i < strip.width(); ++i) strip.at(i, 0) = colours[i];
+  return image_at(strip, y, widest_frame, 12) + horizontal_axis(widened(scale), widest_frame, y + 12);
+}
+
 }  // namespace
 
 Chart::Chart(Axis x, Axis y, bool is_to_scale)
@@ -107,11 +113,39 @@ void Chart::add_band(double x, double low, double high, const Colour& colour) {
                   thickness, css_of(colour));
 }
 
+void Chart::add_streamlines(const std::vector<Streamline>& lines) {
+  constexpr double shortest_leg = 4, arrow_spacing = 110, arrow_length = 5.5;
+  std::string path;
+  std::string arrows;
+  for (const Streamline& line : lines) {
+    PicturePoint last{width_ * line.front()[0], height_ * (1 - line.front()[1])};
+    path += fmt::format("M{:.1f} {:.1f}", last[0], last[1]);
+    double to_arrow = 12;
+    for (const PicturePoint& point : line) {
+      const PicturePoint leg{width_ * point[0] - last[0], height_ * (1 - point[1]) - last[1]};
+      const double size = std::hypot(leg[0], leg[1]);
+      if (size < shortest_leg) continue;
+      last = {last[0] + leg[0], last[1] + leg[1]};
+      path += fmt::format(" {:.1f} {:.1f}", last[0], last[1]);
+      to_arrow -= size;
+      if (to_arrow > 0) continue;
+      to_arrow = arrow_spacing;
+      const double x = arrow_length * leg[0] / size;
+      const double y = arrow_length * leg[1] / size;
+      arrows += fmt::format("M{:.1f} {:.1f}l{:.1f} {:.1f} {:.1f} {:.1f}z", last[0], last[1], -x - 0.4 * y,
+                            -y + 0.4 * x, 0.8 * y, -0.8 * x);
+    }
+  }
+  // The dark rim shows them on pale colours.
+  inside_ += fmt::format(
+      R"(<g fill="none" stroke-linejoin="round"><path d="{0}" stroke="#000" stroke-opacity="0.22" stroke-width="1.7"/>)"
+      R"(<path d="{0}" stroke="#fff" stroke-opacity="0.85" stroke-width="0.7"/>)"
+      R"(<path d="{1}" fill="#fff" stroke="#000" stroke-opacity="0.4" stroke-width="0.5"/></g>)",
+      path, arrows);
+}
+
 void Chart::add_colour_bar(const Axis& scale, const std::vector<Colour>& colours) {
-  Image strip(static_cast<int>(colours.size()), 1);
-  for (int i = 0; i < strip.width(); ++i) strip.at(i, 0) = colours[i];
-  const double y = height_ + bottom_margin + 4;
-  colour_bar_ = image_at(strip, y, widest_frame, 12) + horizontal_axis(widened(scale), widest_frame, y + 12);
+  colour_bar_ = colour_bar_at(height_ + bottom_margin + 4, scale, colours);
 }
 
 std::string Chart::svg() const {
@@ -121,6 +155,25 @@ std::string Chart::svg() const {
                  element(fmt::format(R"(svg width="{:.1f}" height="{:.1f}")", width_, height_), inside_) +
                      outline(fmt::format("M0 0H{:.1f}V{:.1f}H0z", width_, height_)) +
                      horizontal_axis(x_, width_, height_) + vertical_axis(y_, height_) + colour_bar_);
+}
+
+std::string view_svg(const Image& image, const std::array<PicturePoint, 3>& axes, const Axis& scale,
+                     const std::vector<Colour>& colours) {
+  constexpr double tallest = 380, arm = 24;
+  const double width = widest_frame + left_margin / 2;
+  const double height = std::min(tallest, width * image.height() / image.width());
+  std::string svg = fmt::format(R"(<image class="smooth" x="{}" width="{}" height="{:.1f}" href="{}"/>)",
+                                -left_margin / 4, width, height, data_url(image));
+  const PicturePoint origin{-left_margin / 2 - 4, height + 14};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [x, y] = axes[axis];
+    const double to_label = arm + 8 / std::max(0.1, std::hypot(x, y));
+    svg += outline(fmt::format("M{:.1f} {:.1f}l{:.1f} {:.1f}", origin[0], origin[1], arm * x, -arm * y)) +
+           label_at(origin[0] + to_label * x, origin[1] - to_label * y + 4, "middle", {"xyz"[axis]});
+  }
+  return element(fmt::format(R"(svg role="img" width="{0}" height="{1:.0f}" viewBox="{2} {3} {0} {1:.0f}")",
+                             chart_width, top_margin + height + 8 + bar_height, -left_margin, -top_margin),
+                 svg + colour_bar_at(height + 10, scale, colours));
 }
 
 }  // namespace lbm

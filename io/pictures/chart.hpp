@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/pictures/html.hpp"
+#include "io/pictures/streamlines.hpp"
 
 namespace lbm {
 
@@ -21,6 +22,8 @@ class Chart {
   /// It fills the frame.
   void add_image(const Image& image);
   void add_line(const std::vector<double>& xs, const std::vector<double>& ys, const Colour& colour);
+  /// With arrowheads.
+  void add_streamlines(const std::vector<Streamline>& lines);
   /// From x to the right edge, and between two levels.
   void add_band(double x, double low, double high, const Colour& colour);
   /// The colours run evenly from the scale's low end to its high one.
@@ -33,5 +36,9 @@ class Chart {
   double width_, height_;
   std::string inside_, colour_bar_;
 };
+
+/// A picture of things in space, as wide as a chart, with how the axes x, y and z appear and a colour bar.
+std::string view_svg(const Image& image, const std::array<PicturePoint, 3>& axes, const Axis& scale,
+                     const std::vector<Colour>& colours);
 
 }  // namespace lbm

@@ -21,10 +21,37 @@ figure { display: inline-block; vertical-align: top; margin: .6em 0; width: 550p
 figcaption { font-size: 13px; padding: 0 1em }
 svg, img { max-width: 100%; height: auto; font-size: 12px }
 svg image { image-rendering: pixelated }
-.warning { background: #fff8c5; border-left: 4px solid #d4a72c; padding: .4em .8em; margin: .4em 0 }
+svg image.smooth { image-rendering: auto }
+h2, h3, h2 + .aside { break-after: avoid }
+details { margin: .4em 0; overflow-x: auto }
+.answers { display: grid; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)); gap: .7em }
+.answer { border: 1px solid #d0d7de; border-top: 3px solid #0b5cad; padding: .6em .9em; break-inside: avoid; overflow-wrap: anywhere }
+.answer .figure { font-size: 17px }
+.answer b { font-size: 30px; font-weight: 600 }
+.answer small { color: #57606a }
+.numbers { overflow-x: auto; break-inside: avoid }
+.numbers :is(th, td) + :is(th, td) { text-align: right; padding: .15em 0 .15em 1.4em; overflow-wrap: normal }
+.numbers td:first-child { overflow-wrap: anywhere; padding-right: 0 }
+.warning { background: #fff8c5; border-left: 4px solid #d4a72c; padding: .4em .8em; margin: .4em 0; overflow-wrap: anywhere }
 .aside { color: #57606a }
 .key { display: inline-block; margin-right: 1em }
 .key i { display: inline-block; width: .85em; height: .85em; margin-right: .3em; border: 1px solid #8c959f }
+@media screen and (max-width: 480px) {
+  svg { font-size: 15px }
+  table { font-size: 13px }
+  .answers { grid-template-columns: 1fr 1fr }
+  .answer { padding: .5em .6em; font-size: 14px }
+  .answer b { font-size: 22px }
+  .answer .figure { font-size: 14px }
+}
+@media print {
+  body { margin: 0; font-size: 12px; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+  figure { width: 49% }
+  figcaption { font-size: 11px }
+  .answers { grid-template-columns: repeat(3, 1fr) }
+  .answer b { font-size: 24px }
+  details:not([open]) { display: none }
+}
 )";
 
 }  // namespace
@@ -57,6 +84,10 @@ std::string html_table(const std::vector<std::vector<std::string>>& rows) {
 
 std::string html_figure(const std::string& picture, const std::string& caption) {
   return element("figure", element("figcaption", caption) + picture);
+}
+
+std::string folded(const std::string& heading, const std::string& content) {
+  return content.empty() ? "" : element("details", element("summary", heading) + content);
 }
 
 std::string swatch(const Colour& colour, const std::string& text) {

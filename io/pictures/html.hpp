@@ -19,6 +19,8 @@ std::string element(std::string_view tag, const std::string& content);
 /// The first row holds the headings.
 std::string html_table(const std::vector<std::vector<std::string>>& rows);
 std::string html_figure(const std::string& picture, const std::string& caption);
+/// It opens at a click on its heading, and is printed only if open. Empty if the content is.
+std::string folded(const std::string& heading, const std::string& content);
 /// An entry of a legend.
 std::string swatch(const Colour& colour, const std::string& text);
 std::string data_url(const Image& image);

@@ -15,10 +15,16 @@ constexpr std::size_t most_plotted_rows = 1500;
 constexpr std::size_t most_charts = 40;
 
 /// The first is the time. Of a long history it takes every n-th row.
-std::vector<Series> read_history(const std::filesystem::path& file) {
+std::vector<Series> read_history(const std::filesystem::path& file, const UserUnits& units) {
   std::ifstream counted = open_input(file);
-  return read_series(file, most_reported_columns,
-                     std::count(std::istreambuf_iterator(counted), {}, '\n') / most_plotted_rows + 1);
+  std::vector<Series> all =
+      read_series(file, most_reported_columns,
+                  std::count(std::istreambuf_iterator(counted), {}, '\n') / most_plotted_rows + 1);
+  for (Series& series : all) {
+    const ShownUnit unit = units.of(ColumnName(series.name));
+    for (double& value : series.values) value = unit.value(value);
+  }
+  return all;
 }
 
 /// Columns share a chart if this is the same.
@@ -53,11 +59,14 @@ Axis value_axis(const std::vector<const Series*>& lines, const std::string& labe
 }
 
 std::string figure_of_lines(const Series& time, const std::vector<const Series*>& lines,
-                            const Json& summary) {
+                            const SavedRun& run) {
+  const Json& summary = run.summary;
   const ColumnName name(lines.front()->name);
+  const ShownUnit unit = run.units.of(name);
+  const ShownUnit second = run.units.instead_of("s");
   const bool is_coefficient = chart_key(name).ends_with(" coefficients");
-  Chart chart({"time (s)", time.values.front(), time.values.back()},
-              value_axis(lines, is_coefficient ? "coefficient" : name.label()), false);
+  Chart chart({second.label("time"), time.values.front(), time.values.back()},
+              value_axis(lines, is_coefficient ? "coefficient" : unit.label(name.quantity)), false);
   std::string legend;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string& column = lines[i]->name;
@@ -66,18 +75,20 @@ std::string figure_of_lines(const Series& time, const std::vector<const Series*>
     const Json error = summary.at("mean_error").value(column, Json());
     if (!error.is_number() || !summary.contains("average_from")) continue;
     const double mean = summary.at("mean").at(column);
-    chart.add_band(summary.at("average_from"), mean - error.get<double>(), mean + error.get<double>(),
-                   line_colours[i]);
+    chart.add_band(second.value(summary.at("average_from")), unit.value(mean - error.get<double>()),
+                   unit.value(mean + error.get<double>()), line_colours[i]);
   }
   return html_figure(chart.svg(), legend);
 }
 
 }  // namespace
 
-std::string history_figures(const std::filesystem::path& file, const Json& summary) {
+std::string history_figures(const std::filesystem::path& file, const SavedRun& run,
+                            const std::vector<std::string>& answers) {
   if (!std::filesystem::exists(file)) return "";
-  const std::vector<Series> all = read_history(file);
-  std::vector<std::pair<std::string, std::vector<const Series*>>> charts;
+  const std::vector<Series> all = read_history(file, run.units);
+  // Answers and other columns share no chart.
+  std::vector<std::pair<std::pair<bool, std::string>, std::vector<const Series*>>> charts;
   for (const Series& series : all) {
     const ColumnName name(series.name);
     const bool is_of_interest =
@@ -85,7 +96,7 @@ std::string history_figures(const std::filesystem::path& file, const Json& summa
     if (!is_of_interest || std::none_of(series.values.begin(), series.values.end(),
                                         [](double value) { return std::isfinite(value); }))
       continue;
-    const std::string key = chart_key(name);
+    const std::pair key{std::ranges::count(answers, series.name) > 0, chart_key(name)};
     const auto has_room = [&](const auto& chart) {
       return chart.first == key && chart.second.size() < line_colours.size();
     };
@@ -93,14 +104,16 @@ std::string history_figures(const std::filesystem::path& file, const Json& summa
     if (chart == charts.end()) chart = charts.insert(chart, {key, {}});
     chart->second.push_back(&series);
   }
+  std::ranges::stable_sort(charts, std::greater(), [](const auto& chart) { return chart.first.first; });
   std::string html;
-  if (!summary.at("mean_error").empty())
+  if (!run.summary.at("mean_error").empty())
     html = element("p class=\"aside\"", "A band is a mean with its error, over the time that was averaged.");
+  std::string others;
   for (std::size_t i = 0; i < std::min(charts.size(), most_charts); ++i)
-    html += figure_of_lines(all.front(), charts[i].second, summary);
+    (charts[i].first.first ? html : others) += figure_of_lines(all.front(), charts[i].second, run);
   if (charts.size() > most_charts)
-    html += element("p class=\"aside\"", "More charts are left out; history.csv has their columns.");
-  return html;
+    others += element("p class=\"aside\"", "More charts are left out; history.csv has their columns.");
+  return html + folded("The other columns", others);
 }
 
 }  // namespace lbm

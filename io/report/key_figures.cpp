@@ -10,16 +10,16 @@ namespace {
 
 using TableRows = std::vector<std::vector<std::string>>;
 
-std::string number_text(const Json& value) {
-  return value.is_number() ? fmt::format("{:.5g}", value.get<double>() + 0.0) : "";
+std::string number_text(const Json& value, const ShownUnit& unit) {
+  return value.is_number() ? fmt::format("{:.5g}", unit.value(value) + 0.0) : "";
 }
 
 /// The mean has the digits that its error leaves worth reading.
-std::string mean_text(const Json& mean, const Json& error) {
-  if (!mean.is_number() || !error.is_number()) return number_text(mean);
-  const double value = mean;
-  const double width = error;
-  if (width <= 1e-6 * std::abs(value)) return number_text(mean) + " ± 0";
+std::string mean_text(const Json& mean, const Json& error, const ShownUnit& unit) {
+  if (!mean.is_number() || !error.is_number()) return number_text(mean, unit);
+  const double value = unit.value(mean);
+  const double width = unit.difference(error);
+  if (width <= 1e-6 * std::abs(value)) return number_text(mean, unit) + " ± 0";
   const auto decade = [](double number) { return std::floor(std::log10(std::abs(number))); };
   const double digits = value != 0 ? std::clamp(decade(value) - decade(width) + 2, 1.0, 6.0) : 6;
   const int whole_digits = value == 0 ? 1 : static_cast<int>(std::min(6.0, decade(value) + 1));
@@ -36,7 +36,8 @@ bool is_key(const ColumnName& name, const Json& summary) {
 
 }  // namespace
 
-std::string key_figures(const Json& summary) {
+std::string key_figures(const SavedRun& run) {
+  const Json& summary = run.summary;
   const Json& means = summary.at("mean");
   Json columns = summary.at("final");
   for (const auto& [column, mean] : means.items()) columns.emplace(column, nullptr);
@@ -46,10 +47,12 @@ std::string key_figures(const Json& summary) {
   for (const auto& [column, last] : columns.items()) {
     if (column == "time" || column == "step") continue;
     const ColumnName name(column);
+    const ShownUnit unit = run.units.of(name);
     (is_key(name, summary) ? key : others)
-        .push_back({escaped(column),
-                    mean_text(means.value(column, Json()), summary.at("mean_error").value(column, Json())),
-                    number_text(last), name.unit()});
+        .push_back(
+            {escaped(column),
+             mean_text(means.value(column, Json()), summary.at("mean_error").value(column, Json()), unit),
+             number_text(last, unit), unit.symbol});
   }
   for (TableRows* rows : {&key, &others}) {
     for (std::vector<std::string>& row : *rows) {
@@ -69,15 +72,17 @@ std::string key_figures(const Json& summary) {
           ? ""
           : fmt::format(" Only the first {} columns are shown; summary.json has all.", most_reported_columns);
   return element("p class=\"aside\"", note + on_limit) + html_table(key) +
-         element("details", element("summary", "All other columns") + html_table(others));
+         folded("All other columns", html_table(others));
 }
 
-std::string balance_table(const Json& summary) {
+std::string balance_table(const SavedRun& run) {
+  const Json& summary = run.summary;
   TableRows rows{{"Of", "In", "Out", "Stored", "Unit", "Imbalance"}};
   for (const auto& [name, balance] : summary.at("balances").items()) {
     const Json& imbalance = balance.at("imbalance");
-    rows.push_back({escaped(name), number_text(balance.at("in")), number_text(balance.at("out")),
-                    number_text(balance.at("stored")), escaped(balance.at("unit")),
+    const ShownUnit unit = run.units.instead_of(balance.at("unit"));
+    rows.push_back({escaped(name), number_text(balance.at("in"), unit), number_text(balance.at("out"), unit),
+                    number_text(balance.at("stored"), unit), escaped(unit.symbol),
                     imbalance.is_number() ? fmt::format("{:.2f} %", 100 * imbalance.get<double>()) : ""});
   }
   if (rows.size() == 1) return "";

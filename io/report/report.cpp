@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "io/files/input_file.hpp"
+#include "io/report/answers.hpp"
 #include "io/report/figures.hpp"
 #include "io/results/history_file.hpp"
 #include "io/results/spectra.hpp"
@@ -30,25 +31,16 @@ std::string with_checksum(std::string page) {
                      checksum_comment(page));
 }
 
-/// Keeps the first columns of each table in it, and none of a balance's parts: the parser searches all keys
-/// of an object for each new one.
-Json read_bounded(const std::filesystem::path& file) {
-  std::size_t count = 0;
-  return Json::parse(open_input(file), [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
-    if (event != Json::parse_event_t::key) return true;
-    if (depth == 1) count = 0;
-    return depth == 1 || (depth == 2 && ++count <= most_reported_columns) || depth == 3;
-  });
-}
-
 std::string section_of(const char* heading, const std::string& content) {
   return content.empty() ? "" : element("h2", heading) + content;
 }
 
-std::string outcome_of(const Json& summary, const PrivateNames& private_names) {
+std::string outcome_of(const SavedRun& run, const PrivateNames& private_names) {
+  const Json& summary = run.summary;
   const std::string status = summary.at("status");
-  const std::string reached = fmt::format("{:.6g} s of flow, in {} steps", summary.at("time").get<double>(),
-                                          summary.at("steps").dump());
+  const std::string reached =
+      fmt::format("{} of flow, in {} steps", run.units.instead_of("s").text(summary.at("time"), 4),
+                  summary.at("steps").dump());
   if (status == "finished") return element("p class=\"aside\"", "Finished after " + reached + ".");
   return element(
       "p class=\"warning\"",
@@ -58,14 +50,41 @@ std::string outcome_of(const Json& summary, const PrivateNames& private_names) {
                 escaped(private_names.removed_from(summary.value("error", ""))));
 }
 
-std::string warnings_of(const Json& summary, const PrivateNames& private_names) {
-  const Json& warnings = summary.at("warnings");
+/// Whether a text has a name in it, and not merely within a longer one.
+bool mentions(const std::string& text, const std::string& name) {
+  const auto is_in_name = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    if (!is_in_name(at - 1) && !is_in_name(at + name.size())) return true;
+  }
+  return false;
+}
+
+/// Those that name an answer, its owner or the means come first, and all but the first few are folded.
+std::string warnings_of(const Json& summary, const std::vector<std::string>& answers,
+                        const PrivateNames& private_names) {
+  constexpr std::size_t most_unfolded = 5;
+  std::vector<std::string> subjects{"mean", "means"};
+  for (const std::string& column : answers) subjects.push_back(column.substr(0, column.find('.')));
+  std::vector<std::string> warnings = summary.at("warnings");
+  std::ranges::stable_partition(warnings, [&](const std::string& warning) {
+    return std::ranges::any_of(subjects, [&](const std::string& name) { return mentions(warning, name); });
+  });
   std::string html;
-  for (std::size_t i = 0; i < std::min(warnings.size(), most_reported_lines); ++i)
-    html += element("p class=\"warning\"", escaped(private_names.removed_from(warnings.at(i))));
+  std::string others;
+  for (std::size_t i = 0; i < std::min(warnings.size(), most_reported_lines); ++i) {
+    (i < most_unfolded ? html : others) +=
+        element("p class=\"warning\"", escaped(private_names.removed_from(warnings[i])));
+  }
   if (warnings.size() > most_reported_lines)
+    others += element("p class=\"aside\"",
+                      fmt::format("{} more are in summary.json.", warnings.size() - most_reported_lines));
+  if (!others.empty()) {
     html += element("p class=\"aside\"",
-                    fmt::format("{} more are in summary.json.", warnings.size() - most_reported_lines));
+                    fmt::format("These are {} of {} warnings.", most_unfolded, warnings.size())) +
+            folded("The other warnings", others);
+  }
   return html.empty() ? element("p class=\"aside\"", "None.") : html;
 }
 
@@ -88,29 +107,31 @@ std::string folded_text(const char* name, const std::string& text) {
     const std::string gap = fmt::format("[{} lines are left out]", lines.size() - most_reported_lines);
     lines.insert(lines.erase(lines.begin() + half, lines.end() - half), gap);
   }
-  return element("details", element("summary", name) +
-                                element("pre", escaped(fmt::format("{}\n", fmt::join(lines, "\n")))));
+  return folded(name, element("pre", escaped(fmt::format("{}\n", fmt::join(lines, "\n")))));
 }
 
-std::string levels_text(const Json& summary) {
+std::string levels_text(const Json& summary, const ShownUnit& metre) {
   const Json levels = summary.value("levels", Json::array());
   if (levels.size() < 2) return "";
   Index cells = 0;
   for (const Json& level : levels) cells += level.at("cells").get<Index>();
-  return fmt::format(", refined to {:.6g} m: {} cells of air on {} levels",
-                     levels.back().at("cell_size").get<double>(), cells, levels.size());
+  return fmt::format(", refined to {}: {} cells of air on {} levels",
+                     metre.text(levels.back().at("cell_size")), cells, levels.size());
 }
 
-std::string setup_table(const Json& summary) {
+std::string setup_table(const SavedRun& run) {
+  const Json& summary = run.summary;
+  const ShownUnit metre = run.units.instead_of("m");
   const auto number = [&](const char* key) { return summary.value(key, 0.0); };
   const auto text = [&](const char* key) { return escaped(summary.value(key, "")); };
   const Triple<int> cells = summary.at("cells");
+  const Vec3 size = number("cell_size") * to_vec3(cells);
   std::vector<std::vector<std::string>> rows{
-      {"Domain", size_text(number("cell_size") * to_vec3(cells)) +
-                     fmt::format(", with {:.4g} m³ of air", number("air_volume"))},
-      {"Grid",
-       fmt::format("{} x {} x {} cells of {:.6g} m", cells[0], cells[1], cells[2], number("cell_size")) +
-           levels_text(summary)},
+      {"Domain", fmt::format("{:.6g} x {:.6g} x {}, with {:.4g} m³ of air", metre.value(size[0]),
+                             metre.value(size[1]), metre.text(size[2]), number("air_volume"))},
+      {"Grid", fmt::format("{} x {} x {} cells of {}", cells[0], cells[1], cells[2],
+                           metre.text(number("cell_size"))) +
+                   levels_text(summary, metre)},
       {"Time step", fmt::format("{:.4g} s", number("time_step"))},
       {"Run on", fmt::format("{}{}, {} layout, {} precision",
                              number("ranks") > 1 ? fmt::format("{} ranks, each with ", number("ranks")) : "",
@@ -122,48 +143,41 @@ std::string setup_table(const Json& summary) {
   if (number("reynolds_number") > 0)
     rows.insert(rows.begin() + 2, {"Reynolds number", fmt::format("{:.3g}", number("reynolds_number"))});
   if (summary.contains("average_from"))
-    rows.insert(rows.end() - 3, {"Means from", fmt::format("{:.6g} s", number("average_from"))});
+    rows.insert(rows.end() - 3, {"Means from", run.units.instead_of("s").text(number("average_from"))});
   rows.insert(rows.begin(), std::vector<std::string>{});
   return html_table(rows);
 }
 
-std::string body_of(const std::filesystem::path& folder, const Json& summary) {
-  Mistakes mistakes;
-  Node saved_case;
-  // Its user may have edited it since, or removed it.
-  mistakes.attempt([&] { saved_case = load_document(folder / case_file, mistakes); });
+std::string body_of(const std::filesystem::path& folder, const SavedRun& run) {
   const std::string log = text_if_any(folder / log_file);
-  const PrivateNames private_names(saved_case, log);
-  const std::string setup =
-      setup_table(summary) + case_table(saved_case, private_names) +
+  const PrivateNames private_names(run.saved_case, log);
+  const std::vector<std::string> answers = answer_columns(run.summary, run.saved_case);
+  const Pictures pictures = read_pictures(folder / cuts_file);
+  const std::string details =
+      folded("Key figures", key_figures(run)) + folded("Balances", balance_table(run)) +
+      folded("Spectra", spectrum_figures(folder / spectra_file, run)) +
+      folded("Parts, boundaries and zones", case_table(run.saved_case, private_names)) +
       folded_text(case_file, private_names.removed_from(text_if_any(folder / case_file))) +
       folded_text(log_file, private_names.removed_from(log));
-  return std::string(sealed_mark) + outcome_of(summary, private_names) + section_of("Set-up", setup) +
-         section_of("Warnings", warnings_of(summary, private_names)) +
-         section_of("Key figures", key_figures(summary)) +
-         section_of("Cuts", cut_figures(read_cuts(folder / cuts_file))) +
-         section_of("History", history_figures(folder / HistoryFile::name, summary)) +
-         section_of("Spectra", spectrum_figures(folder / spectra_file, summary)) +
-         section_of("Balances", balance_table(summary));
+  return std::string(sealed_mark) + outcome_of(run, private_names) +
+         section_of("Results", answer_figures(run, answers)) +
+         section_of("Warnings", warnings_of(run.summary, answers, private_names)) +
+         section_of("Surfaces", view_figures(pictures.views, run.units)) +
+         section_of("Forces on named solids", solid_tables(run)) +
+         section_of("Cuts", cut_figures(pictures.cuts, run.units)) +
+         section_of("History", history_figures(folder / HistoryFile::name, run, answers)) +
+         section_of("Set-up and details", setup_table(run) + details);
 }
 
 }  // namespace
 
 std::string report_html(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / summary_file;
-  if (!std::filesystem::exists(file)) {
-    throw InputError(
-        fmt::format("{} has no {}. Name the results folder of a run that has ended, such as results/car.",
-                    folder.string(), summary_file));
-  }
+  const SavedRun run = read_saved_run(folder);
   try {
-    const Json summary = read_bounded(file);
-    if (summary.at("format_version") > results_format_version)
-      throw InputError(fmt::format("A newer lbm wrote {}. Use that one.", file.string()));
-    return with_checksum(html_page(summary.value("name", "Results"), body_of(folder, summary)));
+    return with_checksum(page(run.summary.value("name", "Results"), body_of(folder, run)));
   } catch (const Json::exception& error) {
-    throw InputError(
-        fmt::format("cannot read {}: {}. Restore it, or run the case again.", file.string(), error.what()));
+    throw InputError(fmt::format("cannot read {}: {}. Restore it, or run the case again.",
+                                 (folder / summary_file).string(), error.what()));
   }
 }
 

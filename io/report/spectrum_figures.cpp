@@ -7,10 +7,10 @@
 
 namespace lbm {
 
-std::string spectrum_figures(const std::filesystem::path& file, const Json& summary) {
+std::string spectrum_figures(const std::filesystem::path& file, const SavedRun& run) {
   constexpr std::size_t most_spectra = 12;
   constexpr Colour colour{0, 114, 178};
-  const Json peaks = summary.value("main_frequency", Json::object());
+  const Json peaks = run.summary.value("main_frequency", Json::object());
   if (peaks.empty() || !std::filesystem::exists(file)) return "";
   const std::vector<Series> all = read_series(file, most_reported_columns);
   std::string html;
@@ -24,15 +24,18 @@ std::string spectrum_figures(const std::filesystem::path& file, const Json& summ
     std::vector<double> frequencies = all.front().values;
     std::erase_if(frequencies, [&](double frequency) { return frequency > 5 * peak; });
     if (frequencies.empty()) continue;
-    const std::string unit = name.unit().empty() ? "1/Hz" : "(" + name.unit() + ")²/Hz";
+    const ShownUnit shown = run.units.of(name);
+    const std::string unit = shown.symbol.empty() ? "1/Hz" : "(" + shown.symbol + ")²/Hz";
+    std::vector<double> densities(density.begin(), density.begin() + std::ssize(frequencies));
+    for (double& value : densities) value /= shown.factor * shown.factor;
     Chart chart({"frequency (Hz)", 0, frequencies.back()},
-                {"density, " + unit, 0, 1.04 * std::ranges::max(density)}, false);
-    chart.add_line(frequencies, {density.begin(), density.begin() + std::ssize(frequencies)}, colour);
+                {"density, " + unit, 0, 1.04 * std::ranges::max(densities)}, false);
+    chart.add_line(frequencies, densities, colour);
     html += html_figure(chart.svg(), swatch(colour, fmt::format("{}: {:.4g} Hz", column, peak)));
   }
   return element("p class=\"aside\"",
                  "Of the history's rows, over the time that was averaged; spectra.csv has all.") +
-         html + element("details", element("summary", "All main frequencies") + html_table(rows));
+         html + folded("All main frequencies", html_table(rows));
 }
 
 }  // namespace lbm

@@ -106,6 +106,9 @@ std::string summary_json(const Simulation& simulation, const RunRecord& record) 
       {"balances", balances},
       {"y_plus", by_name(record.y_plus)},
   });
+  for (const ForcesBySolid& split : record.solid_forces)
+    summary["solid_forces"][split.part] = {
+        {"names", split.names}, {"final", split.final}, {"mean", split.mean}};
   if (!record.stopped_by.empty()) summary["stopped_by"] = record.stopped_by;
   if (!record.error.empty()) summary["error"] = record.error;
   return json_text(summary);

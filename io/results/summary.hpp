@@ -13,6 +13,14 @@ inline constexpr const char* summary_file = "summary.json";
 inline constexpr const char* case_file = "case.yaml";
 inline constexpr const char* log_file = "log.txt";
 
+/// The force on a part, split among its named solids. A last one with no name has what belongs to none.
+struct ForcesBySolid {
+  std::string part;
+  std::vector<std::string> names;
+  /// One for each name; or no means.
+  std::vector<Vec3> final, mean;
+};
+
 /// What the simulation cannot tell of its own run.
 struct RunRecord {
   std::string name, status;
@@ -31,6 +39,7 @@ struct RunRecord {
   /// The last row of the history that was sound.
   Row final;
   Row mean, mean_error;
+  std::vector<ForcesBySolid> solid_forces;
   std::vector<Balance> balances;
   /// By surface.
   Row y_plus;

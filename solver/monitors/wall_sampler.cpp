@@ -48,6 +48,17 @@ std::vector<Vec3> points_before(const Simulation& simulation, const std::vector<
 
 }  // namespace
 
+double wall_temperature(const Simulation& simulation, const Hit& hit, double of_air, bool of_means) {
+  const Patches& patches = simulation.voxels().patches();
+  if (const int boundary = patches[patches.patch_at(hit)].boundary; boundary != Patches::no_boundary) {
+    const std::optional<WallHeat>& heat = simulation.setup().boundaries[boundary].heat;
+    if (heat && heat->kind == WallHeat::Kind::temperature && !(of_means && heat->value.varies_in_time()))
+      return heat->value.at({&hit.point, 1}, simulation.time()).front();
+  }
+  const Solids* const solids = simulation.solids();
+  return solids == nullptr ? of_air : solids->surface_temperature(hit, of_means).value_or(of_air);
+}
+
 WallSampler::WallSampler(Simulation& simulation, int part)
     : simulation_(simulation),
       facets_(all_facets(simulation, part)),
@@ -101,20 +112,10 @@ WallSampler::Loads WallSampler::read() const {
 }
 
 std::vector<double> WallSampler::read_temperatures(bool of_means) const {
-  const Setup& setup = simulation_.setup();
-  const Patches& patches = simulation_.voxels().patches();
   const std::vector<double> air = sampler_.read_scalars(of_means).front();
   std::vector<double> temperatures(facets_.size());
   parallel_for(std::ssize(facets_), [&](Index i) {
-    const Hit& hit = facets_[i].hit;
-    temperatures[i] = air[distances.size() * i];
-    if (const Solids* const solids = simulation_.solids())
-      temperatures[i] = solids->surface_temperature(hit, of_means).value_or(temperatures[i]);
-    const int boundary = patches[patches.patch_at(hit)].boundary;
-    if (boundary == Patches::no_boundary) return;
-    const std::optional<WallHeat>& heat = setup.boundaries[boundary].heat;
-    if (heat && heat->kind == WallHeat::Kind::temperature && !(of_means && heat->value.varies_in_time()))
-      temperatures[i] = heat->value.at({&hit.point, 1}, simulation_.time()).front();
+    temperatures[i] = wall_temperature(simulation_, facets_[i].hit, air[distances.size() * i], of_means);
   });
   return temperatures;
 }

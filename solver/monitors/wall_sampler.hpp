@@ -5,6 +5,9 @@
 
 namespace lbm {
 
+/// That of the surface where the case or the solids set it, and else that of the air next to it.
+double wall_temperature(const Simulation& simulation, const Hit& hit, double of_air, bool of_means);
+
 /// What the air does to each facet of a part. Every rank holds all facets, and making and reading it are
 /// collective.
 class WallSampler {
@@ -26,7 +29,6 @@ class WallSampler {
     std::vector<Vec3> shear;
   };
   Means read_means() const;
-  /// Of the surface where the case or the solids set it, and else of the air next to it.
   std::vector<double> read_temperatures(bool of_means) const;
 
  private:

@@ -74,6 +74,9 @@ class Level {
   /// coming step and its last, once it has taken any.
   bool looks_back() const { return number() > 0 && controls_.has_stepped(); }
   std::vector<PatchTotals<ExactSum>> measure_links(const Interface* to_finer) const;
+  /// Its first part, for any list of this block's boundary cells. The totals are on the device, and with
+  /// walls the ghosts must be filled.
+  void launch_measure_links(const Boundary& boundary, PatchTotals<ExactSum>* totals) const;
   std::vector<WallSums> measure_walls() const;
   CellSums measure_cells(const Selection& selection, const Buffer<WeightedCell>& weighted,
                          bool is_of_momentum) const;

@@ -23,15 +23,20 @@ FieldTotals Level::measure(const Field& flow, bool with_powers) const {
   return totals;
 }
 
+void Level::launch_measure_links(const Boundary& boundary, PatchTotals<ExactSum>* totals) const {
+  for (const Field* flow : {&fields_.flow(), looks_back() ? &fields_.next_flow() : nullptr}) {
+    if (flow == nullptr) continue;
+    launchpad_.launch(
+        MeasureLinks{*flow, medium_, boundary, controls_.clock(number()), block().origin, totals});
+  }
+}
+
 std::vector<PatchTotals<ExactSum>> Level::measure_links(const Interface* to_finer) const {
   if (controls_.has_walls(number())) fill_ghosts();
   patch_totals_.clear();
-  for (const Field* flow : {&fields_.flow(), looks_back() ? &fields_.next_flow() : nullptr}) {
-    if (flow == nullptr) continue;
-    launchpad_.launch(MeasureLinks{*flow, medium_, boundaries_.all(), controls_.clock(number()),
-                                   block().origin, patch_totals_.data()});
-    if (to_finer != nullptr) to_finer->measure(patch_totals_.data());
-  }
+  launch_measure_links(boundaries_.all(), patch_totals_.data());
+  for (int step = 0; to_finer != nullptr && step < (looks_back() ? 2 : 1); ++step)
+    to_finer->measure(patch_totals_.data());
   std::vector<PatchTotals<ExactSum>> totals = patch_totals_.download();
   block().ranks.add_up(std::span(totals));
   return totals;

@@ -1,0 +1,50 @@
+#include "io/report/saved_run.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "io/files/input_file.hpp"
+#include "io/report/answers.hpp"
+#include "io/results/summary.hpp"
+
+namespace lbm {
+namespace {
+
+/// The parser searches all keys of an object for each new one.
+Json read_bounded(const std::filesystem::path& file, const std::vector<std::string>& named) {
+  const std::set<std::string> wanted(named.begin(), named.begin() + std::min<Index>(std::ssize(named), 8));
+  std::size_t count = 0;
+  return Json::parse(open_input(file), [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (event != Json::parse_event_t::key) return true;
+    if (depth == 1) count = 0;
+    if (depth != 2) return depth <= 3;
+    return ++count <= most_reported_columns || wanted.contains(parsed.get<std::string>());
+  });
+}
+
+}  // namespace
+
+SavedRun read_saved_run(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / summary_file;
+  if (!std::filesystem::exists(file)) {
+    throw InputError(
+        fmt::format("{} has no {}. Name the results folder of a run that has ended, such as results/car.",
+                    folder.string(), summary_file));
+  }
+  SavedRun run;
+  Mistakes mistakes;
+  mistakes.attempt([&] { run.saved_case = load_document(folder / case_file, mistakes); });
+  run.units = UserUnits(run.saved_case);
+  try {
+    run.summary = read_bounded(file, named_columns(run.saved_case));
+    if (run.summary.at("format_version") > results_format_version)
+      throw InputError(fmt::format("A newer lbm wrote {}. Use that one.", file.string()));
+  } catch (const Json::exception& error) {
+    throw InputError(
+        fmt::format("cannot read {}: {}. Restore it, or run the case again.", file.string(), error.what()));
+  }
+  return run;
+}
+
+}  // namespace lbm
