@@ -44,7 +44,7 @@ Bounds box_to_show(const Simulation& simulation) {
     if (own.size()[0] < 0.9 * domain.size()[0] || own.size()[1] < 0.9 * domain.size()[1]) bodies.take_in(own);
   }
   const Bounds box = bodies.is_empty() ? all : bodies;
-  return box.is_empty() ? box : box.grown(0.01 * length(box.size())).overlap(domain);
+  return box.is_empty() ? box : box.grown(0.03 * length(box.size())).overlap(domain);
 }
 
 void draw_far_walls(const Bounds& domain, DepthMap& view) {
@@ -62,7 +62,7 @@ void draw_far_walls(const Bounds& domain, DepthMap& view) {
   }
 }
 
-/// A part of which hardly any wetted surface is seen is a casing round the air, or a duct. This opens its
+/// A part that shows much surface with no air at it is a casing round the air, or a duct. This opens its
 /// near side, and returns whether there was any.
 bool open_casings(const Setup& setup, const SeenValues& values, std::vector<bool>& is_casing,
                   DepthMap& view) {
@@ -75,7 +75,7 @@ bool open_casings(const Setup& setup, const SeenValues& values, std::vector<bool
     const auto [dry, wetted] = counts[surface];
     // A few pixels are not worth another round.
     const bool hides_much = dry > view.count() / 50;
-    if (hides_much && dry > 3 * wetted) is_casing[surface] = true;
+    if (hides_much && 2 * dry > wetted) is_casing[surface] = true;
     has_any = has_any || (is_casing[surface] && hides_much);
   }
   for (int pixel = 0; pixel < view.count() && has_any; ++pixel) {
@@ -95,7 +95,7 @@ std::vector<std::uint8_t> shades_of(const DepthMap& view) {
       return view[pixel].nearness > view[pixel + step].nearness && !view.are_joined(pixel, pixel + step);
     };
     const bool is_outline = std::ranges::any_of(std::array{-1, 1, -view.width(), view.width()}, stands_out);
-    const double lit = 0.6 + 0.4 * std::max(0.0, dot(view.in_view(normal_of(view[pixel])), light));
+    const double lit = 0.68 + 0.32 * std::max(0.0, dot(view.in_view(normal_of(view[pixel])), light));
     shades[pixel] = static_cast<std::uint8_t>(255 * lit * (is_outline ? 0.65 : 1));
   }
   return shades;

@@ -4,6 +4,10 @@ namespace lbm {
 namespace {
 
 constexpr std::string_view solid_means_prefix = "forces on the solids of ";
+/// With more solids most cells lie at a seam, and a sample costs as much as a step. An odd number of steps
+/// does not keep time with the ripple of an interface.
+constexpr int most_solids_at_each_sample = 256;
+constexpr int least_steps_for_many_solids = 31;
 
 /// A solid of an OBJ file goes by its object and then its group.
 std::string solid_label(const std::vector<std::string>& names) {
@@ -80,6 +84,9 @@ std::vector<Vec3> SolidForces::measure() {
 
 void SolidForces::add_sample(double weight) {
   if (parts_.empty()) return;
+  const auto step = static_cast<double>(simulation_.step());
+  const std::optional<double> last = find_number(simulation_.kept_values(), key_of(parts_.front()), "step");
+  if (count_ > most_solids_at_each_sample && last && step < *last + least_steps_for_many_solids) return;
   const std::vector<Vec3> forces = measure();
   for (const SplitPart& split : parts_) {
     StateEntry& kept = simulation_.kept_values()[key_of(split)];
@@ -89,6 +96,7 @@ void SolidForces::add_sample(double weight) {
       kept["weight"] = {0};
     }
     kept["weight"].front() += weight;
+    kept["step"] = {step};
     for (std::size_t i = 0; i < sums.size(); ++i)
       sums[i] += weight * forces[split.first_number + i / 3][i % 3];
   }

@@ -138,8 +138,8 @@ void Chart::add_streamlines(const std::vector<Streamline>& lines) {
   }
   // The dark rim shows them on pale colours.
   inside_ += fmt::format(
-      R"(<g fill="none" stroke-linejoin="round"><path d="{0}" stroke="#000" stroke-opacity="0.22" stroke-width="1.7"/>)"
-      R"(<path d="{0}" stroke="#fff" stroke-opacity="0.85" stroke-width="0.7"/>)"
+      R"(<g fill="none" stroke-linejoin="round"><path d="{0}" stroke="#000" stroke-opacity="0.4" stroke-width="1.9"/>)"
+      R"(<path d="{0}" stroke="#fff" stroke-width="0.7"/>)"
       R"(<path d="{1}" fill="#fff" stroke="#000" stroke-opacity="0.4" stroke-width="0.5"/></g>)",
       path, arrows);
 }

@@ -9,20 +9,21 @@
 namespace lbm {
 namespace {
 
-std::string title_of(const ColumnName& name, const std::string& column) {
-  static const std::map<std::string, std::string> titles{{"cd", "Drag coefficient"},
-                                                         {"cl", "Lift coefficient"},
-                                                         {"cs", "Side force coefficient"},
-                                                         {"max_temperature", "Highest temperature"},
-                                                         {"max_speed", "Highest speed"},
-                                                         {"pmv", "Predicted mean vote"},
-                                                         {"ppd", "Predicted share dissatisfied"},
-                                                         {"time", "Time to the threshold"}};
+std::string quantity_in_words(const ColumnName& name, const std::string& column) {
+  static const std::map<std::string, std::string> titles{{"cd", "drag coefficient"},
+                                                         {"cl", "lift coefficient"},
+                                                         {"cs", "side force coefficient"},
+                                                         {"max_temperature", "highest temperature"},
+                                                         {"max_speed", "highest speed"},
+                                                         {"pmv", "predicted mean vote"},
+                                                         {"ppd", "predicted share dissatisfied"},
+                                                         {"time", "time to the threshold"}};
   if (const auto found = titles.find(name.quantity); found != titles.end()) return found->second;
-  if (name.quantity.ends_with("_cadr")) return "Clean-air delivery rate";
+  if (name.quantity.ends_with("_cadr")) return "clean-air delivery rate";
+  if (name.owner == name.quantity) return column.substr(name.owner.size() + 1) + " in the air";
+  if (name.owner.empty()) return column;
   std::string title = name.quantity + (name.is_component ? fmt::format(" along {}", column.back()) : "");
   std::ranges::replace(title, '_', ' ');
-  if (!name.unit().empty()) title.front() = static_cast<char>(std::toupper(title.front()));
   return title;
 }
 
@@ -43,7 +44,7 @@ std::string answer_text(double value, std::optional<double> error, double size) 
   if (!error) return element("b", rounded_text(value, size > 0 ? std::min(0, decade_of(size) - 2) : 0));
   const int finest = size > 0 ? decade_of(size) - 3 : *error > 0 ? decade_of(*error) - 1 : 0;
   const int place = *error > 0 ? std::max(finest, decade_of(*error / 3)) : finest;
-  const double width = *error > 0 ? std::max(*error, std::pow(10.0, place)) : 0;
+  const double width = size > 0 ? std::max(*error, std::pow(10.0, place)) : *error;
   return element("b", rounded_text(value, place)) + "± " + rounded_text(width, place);
 }
 
@@ -71,9 +72,10 @@ std::string answer_card(const SavedRun& run, const std::string& column, std::set
       size);
   constexpr std::array notes{"mean", "mean, no error bar", "last value"};
   return element("div class=\"answer\"",
-                 element("div", escaped(title_of(name, column))) +
+                 element("div", (name.owner.empty() ? "" : element("strong", escaped(name.owner))) +
+                                    escaped(quantity_in_words(name, column))) +
                      element("div class=\"figure\"", figure + " " + escaped(unit.symbol)) +
-                     element("small", element("code", escaped(column)) + notes[static_cast<int>(basis)]));
+                     element("small", notes[static_cast<int>(basis)]));
 }
 
 }  // namespace

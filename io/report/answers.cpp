@@ -128,14 +128,15 @@ Names answer_columns(const Json& summary, const Node& saved_case) {
   answers.add(shapes, {"temperature", "pmv"});
   answers.add(shapes, scalars);
   answers.add(shapes, {"flow_rate"});
-  answers.add(shapes, {"draught_rate"});
 
   answers.fill_only_to(3);
+  answers.add(shapes, {"draught_rate"});
   answers.add_largest(keys_of(parts), {"max_temperature"});
   answers.add("temperature.mean");
   answers.add(scalars, {"mean"});
-  // In a room, the forces on the furniture are of no interest.
-  if (saved_case.child("heat") == nullptr && scalars.empty())
+  // Forces are the point in a stream, but not in a room or a duct.
+  if (saved_case.child("heat") == nullptr && scalars.empty() &&
+      keys_with(boundaries, {"flow_rate"}).empty() && node_at(saved_case, {"domain", "air_at"}) == nullptr)
     answers.add_largest(keys_of(parts), {"force_x", "force_y", "force_z"});
   answers.add(keys_of(probes), {"speed"});
   // Of a port's flow and pressure, the one that the case does not set.

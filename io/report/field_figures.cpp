@@ -97,7 +97,7 @@ std::string view_figures(const std::vector<ViewPicture>& views, const UserUnits&
     const ColumnName name(views.front().fields[field].name);
     const ShownUnit unit = units.of(name);
     const ColourScale scale = scale_of(views, field, name, unit);
-    html += field_heading(views.front().fields[field].name, " of the surfaces");
+    html += field_heading(views.front().fields[field].name, " on the surfaces");
     for (const ViewPicture& view : views) {
       Image image = coloured(view.width, view.height, view.fields[field].numbers, scale, unit);
       for (int i = 0; i < view.width * view.height; ++i) {

@@ -40,7 +40,9 @@ def test_report_stands_alone_and_gives_means_with_errors(lbm):
     assert not page.tags & {"script", "link", "iframe"}
     assert page.links and all(link.startswith("data:image/png") for link in page.links)
     assert summary["warnings"] and set(summary["warnings"]) <= set(page.texts)
-    mean, error = map(float, page.texts[page.texts.index("ball.cd") + 1].split("±"))
+    mean, error = map(
+        float, page.texts[page.texts.index("ball.cd", page.texts.index("Key figures")) + 1].split("±")
+    )
     assert error == pytest.approx(summary["mean_error"]["ball.cd"], rel=0.06)
     assert mean == pytest.approx(summary["mean"]["ball.cd"], abs=error / 10)
     assert {"Mean speed", "speed (m/s)", "pressure (Pa)", "force (N)", "time (s)"} <= set(page.texts)
@@ -178,3 +180,163 @@ def test_a_run_that_ends_before_its_means_is_not_asked_for_the_key_that_it_has(l
     lbm.run(settings=["time.average_from=100"])
     page = (lbm.results / "report.html").read_text()
     assert "ended before its means began" in page and "Set <code>time.average_from" not in page
+
+
+def answers(lbm):
+    """Each headline's texts."""
+    cards = re.findall(r'<div class="answer">(.*?)</small>', (lbm.results / "report.html").read_text(), re.S)
+    return [" ".join(re.sub("<.*?>", "", card).split()) for card in cards]
+
+
+def test_answers_come_first_and_have_the_digits_of_their_errors(lbm):
+    stop = "time.stop_when={steady: exit.flow_rate}"
+    lbm.run(settings=[*MEANS, stop, "columns={twice: 2*ball.cd}"])
+    cards, summary = answers(lbm), lbm.summary()
+    starts = ["exit flow rate", "twice", "ball drag coefficient", "ball lift coefficient"]
+    assert len(cards) == 4 and all(map(str.startswith, cards, starts))
+    mean, error = re.fullmatch(r"twice (\S+) ± (\S+) mean", cards[1]).groups()
+    decimals = len(error.partition(".")[2])
+    assert 3 <= int(error.replace(".", "")) <= 30
+    assert [mean, error] == [f"{summary[key]['twice']:.{decimals}f}" for key in ("mean", "mean_error")]
+    texts = Page(lbm.results / "report.html").texts
+    order = ["Results", "Warnings", "Surfaces", "Cuts", "History", "Key figures", "log.txt"]
+    assert sorted(order, key=texts.index) == order
+
+
+def test_page_has_the_units_of_the_case(lbm):
+    case = """\
+domain: {min: [0, 0, 0], max: [800 mm, 400 mm, 400 mm], cell_size: 50 mm}
+heat: {reference_temperature: 68 degF}
+boundaries:
+  supply: {type: inlet, at: x_min, flow_rate: 100 cfm}
+  exit: {type: outlet, at: x_max}
+initial: {velocity: [1 km/h, 0, 0]}
+probes: {cut: {box: {min: [425 mm, 0, 0], max: [425 mm, 400 mm, 400 mm]}}}
+time: {steps: 10, ramp: 0}
+"""
+    lbm.run(case=case)
+    final = lbm.summary()["final"]
+    assert final["cut.temperature"] == pytest.approx(20)
+    assert answers(lbm)[:2] == [
+        "cut temperature 68.0 °F last value",
+        f"cut flow rate {final['cut.flow_rate'] * 60 / 0.3048**3:.1f} cfm last value",
+    ]
+    texts = set(Page(lbm.results / "report.html").texts)
+    assert {"x (mm)", "y = 200 mm", "speed (km/h)", "temperature (°F)", "flow_rate (cfm)"} <= texts
+    assert not texts & {"x (m)", "m/s", "°C", "m³/s"}
+
+
+def views(lbm):
+    found = re.findall(r'class="smooth".*?base64,(.*?)"', (lbm.results / "report.html").read_text())
+    return [imread(io.BytesIO(base64.b64decode(each))) for each in found]
+
+
+def redness(picture):
+    return (picture[..., 0] - picture[..., 2])[picture.min(axis=2) < 1].mean()
+
+
+def test_views_show_the_pressure_on_the_side_that_they_see(lbm):
+    lbm.run(settings=["initial.pressure=0.4 - x", "time.steps=0"])
+    upstream, downstream = views(lbm)
+    assert redness(upstream) > 0.1 > -0.1 > redness(downstream)
+    assert redness(upstream[:, : upstream.shape[1] // 2]) > redness(upstream)
+
+
+def test_views_look_into_a_part_that_holds_the_air(lbm):
+    case = """\
+domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.1, air_at: [0.5, 0.5, 0.5]}
+geometry: {tank: {sphere: {center: [0.5, 0.5, 0.5], radius: 0.42}}}
+initial: {pressure: x - 0.5}
+time: {steps: 0}
+"""
+    lbm.run(case=case)
+    from_low_x, from_high_x = views(lbm)
+    assert redness(from_low_x) > 0.1 > -0.1 > redness(from_high_x)
+
+
+def test_streamlines_follow_the_air(lbm):
+    case = """\
+domain: {min: [-1, 0, -1], max: [1, 0.05, 1], cell_size: 0.05, periodic: [y]}
+initial: {velocity: [-z, 0, x]}
+time: {steps: 0}
+"""
+    lbm.run(case=case)
+    lines = re.search(r'<g fill="none".*?d="M(.*?)"', (lbm.results / "report.html").read_text())[1].split("M")
+    assert len(lines) > 8
+    for line in lines:
+        x, y = np.array(line.split(), float).reshape(-1, 2).T - 200
+        if np.hypot(x, y).max() < 180:
+            assert np.ptp(np.hypot(x, y)) < 1
+            assert (np.diff(np.unwrap(np.arctan2(-y, x))) > 0).all()
+
+
+def write_named_box(file, low, high, pieces=1):
+    """Each side is a solid, or so many squared."""
+    with file.open("w") as stl:
+        for axis, side, i, j in np.ndindex(3, 2, pieces, pieces):
+            shares = [[side, (i + a) / pieces, (j + b) / pieces] for a, b in [(0, 0), (1, 0), (1, 1), (0, 1)]]
+            corners = low + np.roll(shares, axis, axis=1) * np.subtract(high, low)
+            stl.write(f"solid <{'xyz'[axis]}{side}>{'' if pieces == 1 else f'{i}_{j}'}\n")
+            for triangle in (corners[:3], corners[[0, 2, 3]]):
+                vertices = "".join(f"vertex {x} {y} {z}\n" for x, y, z in triangle)
+                stl.write(f"facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n")
+            stl.write("endsolid\n")
+
+
+def solid_forces(lbm, part="ball"):
+    """Checks that they add up."""
+    summary = lbm.summary()
+    split = summary["solid_forces"][part]
+    for key in ("final", "mean"):
+        whole = [summary[key][f"{part}.force_{axis}"] for axis in "xyz"]
+        np.testing.assert_allclose(np.sum(split[key], axis=0), whole, atol=1e-8 * np.abs(split[key]).sum())
+    return split
+
+
+BOX = ["geometry.ball={file: box.stl}", "time={steps: 30, average_from: 0, ramp: 0}"]
+SLIDING = "boundaries.belt={type: wall, at: 'ball/<z1>', velocity: [20*t, 0, 0]}"
+
+
+@pytest.mark.parametrize("more", [SLIDING, "refine.skin={near: ball, cell_size: 2.5 cm, distance: 0.1}"])
+def test_solids_share_their_parts_force_on_any_ranks_and_across_a_resume(lbm, more):
+    write_named_box(lbm.folder / "box.stl", [0.31, 0.16, 0.11], [0.52, 0.34, 0.29])
+    settings = [*BOX, more, "time.step=4 ms", "output.history.every=3 steps"]
+    lbm.run(settings=settings)
+    split, pictures = solid_forces(lbm), (lbm.results / "cuts.cbor").read_bytes()
+    assert split["names"] == ["<x0>", "<x1>", "<y0>", "<y1>", "<z0>", "<z1>"]
+    assert {"<x0>", "Whole part"} <= set(Page(lbm.results / "report.html").texts)
+    lbm.run("--overwrite", settings=[*settings, "time.steps=15"])
+    lbm.run("--resume", settings=settings, ranks=2)
+    assert solid_forces(lbm) == split
+    assert (lbm.results / "cuts.cbor").read_bytes() == pictures
+
+
+def test_each_solid_bears_the_pressure_on_its_own_area(lbm):
+    write_named_box(lbm.folder / "box.stl", [0.3, 0.1, 0.1], [0.9, 0.4, 0.3])
+    still = ["boundaries.wind.velocity=[0, 0, 0]", "initial.pressure=0.01", "domain.cell_size=2.5 cm"]
+    lbm.run(settings=[BOX[0], *still, "time={steps: 0, step: 1 ms}"])
+    areas = np.diag([0.3 * 0.2, 0.6 * 0.2, 0.6 * 0.3])
+    expected = [sign * 0.01 * area for area in areas for sign in (1, -1)]
+    np.testing.assert_allclose(lbm.summary()["solid_forces"]["ball"]["final"], expected, rtol=0.08, atol=3e-5)
+
+
+def test_many_solids_make_a_short_table(lbm):
+    write_named_box(lbm.folder / "box.stl", [0.31, 0.16, 0.11], [0.52, 0.34, 0.29], pieces=15)
+    lbm.run(settings=BOX)
+    assert len(solid_forces(lbm)["names"]) >= 6 * 15**2
+    assert (lbm.results / "report.html").read_text().count("<td>&lt;") <= 25
+    assert len(lbm.table()) < 30
+
+
+def test_a_part_that_spins_has_views_and_solids(lbm):
+    write_named_box(lbm.folder / "box.stl", [-0.15, -0.06, -0.06], [0.15, 0.06, 0.06])
+    case = """\
+fluid: {kinematic_viscosity: 2.0e-3}
+domain: {min: [-0.6, -0.6, -0.5], max: [0.6, 0.6, 0.5], cell_size: 0.05}
+geometry: {paddle: {file: box.stl, spin: {axis: [0, 0, 1], speed: 60 rpm}}}
+time: {steps: 20, average_from: 0, ramp: 0}
+"""
+    lbm.run(case=case)
+    assert "" not in solid_forces(lbm, "paddle")["names"]
+    assert answers(lbm)[1].startswith("paddle torque")
+    assert [np.ptp(view[..., 0] - view[..., 2]) > 0.3 for view in views(lbm)] == [True, True]
