@@ -45,8 +45,9 @@ details { margin: .4em 0; overflow-x: auto }
   .answer .figure { font-size: 14px }
 }
 @media print {
-  body { margin: 0; font-size: 12px; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+  body { margin: 0; font-size: 12px; orphans: 1; widows: 1; print-color-adjust: exact; -webkit-print-color-adjust: exact }
   figure { width: 49% }
+  body > table { break-inside: avoid }
   figcaption { font-size: 11px }
   .answers { grid-template-columns: repeat(3, 1fr) }
   .answer b { font-size: 24px }

@@ -41,7 +41,10 @@ std::string rounded_text(double value, int place) {
 /// The error keeps two digits up to 29, and else one, and the value ends where that does. With no error it
 /// has three digits. They are digits of `size`, as the zero of a temperature or a pressure is arbitrary.
 std::string answer_text(double value, std::optional<double> error, double size) {
-  if (!error) return element("b", rounded_text(value, size > 0 ? std::min(0, decade_of(size) - 2) : 0));
+  if (!error)
+    return element("b", rounded_text(value, size >= 1e6 ? decade_of(size) - 2
+                                            : size > 0  ? std::min(0, decade_of(size) - 2)
+                                                        : 0));
   const int finest = size > 0 ? decade_of(size) - 3 : *error > 0 ? decade_of(*error) - 1 : 0;
   const int place = *error > 0 ? std::max(finest, decade_of(*error / 3)) : finest;
   const double width = size > 0 ? std::max(*error, std::pow(10.0, place)) : *error;

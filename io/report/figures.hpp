@@ -17,8 +17,8 @@ std::string answer_figures(const SavedRun& run, const std::vector<std::string>& 
 std::string case_table(const Node& root, const PrivateNames& private_names);
 std::string view_figures(const std::vector<ViewPicture>& views, const UserUnits& units);
 std::string cut_figures(const std::vector<CutPicture>& cuts, const UserUnits& units);
-/// The forces on named solids.
-std::string solid_tables(const SavedRun& run);
+/// The forces on named solids, which some exporters name by the path of their file.
+std::string solid_tables(const SavedRun& run, const PrivateNames& private_names);
 /// The charts of the answers come first, and the others are folded.
 std::string history_figures(const std::filesystem::path& file, const SavedRun& run,
                             const std::vector<std::string>& answers);

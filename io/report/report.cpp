@@ -163,7 +163,7 @@ std::string body_of(const std::filesystem::path& folder, const SavedRun& run) {
          section_of("Results", answer_figures(run, answers)) +
          section_of("Warnings", warnings_of(run.summary, answers, private_names)) +
          section_of("Surfaces", view_figures(pictures.views, run.units)) +
-         section_of("Forces on named solids", solid_tables(run)) +
+         section_of("Forces on named solids", solid_tables(run, private_names)) +
          section_of("Cuts", cut_figures(pictures.cuts, run.units)) +
          section_of("History", history_figures(folder / HistoryFile::name, run, answers)) +
          section_of("Set-up and details", setup_table(run) + details);

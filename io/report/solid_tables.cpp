@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_split_parts = 20;
 constexpr std::size_t most_solid_rows = 25;
 
-std::string solid_table(const std::string& part, const Json& split, const ShownUnit& unit) {
+std::string solid_table(const std::string& part, const Json& split, const ShownUnit& unit,
+                        const PrivateNames& private_names) {
   const bool has_means = !split.at("mean").empty();
   const std::vector<Vec3> forces = split.at(has_means ? "mean" : "final");
   std::vector<std::size_t> order(forces.size());
@@ -38,7 +39,7 @@ std::string solid_table(const std::string& part, const Json& split, const ShownU
     total = total + forces[solid];
     const std::string name = split.at("names").at(solid);
     if (rows.size() <= most_solid_rows) {
-      add_row(name.empty() ? "<i>The rest</i>" : escaped(name), forces[solid]);
+      add_row(name.empty() ? "<i>The rest</i>" : escaped(private_names.removed_from(name)), forces[solid]);
     } else {
       others = others + forces[solid];
     }
@@ -52,13 +53,13 @@ std::string solid_table(const std::string& part, const Json& split, const ShownU
 
 }  // namespace
 
-std::string solid_tables(const SavedRun& run) {
+std::string solid_tables(const SavedRun& run, const PrivateNames& private_names) {
   if (!run.summary.contains("solid_forces")) return "";
   std::string html;
   for (std::size_t count = 0; const auto& [part, split] : run.summary.at("solid_forces").items()) {
     if (++count > most_split_parts)
       return html + element("p class=\"aside\"", "More parts are in summary.json.");
-    html += solid_table(part, split, run.units.instead_of("N"));
+    html += solid_table(part, split, run.units.instead_of("N"), private_names);
   }
   return html.empty() ? ""
                       : element("p class=\"aside\"",

@@ -340,3 +340,13 @@ time: {steps: 20, average_from: 0, ramp: 0}
     assert "" not in solid_forces(lbm, "paddle")["names"]
     assert answers(lbm)[1].startswith("paddle torque")
     assert [np.ptp(view[..., 0] - view[..., 2]) > 0.3 for view in views(lbm)] == [True, True]
+
+
+def test_solids_of_an_obj_file_go_by_object_and_group_and_show_no_path(lbm):
+    corners = "v 0.3 0.1 0.1\nv 0.6 0.1 0.1\nv 0.3 0.4 0.1\nv 0.3 0.1 0.35\n"
+    faces = "f 1 2 3\no tent\ng door\nf 1 3 4\ng side\nf 1 2 4\no /home/doe/cad/roof.stp\nf 2 3 4\n"
+    (lbm.folder / "tent.obj").write_text(corners + faces)
+    lbm.run(settings=["geometry.ball={file: tent.obj}", BOX[1]])
+    assert solid_forces(lbm)["names"] == ["tent/door", "tent/side", "/home/doe/cad/roof.stp", ""]
+    page = (lbm.results / "report.html").read_text()
+    assert "<td>roof.stp<" in page and "The rest" in page and "/home/doe" not in page
