@@ -68,7 +68,7 @@ std::string warnings_of(const Json& summary, const std::vector<std::string>& ans
   std::vector<std::string> subjects{"mean", "means"};
   for (const std::string& column : answers) subjects.push_back(column.substr(0, column.find('.')));
   std::vector<std::string> warnings = summary.at("warnings");
-  std::ranges::stable_partition(warnings, [&](const std::string& warning) {
+  std::stable_partition(warnings.begin(), warnings.end(), [&](const std::string& warning) {
     return std::ranges::any_of(subjects, [&](const std::string& name) { return mentions(warning, name); });
   });
   std::string html;

@@ -32,19 +32,19 @@ SavedRun read_saved_run(const std::filesystem::path& folder) {
         fmt::format("{} has no {}. Name the results folder of a run that has ended, such as results/car.",
                     folder.string(), summary_file));
   }
-  SavedRun run;
+  Node saved_case;
   Mistakes mistakes;
-  mistakes.attempt([&] { run.saved_case = load_document(folder / case_file, mistakes); });
-  run.units = UserUnits(run.saved_case);
+  mistakes.attempt([&] { saved_case = load_document(folder / case_file, mistakes); });
   try {
-    run.summary = read_bounded(file, named_columns(run.saved_case));
-    if (run.summary.at("format_version") > results_format_version)
+    Json summary = read_bounded(file, named_columns(saved_case));
+    if (summary.at("format_version") > results_format_version)
       throw InputError(fmt::format("A newer lbm wrote {}. Use that one.", file.string()));
+    const UserUnits units(saved_case);
+    return {std::move(summary), std::move(saved_case), units};
   } catch (const Json::exception& error) {
     throw InputError(
         fmt::format("cannot read {}: {}. Restore it, or run the case again.", file.string(), error.what()));
   }
-  return run;
 }
 
 }  // namespace lbm

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "solver/stepping/simulation.hpp"
 
 namespace lbm {
@@ -28,7 +30,9 @@ class SolidLinks {
   struct Transfer {
     int patch, from, to;
 
-    auto operator<=>(const Transfer&) const = default;
+    bool operator<(const Transfer& other) const {
+      return std::tie(patch, from, to) < std::tie(other.patch, other.from, other.to);
+    }
   };
   /// Cells that share a range of labels, as a link has only 16 bits for one.
   struct Stretch {
