@@ -8,13 +8,19 @@ namespace lbm {
 /// Every page begins with this.
 inline constexpr std::string_view page_start = "<!DOCTYPE html>\n<!-- Written by lbm -->\n";
 
-std::string html_page(const std::string& title_text, const std::string& body);
+/// The frame and the style of all pages. The title is text, and also heads the body.
+std::string page(const std::string& title, const std::string& body);
+inline std::string html_page(const std::string& title_text, const std::string& body) {
+  return page(title_text, body);
+}
 std::string escaped(const std::string& text);
 /// `tag` may be followed by attributes.
 std::string element(std::string_view tag, const std::string& content);
 /// The first row holds the headings.
 std::string html_table(const std::vector<std::vector<std::string>>& rows);
 std::string html_figure(const std::string& picture, const std::string& caption);
+/// It opens at a click on its heading, and is printed only if open. Empty if the content is.
+std::string folded(const std::string& heading, const std::string& content);
 /// An entry of a legend.
 std::string swatch(const Colour& colour, const std::string& text);
 std::string data_url(const Image& image);
