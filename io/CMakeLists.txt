@@ -67,6 +67,7 @@ add_library(lbm_io STATIC
   report/case_table.cpp
   report/cuts_file.cpp
   report/field_figures.cpp
+  report/figure_text.cpp
   report/history_figures.cpp
   report/key_figures.cpp
   report/private_names.cpp

@@ -10,9 +10,6 @@ inline constexpr std::string_view page_start = "<!DOCTYPE html>\n<!-- Written by
 
 /// The frame and the style of all pages. The title is text, and also heads the body.
 std::string page(const std::string& title, const std::string& body);
-inline std::string html_page(const std::string& title_text, const std::string& body) {
-  return page(title_text, body);
-}
 std::string escaped(const std::string& text);
 /// `tag` may be followed by attributes.
 std::string element(std::string_view tag, const std::string& content);

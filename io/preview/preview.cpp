@@ -160,8 +160,8 @@ void write_preview(const std::filesystem::path& path, const Plan& plan, const st
   std::string cuts = element("h2", "Cuts") + publish_layers(folder, scene, {{}, cells}, "cut");
   if (const Box window = plan.setup().finest_window(); window != Box{{}, cells})
     cuts += element("h2", "The finest cells") + publish_layers(folder, scene, window, "detail");
-  folder.publish(preview_page, html_page(name, element("p class=\"aside\"", introduction) + legend_of(scene) +
-                                                   views + cuts));
+  folder.publish(preview_page,
+                 page(name, element("p class=\"aside\"", introduction) + legend_of(scene) + views + cuts));
 }
 
 }  // namespace lbm

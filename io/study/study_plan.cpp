@@ -19,20 +19,19 @@ namespace {
   throw InputError(fmt::format("{}: {}: {}", source_of(document, key), key, message));
 }
 
-/// Each grid's cells are about 1.4 times as large as the last one's, by the factor that moves the domain's
-/// faces least.
+/// Each grid's cells are about twice as large as the last one's, by the factor that moves the domain's faces
+/// least. A smaller step would be lost in the scatter that comes from where a body lies among the cells.
 double coarsening_of(const Node& document, const Domain& domain, int grid) {
   double coarsening = 1;
   for (int step = 0; step < grid; ++step) {
     // A face that moves by a thousandth is as bad as a ratio that is a fifth off.
     std::pair best{Bounds::far, 0.0};
     for (const int cells : domain.cells) {
-      for (int count = static_cast<int>(cells / (1.3 * coarsening));
-           count > 0 && count * 2.001 * coarsening >= cells; --count) {
+      for (int count = static_cast<int>(cells / (1.5 * coarsening));
+           count > 0 && count * 3.001 * coarsening >= cells; --count) {
         const double factor = static_cast<double>(cells) / count;
-        best = std::min(best, {200 * misfit_of(domain, factor) +
-                                   std::abs(std::log(factor / coarsening / std::numbers::sqrt2)),
-                               factor});
+        best = std::min(
+            best, {200 * misfit_of(domain, factor) + std::abs(std::log(factor / coarsening / 2)), factor});
       }
     }
     if (best.first == Bounds::far) {

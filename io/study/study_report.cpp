@@ -6,9 +6,11 @@
 #include <fmt/format.h>
 
 #include "io/pictures/chart.hpp"
+#include "io/report/answers.hpp"
+#include "io/report/figure_text.hpp"
 #include "io/report/private_names.hpp"
 #include "io/report/report.hpp"
-#include "io/text/column_name.hpp"
+#include "io/report/saved_run.hpp"
 #include "io/text/scanner.hpp"
 #include "solver/base/text.hpp"
 
@@ -81,9 +83,10 @@ class StudyPage {
     for (const RunOutcome& outcome : results.outcomes()) {
       if (outcome.run.grid == 0) finest_.push_back(&outcome);
       if (!outcome.is_finished() || !answers_.empty()) continue;
-      for (const auto& [column, figure] : outcome.figures) {
-        if (column.ends_with(".cd")) answers_.push_back(column);  // ANSWERS
-      }
+      const SavedRun first = read_saved_run(results.folder_of(outcome));
+      answers_ = answer_columns(first.summary, first.saved_case);
+      units_ = first.units;
+      ambient_pressure_ = first.summary.value("ambient_pressure", 0.0);
     }
   }
 
@@ -107,7 +110,8 @@ class StudyPage {
         const auto figure = outcome->figures.find(column);
         row.push_back(figure == outcome->figures.end()
                           ? ""
-                          : figure_text(column, figure->second.value, error_of(*outcome, column)));
+                          : figure_html(ColumnName(column), unit_of(column), figure->second.value,
+                                        error_of(*outcome, column), ambient_pressure_));
       }
     }
     std::string html = html_table(rows) + element("p class=\"aside\"",
@@ -156,7 +160,7 @@ class StudyPage {
           {has_run ? element(fmt::format(R"(a href="{}/{}")", name, report_file), name) : name,
            escaped(outcome.status +
                    (outcome.error.empty() ? "" : ": " + private_names_.removed_from(outcome.error))),
-           has_run ? size_text_of(outcome.cell_size) : "",
+           has_run ? units_.instead_of("m").text(outcome.cell_size, 3) : "",
            has_run ? fmt::format("{:.0f}", outcome.cells) : "",
            has_run ? duration_text(outcome.seconds) : ""});
     }
@@ -164,14 +168,14 @@ class StudyPage {
   }
 
  private:
-  static std::string size_text_of(double length) { return fmt::format("{:.3g} m", length); }
-  std::string label_of(const std::string& column) const { return column; }
-  double shown(const std::string& /*column*/, double value) const { return value; }
-  double shown_difference(const std::string& column, double value) const {
-    return shown(column, value) - shown(column, 0);
+  ShownUnit unit_of(const std::string& column) const { return units_.of(ColumnName(column)); }
+  std::string label_of(const std::string& column) const {
+    const std::string owner = ColumnName(column).owner;
+    return unit_of(column).label((owner.empty() ? "" : owner + ": ") + quantity_in_words(column));
   }
-  std::string figure_text(const std::string& /*column*/, double value, std::optional<double> error) const {
-    return fmt::format("{:.4g} {:.2g}", value, error.value_or(0));
+  Mark mark_of(double x, const RunOutcome& outcome, const std::string& column) const {
+    return {x, unit_of(column).value(outcome.figures.at(column).value),
+            unit_of(column).difference(error_of(outcome, column).value_or(0))};
   }
 
   std::vector<std::string> keys() const {
@@ -215,8 +219,7 @@ class StudyPage {
       const std::string label = private_names_.removed_from(plan_.label_of(outcome->run, along));
       const auto same = std::ranges::find(curves, label, &Curve::label);
       (same == curves.end() ? curves.emplace_back(Curve{label}) : *same)
-          .marks.push_back({xs[outcome->run.choices[along]], shown(column, outcome->figures.at(column).value),
-                            shown_difference(column, error_of(*outcome, column).value_or(0))});
+          .marks.push_back(mark_of(xs[outcome->run.choices[along]], *outcome, column));
     }
     return chart_of(curves, plan_.short_key(along) + (unit.empty() ? "" : " (" + unit + ")"),
                     label_of(column), "");
@@ -227,6 +230,7 @@ class StudyPage {
   }
 
   std::string grid_table(const std::string& column) const {
+    const auto digits = [&](double value) { return fmt::format("{:.5g}", unit_of(column).value(value)); };
     Rows rows{keys()};
     for (int grid = plan_.study().grids; grid > 0; --grid)
       rows.front().push_back(fmt::format("Grid {}", grid));
@@ -235,9 +239,7 @@ class StudyPage {
       std::vector<std::string>& row = rows.emplace_back(values_of(*finest));
       for (const RunOutcome& outcome : grids_of(*finest) | std::views::reverse) {
         const auto figure = outcome.figures.find(column);
-        row.push_back(figure == outcome.figures.end()
-                          ? ""
-                          : figure_text(column, figure->second.value, figure->second.error));
+        row.push_back(figure == outcome.figures.end() ? "" : digits(figure->second.value));
       }
       const auto known = finest->convergence.find(column);
       if (known == finest->convergence.end()) {
@@ -245,27 +247,27 @@ class StudyPage {
         continue;
       }
       const auto& [order, extrapolated, band] = known->second;
-      row.insert(row.end(), {order ? fmt::format("{:.1f}", *order) : "",
-                             extrapolated ? figure_text(column, *extrapolated, {}) : "",
-                             fmt::format("± {:.2g}", shown_difference(column, band))});
+      row.insert(row.end(),
+                 {order ? fmt::format("{:.1f}", *order) : "", extrapolated ? digits(*extrapolated) : "",
+                  fmt::format("± {:.2g}", unit_of(column).difference(band))});
     }
     return html_table(rows);
   }
 
   std::string grid_chart(const std::string& column) const {
+    const ShownUnit length = units_.instead_of("m");
     std::vector<Curve> curves;
     for (const RunOutcome* finest : finest_) {
       Curve& curve = curves.emplace_back(Curve{private_names_.removed_from(plan_.label_of(finest->run))});
       for (const RunOutcome& outcome : grids_of(*finest)) {
-        if (const auto figure = outcome.figures.find(column); figure != outcome.figures.end())
-          curve.marks.push_back({outcome.cell_size, shown(column, figure->second.value),
-                                 shown_difference(column, error_of(outcome, column).value_or(0))});
+        if (outcome.figures.contains(column))
+          curve.marks.push_back(mark_of(length.value(outcome.cell_size), outcome, column));
       }
       if (const auto known = finest->convergence.find(column);
           known != finest->convergence.end() && known->second.extrapolated)
-        curve.marks.push_back({0, shown(column, known->second.extrapolated.value_or(0)), 0});
+        curve.marks.push_back({0, unit_of(column).value(known->second.extrapolated.value_or(0)), 0});
     }
-    return chart_of(curves, "finest cells (m)", label_of(column),
+    return chart_of(curves, length.label("finest cells"), label_of(column),
                     "The finest grid has the whole error band. A value at zero is extrapolated.");
   }
 
@@ -273,7 +275,10 @@ class StudyPage {
   const StudyPlan& plan_;
   PrivateNames private_names_;
   std::vector<const RunOutcome*> finest_;
+  /// As the first run that has finished gives them.
   std::vector<std::string> answers_;
+  UserUnits units_;
+  double ambient_pressure_ = 0;
 };
 
 }  // namespace
@@ -284,7 +289,7 @@ std::string study_report_html(const StudyResults& results, const std::vector<Com
   };
   const StudyPage parts(results);
   const std::optional<WindComfort>& comfort = results.plan().study().wind_comfort;
-  return html_page(
+  return page(
       results.plan().name(),
       parts.outcome() +
           section("Wind comfort", comfort ? comfort_figures(maps, criteria_of(comfort->standard)) : "") +

@@ -170,7 +170,7 @@ def test_users_text_stays_text(lbm):
         ("study.vary={parameters.speed: 3}", "must be a list"),
         ("study.vary={parameters.speed: [1, 1]}", "stands twice"),
         ("study.vary={domain.cel_size: [0.1, 0.2]}", "cell_size"),
-        ("study.grids=8", "Take fewer grids"),
+        ("study.grids=5", "Take fewer grids"),
         (f"study.vary={{a: {list(range(40))}, b: {list(range(40))}}}", "up to 1000"),
         ("study.wind_comfort={rose: none.epw, plane: p}", "none.epw"),
     ],
@@ -199,12 +199,12 @@ def test_a_grid_study_finds_the_order_and_the_answer_of_a_decaying_wave(lbm):
     """It is flat, and heated. So the coarser grids are thicker, which neither figure may show."""
     case = """\
 fluid: {density: 1, specific_heat: 1, kinematic_viscosity: 0.01, prandtl: 1}
-domain: {min: [0, 0, 0], max: [1, 0.5, 1/24], cells: [24, 12, 1], periodic: [x, y, z]}
+domain: {min: [0, 0, 0], max: [1, 0.5, 1/32], cells: [32, 16, 1], periodic: [x, y, z]}
 heat: {gravity: [0, 0, 0], reference_temperature: 0 degC}
 initial: {temperature: cos(2*pi*x) degC}
 zones:
-  heater: {box: {min: [0, 0, 0], max: [1, 0.5, 1/24]}, power: 1/48}
-probes: {crest: {box: {min: [0, 0, 0], max: [0.25, 0.5, 1/24]}}}
+  heater: {box: {min: [0, 0, 0], max: [1, 0.5, 1/32]}, power: 1/64}
+probes: {crest: {box: {min: [0, 0, 0], max: [0.25, 0.5, 1/32]}}}
 columns: {wave: crest.temperature - temperature.mean, air: mass}
 time: {end: 2.592, step: 0.0005}
 study: {grids: 3}
@@ -212,10 +212,10 @@ output: {snapshots: none, history: none}
 """
     study(lbm, case=case)
     rows = table(lbm)
-    assert [round(1 / float(row["cell_size"])) for row in rows] == [24, 16, 12]
+    assert [round(1 / float(row["cell_size"])) for row in rows] == [32, 16, 8]
     for row in rows:
         assert float(row["temperature.mean"]) == pytest.approx(2.592, rel=1e-3)
-        assert float(row["mass"]) == float(row["air"]) == pytest.approx(1 / 48)
+        assert float(row["mass"]) == float(row["air"]) == pytest.approx(1 / 64)
     exact = 2 / math.pi * math.exp(-0.01 * 4 * math.pi**2 * 2.592)
     error = abs(float(rows[0]["wave"]) - exact)
     assert float(rows[0]["wave.order"]) == pytest.approx(2, abs=0.1)
@@ -234,7 +234,7 @@ time: {end: 20, average_from: 10}
 output: {snapshots: none, checkpoints: none, planes: {street: {above: z_min, height: 3}}}
 study: {wind_comfort: {rose: rose.csv, plane: street}}
 """
-ROSE = [(0, 20, 9, 2), (90, 10, 6, 1.6), (225, 45, 12, 2.2), (270, 20, 10, 2)]
+ROSE = [(0, 20, 6, 2), (90, 10, 4, 1.6), (225, 45, 7, 2.2), (270, 20, 6.5, 2)]
 AT_TEN_METRES = 6 * math.log1p(10 / 0.3) / math.log1p(20 / 0.3)
 
 
