@@ -12,6 +12,7 @@ file(WRITE ${PROJECT_BINARY_DIR}/features.txt
   "GPU: ${gpu}\n"
   "CPU: ${instruction_sets}, with OpenMP ${OpenMP_CXX_VERSION}\n"
   "Libraries: MPI ${MPI_CXX_VERSION}, parallel HDF5 ${HDF5_VERSION}, VTK ${VTK_VERSION}\n"
+  "Geometry: ${LBM_FORMATS}\n"
   "Compiler: ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_BUILD_TYPE}")
 add_custom_target(lbm_build_info
   COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dbinary=${PROJECT_BINARY_DIR}

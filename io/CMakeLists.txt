@@ -46,6 +46,7 @@ add_library(lbm_io STATIC
   files/input_file.cpp
   hdf5/cell_tables.cpp
   hdf5/hdf5_node.cpp
+  meshes/cad_formats.cpp
   meshes/mesh_builder.cpp
   meshes/mesh_formats.cpp
   meshes/obj.cpp

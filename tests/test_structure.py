@@ -21,7 +21,7 @@ SUBFOLDERS = {
     "layouts dispatch cpu cuda",
     "solver": "base device ranks surfaces setup grid geometry boundaries refinement zones scalars radiation "
     "solids statistics turning planning stepping monitors",
-    "io": "text files hdf5 meshes pictures case results checkpoints earlier_run report preview",
+    "io": "text files hdf5 meshes cad pictures case results checkpoints earlier_run report preview",
     "driver": "run commands",
 }
 

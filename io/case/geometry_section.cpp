@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <fmt/format.h>
 
 #include "io/case/sections.hpp"
@@ -25,24 +27,34 @@ Mesh read_cylinder(const Entry& entry, double tolerance) {
   return cylinder_mesh(from, to, radius, inner_radius, tolerance);
 }
 
-Mesh read_file(const Entry& entry) {
-  const std::filesystem::path file = entry.file();
-  try {
-    Mesh mesh = read_mesh(file);
-    entry.means(fmt::format("{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) +
-                                           checksum_of_bytes<Triple<int>>(mesh.faces) +
-                                           checksum_of_bytes<int>(mesh.solids)));
-    return mesh;
-  } catch (const InputError& error) {
-    entry.fail(error.what());
-  }
-}
-
-double read_unit(const Entry& entry) {
+std::optional<double> read_unit(const Entry& entry) {
+  if (entry.is("auto")) return std::nullopt;
   const std::optional<Unit> unit = find_unit(entry.text(), Dimension::length);
   if (!unit)
     entry.fail(fmt::format("'{}' is not the unit of {}.", entry.text(), describe(Dimension::length)));
   return unit->factor;
+}
+
+/// Returns the unit of the mesh in metres. `tolerance` is in metres too.
+double read_file(const Entry& shape, double tolerance, Mesh& mesh) {
+  MeshOptions options{.tolerance = tolerance};
+  if (const auto unit = shape.find("unit")) shape.attempt([&] { options.unit = read_unit(*unit); });
+  const Entry entry = shape.at("file");
+  const std::filesystem::path file = entry.file();
+  std::optional<double> unit;
+  try {
+    MeshFile model = read_mesh(file, options);
+    mesh = std::move(model.mesh);
+    unit = model.unit;
+  } catch (const InputError& error) {
+    entry.fail(error.what());
+  }
+  entry.means(fmt::format(
+      "{:016x}", checksum_of_bytes<Vec3>(mesh.vertices) + checksum_of_bytes<Triple<int>>(mesh.faces) +
+                     checksum_of_bytes<int>(mesh.solids) + std::bit_cast<std::uint64_t>(unit.value_or(0))));
+  // The saved case says which holds.
+  shape.at("unit", unit ? "auto" : "m");
+  return unit.value_or(options.unit.value_or(1));
 }
 
 Vec3 read_scale(const Entry& entry) {
@@ -104,18 +116,20 @@ Part read_shape(const Entry& entry, const Domain& domain) {
   if (const auto unit = entry.find("unit"); unit && !part.from_file) {
     unit->fail("only a `file` takes this. Write the unit after each length, as in `radius: 5 cm`.");
   }
-  double unit = 1;
-  if (part.from_file) entry.attempt([&] { unit = read_unit(entry.at("unit")); });
-  const Vec3 scale = unit * read_scale(entry.at("scale"));
+  Vec3 scale = read_scale(entry.at("scale"));
   const double largest_scale = std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
   // Curved shapes become triangles that are true to a thousandth of the finest cell.
   const double tolerance = 1e-3 * std::ldexp(domain.cell_size, -domain.level_of_detail) / largest_scale;
   if (shape.key() == "box") part.mesh = box_mesh(read_bounds(shape));
   if (shape.key() == "sphere") part.mesh = read_sphere(shape, tolerance);
   if (shape.key() == "cylinder") part.mesh = read_cylinder(shape, tolerance);
-  if (part.from_file) part.mesh = read_file(shape);
+  if (part.from_file) {
+    // A STEP file has many faces, which are slow to tessellate, so they are true to a hundredth.
+    const double unit = read_file(entry, 10 * tolerance, part.mesh);
+    scale = unit * scale;
+    part.rounding = rounding_of(part.mesh) * unit * largest_scale;
+  }
 
-  if (part.from_file) part.rounding = rounding_of(part.mesh) * largest_scale;
   const auto place = [&](Mesh& mesh) {
     mesh.scale(scale);
     if (const auto rotation = entry.find("rotate")) apply_rotation(*rotation, mesh);

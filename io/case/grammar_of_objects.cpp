@@ -90,8 +90,11 @@ Rule shape() {
                  not_negative(D::length).as("inner_radius", "Above zero, it makes a tube").by_default("0")})
           .as("cylinder", "A cylinder or a tube")
           .alternative(),
-      text().as("file", "An STL, OBJ or PLY file, relative to the case").alternative(),
-      text().as("unit", "The file's unit of length, such as mm").by_default("m"),
+      text().as("file", "An STL, OBJ, PLY, STEP, glTF or 3MF file, relative to the case").alternative(),
+      text()
+          .as("unit",
+              "What the file's numbers count in, such as mm; auto is the unit that it states, or else m")
+          .by_default("auto"),
       vector(D::none).or_single().as("scale", "One factor or three, about the origin").by_default("1"),
       Rule::map({vector(D::none).as("axis", "The axis").required(),
                  value(D::angle).as("angle", "Anticlockwise, seen from the axis's tip").required(),

@@ -19,9 +19,9 @@ const std::filesystem::path seeds = std::filesystem::path(__FILE__).parent_path(
 
 TEST(MeshFiles, EachFormatGivesTheBodysVolume) {
   for (const char* name : {"text.stl", "binary.stl", "text.ply", "little.ply", "big.ply"}) {
-    EXPECT_DOUBLE_EQ(Surface(read_mesh(seeds / name), Holes::keep).volume(), 1.0 / 6) << name;
+    EXPECT_DOUBLE_EQ(Surface(read_mesh(seeds / name).mesh, Holes::keep).volume(), 1.0 / 6) << name;
   }
-  const Surface prism(read_mesh(seeds / "prism.obj"), Holes::keep);
+  const Surface prism(read_mesh(seeds / "prism.obj").mesh, Holes::keep);
   EXPECT_DOUBLE_EQ(prism.volume(), 3);
   EXPECT_FALSE(prism.passes_within(0.1, {1.3, 1.3, 0})) << "a concave face must not reach past its outline";
 }
@@ -33,7 +33,7 @@ TEST(MeshFiles, KeepNamesAndTheDigitsOfMapCoordinates) {
       "VERTEX 0 0 0\r\nVERTEX 1 0 0\r\nENDLOOP\r\nENDFACET\r\nENDSOLID");
   EXPECT_EQ(mesh.vertices[0], (Vec3{691000.01, 5334000.02, 30}));
   EXPECT_THAT(mesh.solid_names.at(mesh.solid_of(0)), ElementsAre("my window"));
-  const Mesh prism = read_mesh(seeds / "prism.obj");
+  const Mesh prism = read_mesh(seeds / "prism.obj").mesh;
   EXPECT_THAT(prism.solid_names.at(prism.solid_of(0)), ElementsAre("room", "floor"));
 }
 
@@ -105,7 +105,7 @@ TEST(MeshFiles, DamageIsNamed) {
   EXPECT_THAT([&] { parse_ply(header + "299999999\nproperty float x\nend_header\nab"); },
               refused("cut short"));
   EXPECT_THAT([&] { parse_ply(header + "1e12\nend_header\n"); }, refused("up to 300 million"));
-  EXPECT_THAT([] { read_mesh("model.step"); }, refused("no .stl, .obj or .ply"));
+  EXPECT_THAT([] { read_mesh("model.iges"); }, refused("no .stl, .obj, .ply, .step"));
 }
 
 TEST(TextTable, ReadsQuotesAndCommentsAndNamesWhatIsWrong) {
