@@ -16,7 +16,7 @@ refine:
 geometry:                         # these stay where they are as the wind turns
   tower: {box: {min: [-10, -10, 0], max: [10, 10, 30]}}
   annex: {box: {min: [-10, 20, 0], max: [20, 35, 10]}}
-  # site: {file: site.obj, unit: m}   # STL, OBJ or PLY, beside this file
+  # site: {file: site.obj, unit: m}   # STL, OBJ, PLY, STEP, glTF or 3MF
   # If it has y up, add  rotate: {axis: [1, 0, 0], angle: 90 deg}
 
 boundaries:

@@ -15,7 +15,7 @@ refine:
 
 geometry:
   baffle: {box: {min: [0.7, 0, 0], max: [0.7, 0.2, 0.08]}}   # with no thickness, a sheet
-  # housing: {file: housing.stl, unit: mm}                   # STL, OBJ or PLY, beside this file
+  # housing: {file: housing.stl, unit: mm}                   # STL, OBJ, PLY, STEP, glTF or 3MF
 
 scalars:
   dust: {}                        # in your own unit; here a share of the room's

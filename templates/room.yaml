@@ -15,7 +15,7 @@ refine:
 
 geometry:
   desk: {box: {min: [2.2, 0.8, 0.7], max: [3, 2.2, 0.74]}}   # parts may be thinner than a cell
-  # furniture: {file: furniture.stl, unit: mm}               # STL, OBJ or PLY, beside this file
+  # furniture: {file: furniture.stl, unit: mm}               # STL, OBJ, PLY, STEP, glTF or 3MF
 
 heat: {reference_temperature: 22 degC}   # switches temperature and buoyancy on
 scalars:

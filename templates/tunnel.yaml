@@ -16,8 +16,8 @@ geometry:
   body:
     box: {min: [0, -0.2, 0.08], max: [0.8, 0.2, 0.4]}
     # For your own model, put these in place of the box. `lbm check` gives its size and place.
-    # file: body.stl              # STL, OBJ or PLY, beside this file
-    # unit: mm
+    # file: body.stl              # STL, OBJ, PLY, STEP, glTF or 3MF
+    # unit: mm                    # STEP, glTF and 3MF have their own
     # rotate: {axis: [0, 0, 1], angle: 180 deg}   # the wind blows along +x
     # translate: [0, 0, 0]
     coefficients: {speed: 72 km/h, area: 0.128}   # the wind and the frontal area; adds body.cd, body.cs and body.cl

@@ -3,6 +3,7 @@
 
 #include <assimp/BaseImporter.h>
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/importerdesc.h>
@@ -26,20 +27,43 @@ std::string decoded(std::string path, std::size_t start) {
 }
 
 /// Serves the file itself from memory, where it is unpacked, and the buffers that it names from disk.
-class GltfFiles : public Assimp::DefaultIOSystem {
+class GltfFiles : public Assimp::IOSystem {
  public:
   explicit GltfFiles(const CadFile& file) : file_(file) {}
 
-  bool Exists(const char* path) const override { return path == file_.path || DefaultIOSystem::Exists(path); }
+  bool Exists(const char* path) const override { return path == file_.path || disk_.Exists(path); }
   Assimp::IOStream* Open(const char* path, const char* mode) override {
     if (path != file_.path)
-      return DefaultIOSystem::Open(decoded(path, file_.path.parent_path().string().size()).c_str(), mode);
+      return disk_.Open(decoded(path, file_.path.parent_path().string().size()).c_str(), mode);
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(file_.bytes.data()),
                                       file_.bytes.size());
   }
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+  char getOsSeparator() const override { return '/'; }
 
  private:
   const CadFile& file_;
+  Assimp::DefaultIOSystem disk_;
+};
+
+/// Assimp drops triangles whose corners are missing, and says so only in its log.
+class LossWatch : public Assimp::LogStream {
+ public:
+  LossWatch() {
+    Assimp::DefaultLogger::create("", Assimp::Logger::NORMAL, 0)->attachStream(this, Assimp::Logger::Warn);
+  }
+  ~LossWatch() override {
+    Assimp::DefaultLogger::get()->detachStream(this, Assimp::Logger::Warn);
+    Assimp::DefaultLogger::kill();
+  }
+
+  void write(const char* message) override {
+    has_loss_ = has_loss_ || std::string_view(message).find("dropped") != std::string_view::npos;
+  }
+  bool has_loss() const { return has_loss_; }
+
+ private:
+  bool has_loss_ = false;
 };
 
 /// Assimp would try all its other formats on a damaged file.
@@ -101,6 +125,7 @@ void add_node(const aiScene& scene, const aiNode& node, const Placement& outer,
 
 void lbm_read_gltf(const CadFile& file, CadModel& model) {
   refuse_extensions(file.bytes);
+  LossWatch watch;
   Assimp::Importer importer;
   keep_only_gltf(importer);
   importer.SetIOHandler(new GltfFiles(file));
@@ -112,6 +137,7 @@ void lbm_read_gltf(const CadFile& file, CadModel& model) {
       throw InputError("it is cut short or damaged, or is not glTF 2");
     throw InputError("it is cut short or damaged, or lacks a file that it needs (" + cause + ")");
   }
+  if (watch.has_loss()) throw InputError("a triangle lacks a corner, or names one that is missing");
   model.unit = file.options.unit.value_or(1);
   const Placement y_up_to_z_up{{Vec3{1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, -1, 0}}};
   if (scene->mRootNode != nullptr) add_node(*scene, *scene->mRootNode, y_up_to_z_up, {}, 0, model);

@@ -68,7 +68,18 @@ class LibraryGuard {
                    cause);
 }
 
-/// Open CASCADE goes on without what it cannot read. That does no harm only with colours, dates and the like.
+/// As colours, dates and annotations do not, which many files get wrong.
+bool bears_on_shape(const Standard_Transient& entity) {
+  const std::string_view type = entity.DynamicType()->Name();
+  if (type.starts_with("StepShape_")) {
+    return entity.IsKind("StepGeom_GeometricRepresentationItem") ||
+           entity.IsKind("StepShape_TopologicalRepresentationItem") || type.ends_with("ShapeRepresentation");
+  }
+  return type.starts_with("StepGeom_") || type.ends_with("LengthUnit") || type.ends_with("Transformation") ||
+         type.ends_with("UsageOccurrence");
+}
+
+/// Open CASCADE would go on without what it cannot read.
 void load(const CadFile& file, STEPControl_Reader& reader) {
   if (file.bytes.find("ISO-10303-21") == std::string_view::npos) throw InputError("it is not STEP");
   if (file.bytes.rfind("END-ISO-10303-21") == std::string_view::npos) throw InputError("it is cut short");
@@ -78,10 +89,8 @@ void load(const CadFile& file, STEPControl_Reader& reader) {
   if (const Handle(Interface_Check) check = entities->GlobalCheck(); check->HasFailed())
     throw InputError(std::string("its text is damaged (") + check->CFail(1) + ")");
   for (int number = 1; number <= entities->NbEntities(); ++number) {
-    const std::string_view type = entities->Value(number)->DynamicType()->Name();
-    const bool is_geometry = type.starts_with("StepGeom_") || type.starts_with("StepShape_");
-    if (const Handle(Interface_Check) check = entities->Check(number, true);
-        is_geometry && check->HasFailed())
+    if (!bears_on_shape(*entities->Value(number))) continue;
+    if (const Handle(Interface_Check) check = entities->Check(number, true); check->HasFailed())
       refuse_entity(*entities, number, std::string("is damaged (") + check->CFail(1) + ")");
   }
   if (file.bytes.find("LENGTH_UNIT") == std::string_view::npos)
@@ -93,7 +102,7 @@ double unit_of_top_assembly(STEPControl_Reader& reader) {
   const std::map<std::string, double> units{{"micrometre", 1e-6}, {"millimetre", 1e-3}, {"millimeter", 1e-3},
                                             {"centimetre", 1e-2}, {"metre", 1},         {"meter", 1},
                                             {"kilometre", 1e3},   {"inch", 0.0254},     {"foot", 0.3048}};
-  TColStd_SequenceOfAsciiString lengths, angles, solid_angles;
+  NCollection_Sequence<TCollection_AsciiString> lengths, angles, solid_angles;
   reader.FileUnits(lengths, angles, solid_angles);
   if (lengths.Length() == 1) {
     lengths.ChangeFirst().LowerCase();
@@ -140,7 +149,7 @@ class Assembly {
       // What has no name gets one that begins so.
       if (!name.starts_with("=>") && !name.starts_with("NAUO")) names.push_back(name);
     }
-    TDF_LabelSequence components;
+    NCollection_Sequence<TDF_Label> components;
     if (TDF_Label product; XCAFDoc_ShapeTool::GetReferredShape(label, product)) {
       add(product, location * XCAFDoc_ShapeTool::GetLocation(label), names, depth + 1);
     } else if (XCAFDoc_ShapeTool::GetComponents(label, components)) {
@@ -230,7 +239,7 @@ void read(const CadFile& file, CadModel& model) {
                        " is not beside it, or is damaged");
   }
   Assembly assembly(find_shapes(reader.ChangeReader()), file.options.tolerance / model.unit, model);
-  TDF_LabelSequence roots;
+  NCollection_Sequence<TDF_Label> roots;
   XCAFDoc_DocumentTool::ShapeTool(document->Main())->GetFreeShapes(roots);
   for (const TDF_Label& root : roots) assembly.add(root, {}, {}, 0);
 }

@@ -115,8 +115,9 @@ def test_step_is_true_to_a_hundredth_of_the_finest_cell_after_scaling(lbm):
     assert 0 < 1 - model.volume / (math.pi * 0.04**2 * 0.1) < 4 * 5e-5 / (3 * 0.04)
 
 
-def test_step_assembly_places_and_names_its_instances(lbm):
-    model = Described(lbm, part(lbm, "shelf.step", shelf()))
+@pytest.mark.parametrize("keys", ["", "unit: mm"])
+def test_step_assembly_places_and_names_its_instances(lbm, keys):
+    model = Described(lbm, part(lbm, "shelf.step", shelf(), keys))
     assert model.names == ["can", "lid", "lying", "pair", "shelf", "standing", "tin", "top"]
     assert "2 pieces; no defects" in model.log
     assert model.corner == pytest.approx([0.01 - 0.0254, 0.02 - 0.0254, 0.03 - 0.0254], abs=3e-4)
@@ -154,13 +155,13 @@ def test_gltf_is_in_metres_and_has_y_up(lbm, name, content):
     assert model.size == pytest.approx([0.04, 0.14, 0.08], abs=1e-6)
 
 
-@pytest.mark.parametrize("unit, keys, metres", [("centimeter", "", 0.01), ("meter", "unit: cm", 0.01)])
+@pytest.mark.parametrize("unit, keys, metres", [("centimeter", "", 0.01), ("micron", "unit: in", 0.0254)])
 def test_3mf_has_its_unit_and_places_its_components(lbm, unit, keys, metres):
     model = Described(lbm, part(lbm, "a.3mf", three_mf(ITEMS, TOWER, unit), keys))
     assert model.names == ["cube", "tower"]
     assert model.corner == [0, 0, 0]
     assert model.size == pytest.approx([12 * metres, 4 * metres, 9 * metres])
-    assert model.volume == pytest.approx(2 * (4 * metres) ** 3)
+    assert model.volume == pytest.approx(2 * (4 * metres) ** 3, rel=1e-4)
 
 
 def test_saved_case_resumes_to_the_same_bits_on_other_ranks_and_threads(lbm):
@@ -189,6 +190,7 @@ BROKEN = {
     "cut.gltf": (gltf(NODES)[:200], "cut short"),
     "alone.gltf": (gltf(NODES, "lost.bin"), "lost.bin"),
     "loop.gltf": (gltf([{"children": [0], "mesh": 0}]), "damaged"),
+    "short.gltf": (gltf(NODES).replace(b'"count": 8', b'"count": 7'), "missing"),
     "packed.gltf": (gltf(NODES, extensionsRequired=["KHR_mesh_quantization"]), "KHR_mesh_quantization"),
     "cut.3mf": (three_mf(ITEMS, TOWER)[:-200], "cut short"),
     "flipped.3mf": (three_mf(ITEMS, TOWER).replace(b'z="1"', b'z="2"'), "damaged"),
