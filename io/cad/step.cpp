@@ -50,16 +50,26 @@ class LibraryGuard {
     for (int number = 1; number < NSIG; ++number) sigaction(number, nullptr, &actions_[number]);
     OSD::SetSignal(false);
     for (const int number : {SIGHUP, SIGINT, SIGQUIT}) sigaction(number, &actions_[number], nullptr);
+    // An assembly that holds itself uses up the stack, so the handler needs one of its own.
+    const stack_t spare{.ss_sp = spare_stack_.data(), .ss_size = spare_stack_.size()};
+    sigaltstack(&spare, &stack_);
+    struct sigaction on_fault {};
+    sigaction(SIGSEGV, nullptr, &on_fault);
+    on_fault.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &on_fault, nullptr);
   }
   LibraryGuard(const LibraryGuard&) = delete;
   ~LibraryGuard() {
     for (const int number : {SIGFPE, SIGILL, SIGBUS, SIGSEGV, SIGSYS})
       sigaction(number, &actions_[number], nullptr);
+    sigaltstack(&stack_, nullptr);
     std::cout.rdbuf(output_);
   }
 
  private:
   std::streambuf* output_;
+  std::vector<char> spare_stack_ = std::vector<char>(1 << 20);
+  stack_t stack_{};
   struct sigaction actions_[NSIG] {};
 };
 
@@ -167,8 +177,11 @@ class Assembly {
     Bnd_Box box;
     BRepBndLib::Add(shape, box, false);
     if (box.IsVoid()) return;
+    const double diagonal = std::sqrt(box.SquareExtent());
+    if (!(diagonal < 1e12))
+      throw InputError("one of its faces has no bounds, or is over a million kilometres wide");
     // With a wrong `unit` or `scale`, the tolerance could ask for billions of triangles.
-    const double deflection = std::max(tolerance_, 1e-5 * std::sqrt(box.SquareExtent()));
+    const double deflection = std::max(tolerance_, 1e-5 * diagonal);
     constexpr double largest_angle = 0.5;
     constexpr bool is_relative = false;
     constexpr bool uses_threads = false;

@@ -179,6 +179,12 @@ def test_resume_sees_that_only_the_unit_in_a_file_has_changed(lbm):
     assert "has changed" in lbm.run("--resume", case=CASE, settings=settings, code=2).stderr
 
 
+def shelf_in_a_loop():
+    """The pair's shape is given to the shelf, which holds the pair. Open CASCADE follows that without end."""
+    _, pair, top = re.findall(rb"(#\d+)=PRODUCT_DEFINITION\(", shelf())
+    return shelf().replace(b"SHAPE('','',%b)" % pair, b"SHAPE('','',%b)" % top)
+
+
 LOOP = '<object id="2"><components><component objectid="2"/></components></object>'
 BROKEN = {
     "cut.step": (can()[:1500], "cut short"),
@@ -186,6 +192,7 @@ BROKEN = {
     "syntax.step": (can().replace(b"CIRCLE(", b"CIRCLE(("), "damaged"),
     "lost.step": (re.sub(rb"#\d+=CIRCLE.*", b"", can()), "damaged"),
     "unknown.step": (can().replace(b"CYLINDRICAL_SURFACE", b"ODD_SURFACE"), "is damaged"),
+    "loop.step": (shelf_in_a_loop(), "no faces"),
     "cut.glb": (glb(NODES)[:-40], "damaged"),
     "cut.gltf": (gltf(NODES)[:200], "cut short"),
     "alone.gltf": (gltf(NODES, "lost.bin"), "lost.bin"),
