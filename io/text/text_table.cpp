@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "io/text/encoding.hpp"
 #include "io/text/scanner.hpp"
 #include "io/text/table_fields.hpp"
 #include "kernels/base/errors.hpp"
@@ -58,7 +59,8 @@ std::vector<std::size_t> TextTable::columns_named(std::string_view name) const {
   std::vector<std::size_t> with_unit;
   for (std::size_t column = 0; column < names.size(); ++column) {
     const std::string lowered = lower_case(names[column]);
-    if (split_heading(lowered).first == wanted) (lowered == wanted ? plain : with_unit).push_back(column);
+    if (replaced(std::string(split_heading(lowered).first), {{" ", "_"}}) == wanted)
+      (lowered == wanted ? plain : with_unit).push_back(column);
   }
   // Beside `z`, `z/H` is another quantity.
   return plain.empty() ? with_unit : plain;

@@ -18,7 +18,8 @@ struct TextTable {
   /// For each row, its line in the file.
   std::vector<int> lines;
 
-  /// A column answers to its name in either case, and with a unit after it: `X [mm]`, `x (mm)` or `x / mm`.
+  /// A column answers to its name in either case, with spaces for `_`, and with a unit after it: `X [mm]`, `x
+  /// (mm)` or `x / mm`.
   std::vector<std::size_t> columns_named(std::string_view name) const;
   /// Whether there is such a column, with anything in it.
   bool has(std::string_view name) const;
