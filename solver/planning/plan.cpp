@@ -61,7 +61,7 @@ Plan::Plan(Setup&& setup, Device& device, const Ranks& ranks) : setup_(std::move
   std::vector<LinkList> links;
   for (const Voxels& voxels : voxels_) links.push_back(list_links(voxels));
   thermal_plan_ = plan_solids(setup_, voxels_);
-  Forcing forcing{voxels_, thermal_plan_.get()};
+  Forcing forcing{.levels = voxels_, .solids = thermal_plan_.get()};
   if (!setup_.time.kept) refuse_closed_gaps(setup_, voxels_, has_shut_outlet(setup_, voxels_, links));
   find_forcing(links, {}, forcing, diagnostics);
   warn_of_uncorrected_past(setup_, voxels_, forcing.boundary_values, ambient_, diagnostics);
