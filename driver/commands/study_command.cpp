@@ -44,10 +44,10 @@ class StudyRunner {
     }
     for (int number = 0; number < std::ssize(runs) && pool.wait_for_seat(); ++number) {
       if (!runs[number].mistake.empty()) continue;
-      pool.start(job_for(number, runs[number], [&, number](const std::string& error) {
+      start(pool, results, number, options_.resume, [&, number](const std::string& error) {
         results.read(number, error);
         folder.publish(study_table_file, results.table());
-      }));
+      });
     }
     pool.wait_for_all();
     publish(results, folder);
@@ -60,17 +60,19 @@ class StudyRunner {
       throw InputError(fmt::format("--index {}: this study has {} runs. Give a number from 0 to {}.", number,
                                    plan_.run_count(), plan_.run_count() - 1));
     }
-    const StudyRun run = plan_.run(number);
+    StudyResults results(plan_, path_, plan_.runs());
+    const StudyRun run = results.outcomes()[number].run;
     if (!run.mistake.empty()) throw InputError(run.mistake);
     std::string ending;
     RunPool pool(false);
-    pool.start(job_for(number, run, [&](const std::string& error) { ending = error; }));
+    start(pool, results, number, options_.resume, [&](const std::string& error) { ending = error; });
     pool.wait_for_all();
     if (stop_signal() != 0) return exit_code();
 
-    StudyResults results(plan_, path_, plan_.runs());
     ResultsFolder folder = lock_in_turn();
     refuse_folder_of_run(folder);
+    ending.empty() ? folder.remove(StudyResults::failure_file(run))
+                   : folder.publish(StudyResults::failure_file(run), StudyResults::failure_note(run, ending));
     for (int each = 0; each < plan_.run_count(); ++each) results.look_for(each);
     results.read(number, ending);
     publish(results, folder);
@@ -111,9 +113,13 @@ class StudyRunner {
     }
     const std::filesystem::path aside = folder.move_earlier_aside();
     if (aside.empty()) return;
-    for (const StudyRun& run : runs) {
-      if (std::filesystem::is_directory(path_ / run.name))
-        std::filesystem::rename(path_ / run.name, aside / run.name);
+    const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path_), {});
+    for (const std::filesystem::path& entry : entries) {
+      if (!std::filesystem::exists(entry / FileList::name)) continue;
+      const auto reads_it = [place = std::filesystem::canonical(entry).string()](const StudyRun& run) {
+        return run.case_text.find(place) != std::string::npos;
+      };
+      if (std::ranges::none_of(runs, reads_it)) std::filesystem::rename(entry, aside / entry.filename());
     }
     log_.note("Earlier results moved to " + aside.string());
   }
@@ -127,12 +133,23 @@ class StudyRunner {
     failures_.emplace(number, code);
   }
 
-  RunPool::Job job_for(int number, const StudyRun& run,
-                       const std::function<void(const std::string& error)>& take) {
+  using Take = std::function<void(const std::string& error)>;
+
+  /// A finished run has nothing to resume, even if its outputs have changed since. It is then made anew.
+  void start(RunPool& pool, const StudyResults& results, int number, bool resumes, const Take& take) {
+    const StudyRun run = results.outcomes()[number].run;
+    pool.start(job_for(number, run, resumes, [=, this, &pool, &results](const std::string& error) {
+      if (!resumes || !error.empty() || results.has_own_results(run)) return take(error);
+      if (stop_signal() != 0) return;
+      log_.note(heading(number, run) + " was of another case");
+      start(pool, results, number, false, take);
+    }));
+  }
+
+  RunPool::Job job_for(int number, const StudyRun& run, bool resumes, const Take& take) {
     RunPool::Job job{{"run", "--output=" + (path_ / run.name).string()}};
     for (const std::string& assignment : run.overrides) job.arguments.push_back("--set=" + assignment);
-    if (options_.resume || options_.overwrite)
-      job.arguments.emplace_back(options_.resume ? "--resume" : "--overwrite");
+    if (resumes || options_.overwrite) job.arguments.emplace_back(resumes ? "--resume" : "--overwrite");
     job.arguments.insert(job.arguments.end(), {"--", options_.case_file});
     log_.note(heading(number, run) + " starts");
 
@@ -173,6 +190,10 @@ class StudyRunner {
     folder.publish(study_table_file, results.table());
     const std::vector<ComfortMap> maps = map_comfort(results);
     for (const ComfortMap& map : maps) {
+      if (map.is_empty()) {
+        log_.warn(empty_map_message);
+        failures_.emplace(plan_.run_count(), mistaken_code);
+      }
       const WindCriteria& criteria = criteria_of(plan_.study().wind_comfort.value().standard);
       folder.publish(map.file,
                      [&](const std::filesystem::path& file) { write_comfort_map(file, map, criteria); });

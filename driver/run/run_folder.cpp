@@ -14,7 +14,6 @@
 #include "io/results/history_file.hpp"
 #include "io/results/spectra.hpp"
 #include "io/results/summary.hpp"
-#include "io/text/checksum.hpp"
 
 namespace lbm {
 namespace {
@@ -26,10 +25,8 @@ std::string text_of(const fs::path& file) {
   return {std::istreambuf_iterator(stream), {}};
 }
 
-/// The checksum tells apart two cases of one text whose geometry files differ.
 std::string text_to_save(const Node& document, const Settings& settings, const Ranks& ranks) {
-  std::string meanings;
-  for (const auto& [path, setting] : settings) meanings += fmt::format("{}={}\n", path, setting.meaning);
+  const std::string meanings = meanings_of(settings);
   // Each rank has read the case and its files for itself.
   if (ranks.first_text(meanings) != meanings) {
     throw InputError(
@@ -37,8 +34,7 @@ std::string text_to_save(const Node& document, const Settings& settings, const R
                     "machines see the same ones.",
                     ranks.rank()));
   }
-  return ranks.first_text(fmt::format("{}# Checksum of the flow's settings and geometry: {:016x}\n",
-                                      to_yaml(document), checksum_of_text(meanings)));
+  return ranks.first_text(saved_text(document, settings));
 }
 
 fs::path results_path(const RunOptions& options, const std::string& name) {

@@ -136,8 +136,10 @@ void read_sections(const Entry& root, Case& result) {
   read_zones(root.at("zones"), result);
   if (has_levels) read_refine(root.at("refine"), result);
   read_probes(root.at("probes"), result);
+  Options columns{"time", "step", "kinetic_energy", "max_speed", "mass"};
+  root.at("columns").for_each_member([&](const Entry& entry) { columns.emplace_back(entry.key()); });
   root.at("columns").for_each_member(
-      [&](const Entry& entry) { result.outputs.columns[entry.key()] = entry.formula(); });
+      [&](const Entry& entry) { result.outputs.columns[entry.key()] = entry.formula(columns); });
   read("output", [&](const Entry& section) { read_output(section, parts, result); });
   read("turbulence",
        [&](const Entry& section) { setup.models_walls = section.at("wall_model").choice() == 0; });

@@ -7,28 +7,43 @@ namespace {
 
 void multiply(Profile& profile, double factor) { profile = weighted_sum(factor, profile, 0, {}); }
 
-/// About the middle of the domain, along its sides of one cell.
-void stretch_shapes(const Domain& domain, double factor, Case& definition) {
-  const auto stretch_point = [&](Vec3& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (domain.cells[axis] == 1)
-        point[axis] = std::lerp(domain.bounds().centre()[axis], point[axis], factor);
-    }
-  };
-  const auto stretch = [&](Mesh& mesh) { std::ranges::for_each(mesh.vertices, stretch_point); };
+void for_vertices(Case& definition, const std::function<void(Vec3&)>& change) {
+  const auto visit = [&](Mesh& mesh) { std::ranges::for_each(mesh.vertices, change); };
   Setup& setup = definition.setup;
-  for (Part& part : setup.parts) stretch(part.mesh);
-  for (Zone& zone : setup.zones) stretch(zone.shape);
+  for (Part& part : setup.parts) visit(part.mesh);
+  for (Zone& zone : setup.zones) visit(zone.shape);
   for (BoundaryCondition& boundary : setup.boundaries) {
-    if (boundary.within) stretch(*boundary.within);
+    if (boundary.within) visit(*boundary.within);
   }
   for (Refinement& refinement : setup.refinements) {
-    if (refinement.shape) stretch(*refinement.shape);
-    if (refinement.within) stretch(*refinement.within);
+    if (refinement.shape) visit(*refinement.shape);
+    if (refinement.within) visit(*refinement.within);
   }
   for (Probe& probe : definition.outputs.probes) {
-    if (probe.shape) stretch(*probe.shape);
-    if (probe.section) stretch(probe.section->sheet);
+    if (probe.shape) visit(*probe.shape);
+    if (probe.section) visit(probe.section->sheet);
+  }
+}
+
+/// A side of one cell grows about its middle. Any other ends at the nearest whole cell: what reached that
+/// face goes on reaching it, and its patches move with it.
+void follow_faces(const Domain& before, int axis, Case& definition) {
+  const Domain& after = definition.setup.domain;
+  if (before.cells[axis] == 1) {
+    return for_vertices(definition, [&](Vec3& point) {
+      point[axis] =
+          std::lerp(before.bounds().centre()[axis], point[axis], after.cell_size / before.cell_size);
+    });
+  }
+  const double face = before.bounds().max[axis];
+  const double shift = after.bounds().max[axis] - face;
+  for_vertices(definition, [&](Vec3& point) {
+    if (point[axis] > face - 0.01 * before.cell_size) point[axis] += std::max(0.0, shift);
+  });
+  for (BoundaryCondition& boundary : definition.setup.boundaries) {
+    if (!boundary.within || boundary.faces != std::vector{face_of(axis, 1)} || !boundary.parts.empty())
+      continue;
+    for (Vec3& point : boundary.within.value().vertices) point[axis] += std::min(0.0, shift);
   }
 }
 
@@ -86,9 +101,9 @@ double misfit_of(const Domain& domain, double coarsening) {
 void coarsen_case(double coarsening, Case& definition) {
   Setup& setup = definition.setup;
   Domain& domain = setup.domain;
+  const Domain before = domain;
   const auto flat_sides = static_cast<int>(std::ranges::count(domain.cells, 1));
   if (flat_sides > 0) {
-    stretch_shapes(domain, coarsening, definition);
     multiply_sources(std::pow(coarsening, flat_sides), setup);
     multiply_outputs(std::pow(coarsening, flat_sides), definition.outputs);
   }
@@ -103,6 +118,7 @@ void coarsen_case(double coarsening, Case& definition) {
     }
   }
   domain.cell_size *= coarsening;
+  for (int axis = 0; axis < 3; ++axis) follow_faces(before, axis, definition);
   if (auto& automatic = setup.automatic_refinement; automatic && automatic->most_cells)
     *automatic->most_cells /= std::pow(coarsening, 3 - flat_sides);
   if (setup.time.step) *setup.time.step *= coarsening;

@@ -60,8 +60,8 @@ class Entry {
   std::vector<Entry> items() const;
 
   std::string text() const;
-  /// With the parameters in their places.
-  std::string formula() const;
+  /// With the parameters in their places. It must not use one that is named as one of the `columns`.
+  std::string formula(const Options& columns) const;
   /// Its place among the options, or among the rule's words.
   int choice(const Options& options) const;
   int choice() const { return choice(rule_->words); }

@@ -82,10 +82,10 @@ std::string Entry::text() const {
   return node_->text;
 }
 
-std::string Entry::formula() const {
+std::string Entry::formula(const Options& columns) const {
   const std::string written = text();
   try {
-    return context_->parameters.expanded(written);
+    return context_->parameters.expanded(written, columns);
   } catch (const InputError& error) {
     fail(error.what());
   }
@@ -101,7 +101,9 @@ int Entry::choice(const Options& options) const {
 Index Entry::integer() const { return static_cast<Index>(number()); }
 
 std::optional<Index> Entry::steps() const {
-  if (!text().ends_with("step") && !text().ends_with("steps")) return std::nullopt;
+  // A parameter's name may end so too.
+  static const std::regex ending("(^|[^A-Za-z_])steps?$");
+  if (!std::regex_search(text(), ending)) return std::nullopt;
   Node count = *node_;
   count.text.erase(count.text.rfind("step"));
   return Entry(count, Rule::count(1, most_steps), *context_, path_).integer();

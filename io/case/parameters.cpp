@@ -20,7 +20,7 @@ bool is_of_name(char letter) {
 }  // namespace
 
 /// What follows a value with no sign between is a unit, so `2 h` is two hours and `2*h` is twice a parameter.
-Parameters::Expanded Parameters::expand(const std::string& text) const {
+Parameters::Expanded Parameters::expand(const std::string& text, const Options& taken) const {
   constexpr std::size_t longest = 100'000;
   Expanded result;
   bool follows_value = false;
@@ -38,6 +38,15 @@ Parameters::Expanded Parameters::expand(const std::string& text) const {
       break;
     rest.remove_prefix(word.size());
     const auto found = trimmed(rest).starts_with('(') ? all_.end() : all_.find(word);
+    if (found != all_.end() && is_among(word, taken))
+      throw InputError(fmt::format("`{}` is both a parameter and a column. Rename one of them.", word));
+    if (found != all_.end() && found->second.has_offset) {
+      throw InputError(
+          fmt::format("in a formula, `{}` might be a temperature or a difference. Give that parameter in "
+                      "degC, or a difference as a plain number.",
+                      word));
+    }
+    result.has_sum = result.has_sum || (follows_value && (word == "+" || word == "-"));
     result.text += found == all_.end() ? word : found->second.in_si;
     result.is_in_si = result.is_in_si || (found != all_.end() && found->second.has_unit);
     if (word != " ") follows_value = length > 0 || word == ")";
@@ -61,11 +70,15 @@ std::optional<Quantity> Parameters::split(const Expanded& formula) {
 }
 
 Quantity Parameters::quantity_of(const std::string& text, Dimension dimension) const {
-  if (const auto alone = all_.find(trimmed(text)); alone != all_.end())
-    return split_unit(alone->second.whole, dimension);
-  const Expanded formula = expand(text);
-  return !split(formula) && formula.is_in_si ? Quantity{formula.text, {"", dimension, 1}}
-                                             : split_unit(formula.text, dimension);
+  const auto alone = all_.find(trimmed(text));
+  const Expanded formula = alone == all_.end() ? expand(text) : alone->second.whole;
+  if (split(formula) || !formula.is_in_si) return split_unit(formula.text, dimension);
+  if (formula.has_sum && needs_unit(dimension) && dimension != Dimension::temperature) {
+    throw InputError(
+        "plain numbers in this sum would count as radians. Give its parameters without units, and end it "
+        "with one, as in `a + 10 deg`.");
+  }
+  return {formula.text, {"", dimension, 1}};
 }
 
 void Parameters::add(const std::string& name, const std::string& text) {
@@ -92,7 +105,7 @@ void Parameters::add(const std::string& name, const std::string& text) {
         "cannot read '{}': {}. Give a number or a formula, which may use the parameters above it.", text,
         error.what()));
   }
-  all_[name] = {given.text, in_si, given.is_in_si || !unit.symbol.empty()};
+  all_[name] = {given, in_si, given.is_in_si || !unit.symbol.empty(), unit.offset != 0};
 }
 
 }  // namespace lbm

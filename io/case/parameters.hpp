@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "io/text/quantity.hpp"
+#include "io/case/rule.hpp"
 
 namespace lbm {
 
@@ -16,21 +16,27 @@ class Parameters {
   /// As split_unit. A name that stands alone is its parameter, unit and all; in a formula it is that in SI
   /// units.
   Quantity quantity_of(const std::string& text, Dimension dimension) const;
-  /// For a formula that has no unit.
-  std::string expanded(const std::string& text) const { return expand(text).text; }
+  /// For a formula that has no unit, and in which some names have a meaning of their own.
+  std::string expanded(const std::string& text, const Options& taken) const {
+    return expand(text, taken).text;
+  }
 
  private:
-  struct Parameter {
-    std::string whole, in_si;
-    bool has_unit;
-  };
   struct Expanded {
     std::string text;
     /// Whether a parameter with a unit went into it.
     bool is_in_si = false;
+    bool has_sum = false;
+  };
+  struct Parameter {
+    Expanded whole;
+    std::string in_si;
+    bool has_unit;
+    /// Whether that has a zero of its own, so that a difference would come out wrong.
+    bool has_offset;
   };
 
-  Expanded expand(const std::string& text) const;
+  Expanded expand(const std::string& text, const Options& taken = {}) const;
   /// Its own unit, if it has one.
   static std::optional<Quantity> split(const Expanded& formula);
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "io/text/checksum.hpp"
+
 namespace lbm {
 namespace {
 
@@ -45,6 +47,17 @@ Settings flow_settings(const Node& document) {
   Settings settings;
   collect(document, "", false, settings);
   return settings;
+}
+
+std::string meanings_of(const Settings& settings) {
+  std::string meanings;
+  for (const auto& [path, setting] : settings) meanings += fmt::format("{}={}\n", path, setting.meaning);
+  return meanings;
+}
+
+std::string saved_text(const Node& document, const Settings& settings) {
+  return fmt::format("{}# Checksum of the flow's settings and geometry: {:016x}\n", to_yaml(document),
+                     checksum_of_text(meanings_of(settings)));
 }
 
 std::vector<std::string> changes(const Settings& earlier, const Settings& later) {

@@ -56,6 +56,10 @@ std::string comfort_figures(const std::vector<ComfortMap>& maps, const WindCrite
                                          criteria.name));
   for (const ComfortMap& map : maps) {
     if (!map.label.empty()) html += element("h3", escaped(map.label));
+    if (map.is_empty()) {
+      html += element("p class=\"warning\"", empty_map_message);
+      continue;
+    }
     html += figure_of_classes(map, map.comfort, criteria.comfort, comfort_colours, "Comfort") +
             figure_of_classes(map, map.safety, criteria.safety, safety_colours, "Safety");
   }

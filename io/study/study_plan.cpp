@@ -8,6 +8,7 @@
 
 #include "io/case/amendment.hpp"
 #include "io/case/coarser_case.hpp"
+#include "io/case/settings.hpp"
 #include "io/case/suggestion.hpp"
 #include "io/text/checksum.hpp"
 #include "io/text/scanner.hpp"
@@ -93,6 +94,7 @@ StudyPlan::StudyPlan(std::filesystem::path case_path, std::vector<std::string> o
       overrides_(std::move(overrides)),
       file_(read_study_file(case_path_, overrides_)) {
   if (study().wind_comfort) read_rose();
+  check_variations();
   double count = study().grids;
   for (const Variation& variation : study().variations) count *= static_cast<double>(variation.values.size());
   if (count > most_study_runs)
@@ -102,6 +104,25 @@ StudyPlan::StudyPlan(std::filesystem::path case_path, std::vector<std::string> o
   if (study().variations.empty() && study().grids == 1)
     refuse_key(document(), "study",
                "there is nothing to study. Give it `vary`, `grids` or `wind_comfort`; or use `lbm run`.");
+}
+
+/// Refuses those that would vary nothing.
+void StudyPlan::check_variations() {
+  const std::vector<Variation>& variations = study().variations;
+  for (auto each = variations.begin(); each != variations.end(); ++each) {
+    const std::string& key = each->key;
+    const auto refuse = [&](const std::string& message) {
+      refuse_key(document(), "study.vary", fmt::format("`{}` {}", key, message));
+    };
+    if (key.starts_with("parameters.") && node_at(file_.document, key) == nullptr)
+      refuse("is no parameter of the case. Check its spelling, or give it a value under `parameters`.");
+    if (std::any_of(each + 1, variations.end(),
+                    [&](const Variation& later) { return key.starts_with(later.key + "."); }))
+      refuse("is replaced by a key that is varied after it. Put that one first.");
+    if (std::ranges::any_of(overrides_,
+                            [&](const std::string& assignment) { return assignment.starts_with(key + "="); }))
+      refuse("is varied, so --set would do nothing. Set `study.vary` instead.");
+  }
 }
 
 void StudyPlan::read_rose() {
@@ -152,9 +173,17 @@ std::string StudyPlan::label_of(const StudyRun& run, int left_out) const {
 /// into a name as they are, their checksum tells it from others.
 std::string StudyPlan::folder_name(const StudyRun& run) const {
   std::string label = label_of(run);
-  if (study().grids > 1) label += fmt::format("{}grid = {}", label.empty() ? "" : ", ", run.grid + 1);
-  std::string name =
-      std::regex_replace(std::regex_replace(label, std::regex(", "), "+"), std::regex(" = | "), "_");
+  if (run.grid > 0 || label.empty())
+    label += fmt::format("{}grid = {}", label.empty() ? "" : ", ", run.grid + 1);
+  constexpr std::size_t longest_label = 2000;
+  std::string name = label.substr(0, longest_label);
+  // No folder of the machine shows, and no name ends as those do to which earlier results move.
+  static const std::vector<std::pair<std::regex, const char*>> changes{
+      {std::regex(R"(([ \[{])(/|\.\./|~)[^,\]}]*/)"), "$1/"},
+      {std::regex(", "), "+"},
+      {std::regex(R"((\d)\.(?=\d))"), "$1p"},
+      {std::regex(R"( = | |\.)"), "_"}};
+  for (const auto& [pattern, replacement] : changes) name = std::regex_replace(name, pattern, replacement);
   constexpr std::size_t longest = 80;
   if (name.size() <= longest && std::regex_match(name, std::regex("[a-z][a-z0-9_.+-]*"))) return name;
   name = std::regex_replace(name.substr(0, longest), std::regex("^[^a-zA-Z]|[^a-zA-Z0-9_.+-]+"), "_");
@@ -184,11 +213,14 @@ void StudyPlan::complete(StudyRun& run, Case definition) const {
   if (run.grid > 0) {
     if (node_at(definition.document, "domain.coarsening") != nullptr)
       refuse_key(document(), "domain.coarsening", "`study.grids` sets this. Remove it.");
+    if (!definition.setup.time.end && !definition.setup.time.step)
+      refuse_key(document(), "time.steps",
+                 "each grid has a step of its own, so they would end at different times. Give `time.end`.");
     run.overrides.push_back(
         fmt::format("domain.coarsening={}", coarsening_of(document(), definition.setup.domain, run.grid)));
     definition = read_case(case_path_, run.overrides);
   }
-  run.case_text = to_yaml(definition.document);
+  run.case_text = saved_text(definition.document, flow_settings(definition.document));
   run.wants_cpu = definition.device == DeviceChoice::cpu;
   run.depth = definition.outputs.depth;
   if (const auto& comfort = study().wind_comfort) read_wind(document(), definition, *comfort, run);

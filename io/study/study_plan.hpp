@@ -53,6 +53,7 @@ class StudyPlan {
 
  private:
   void read_rose();
+  void check_variations();
   std::string folder_name(const StudyRun& run) const;
   Case read_varied_case(StudyRun& run) const;
   void complete(StudyRun& run, Case definition) const;

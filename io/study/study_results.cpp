@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "io/case/suggestion.hpp"
 #include "io/files/input_file.hpp"
 #include "io/results/summary.hpp"
+#include "io/text/checksum.hpp"
 #include "io/text/column_name.hpp"
 
 namespace lbm {
@@ -42,15 +44,24 @@ void StudyResults::read_figures(RunOutcome& outcome) {
   }
 }
 
-bool StudyResults::has_own_results(const RunOutcome& outcome) const {
-  const std::filesystem::path folder = folder_of(outcome);
-  return outcome.run.mistake.empty() && std::filesystem::exists(folder / summary_file) &&
+bool StudyResults::has_own_results(const StudyRun& run) const {
+  const std::filesystem::path folder = folder_ / run.name;
+  return run.mistake.empty() && std::filesystem::exists(folder / summary_file) &&
          std::filesystem::exists(folder / case_file) &&
-         read_input(folder / case_file, 200, "Move it away.").starts_with(outcome.run.case_text);
+         read_input(folder / case_file, 200, "Move it away.") == run.case_text;
+}
+
+std::string StudyResults::failure_note(const StudyRun& run, const std::string& error) {
+  return fmt::format("{:016x}\n{}", checksum_of_text(run.case_text), error);
 }
 
 void StudyResults::look_for(int number) {
-  if (has_own_results(outcomes_[number])) read(number);
+  const StudyRun& run = outcomes_[number].run;
+  const std::filesystem::path file = folder_ / failure_file(run);
+  const std::string note = std::filesystem::exists(file) ? read_input(file, 200, "Remove it.") : "";
+  const std::string start = failure_note(run, "");
+  if (note.starts_with(start)) return read(number, note.substr(start.size()));
+  if (has_own_results(run)) read(number);
 }
 
 void StudyResults::read(int number, const std::string& error) {
@@ -58,8 +69,8 @@ void StudyResults::read(int number, const std::string& error) {
   const auto fail = [&](const std::string& why) { outcome = {StudyRun(outcome.run), "failed", why}; };
   outcome = {StudyRun(outcome.run)};
   try {
-    // A resumed run that had nothing left to do keeps the text of the case that it ran with.
-    if (error.empty() ? std::filesystem::exists(folder_of(outcome) / summary_file) : has_own_results(outcome))
+    if (error.empty() ? std::filesystem::exists(folder_of(outcome) / summary_file)
+                      : has_own_results(outcome.run))
       read_figures(outcome);
   } catch (const Json::exception& fault) {
     fail(fmt::format("cannot read its {}: {}", summary_file, fault.what()));
@@ -115,7 +126,9 @@ std::string StudyResults::table() const {
     for (const std::string& column : columns_) {
       const auto figure = outcome.figures.find(column);
       const bool has_figure = figure != outcome.figures.end();
-      add(column, has_figure ? number(figure->second.value) : "");
+      const bool is_taken =
+          is_among(column, {"run", "grid", "status", "cell_size", "cells", "seconds", "folder", "message"});
+      add(is_taken ? "history." + column : column, has_figure ? number(figure->second.value) : "");
       if (column == "time" || column == "step") continue;
       if (has_errors) add(column + ".error", has_figure ? number(figure->second.error) : "");
       if (!has_grids) continue;

@@ -41,6 +41,13 @@ class StudyResults {
   /// The same for whatever its folder holds, unless that is of another case.
   void look_for(int number);
 
+  /// Whether a run's folder holds the end of its very case.
+  bool has_own_results(const StudyRun& run) const;
+
+  /// By this file and its text, a task of an array tells the others that it has failed.
+  static std::string failure_file(const StudyRun& run) { return run.name + ".failed.txt"; }
+  static std::string failure_note(const StudyRun& run, const std::string& error);
+
   const StudyPlan& plan() const { return plan_; }
   const std::vector<RunOutcome>& outcomes() const { return outcomes_; }
   std::filesystem::path folder_of(const RunOutcome& outcome) const { return folder_ / outcome.run.name; }
@@ -49,7 +56,6 @@ class StudyResults {
   std::string table() const;
 
  private:
-  bool has_own_results(const RunOutcome& outcome) const;
   void read_figures(RunOutcome& outcome);
   void compare_grids(int finest);
 

@@ -24,10 +24,10 @@ int class_of(const std::vector<WindClass>& classes, const std::function<double(d
   return static_cast<int>(std::find_if(classes.begin(), classes.end() - 1, holds) - classes.begin());
 }
 
-/// Where a plane's first point lies among another's.
-Cell shift_between(const VtkImage& from, const VtkImage& to) {
-  const Vec3 steps = (1 / from.spacing) * (to.origin - from.origin);
-  return {static_cast<int>(std::lround(steps[0])), static_cast<int>(std::lround(steps[1])), 0};
+/// Of a plane's points, the one nearest to a point of another. Runs may differ in their finest cells.
+Cell nearest_point(const VtkImage& image, const VtkImage& other, const Cell& point) {
+  const Vec3 steps = (1 / image.spacing) * (other.origin + other.spacing * to_vec3(point) - image.origin);
+  return {static_cast<int>(std::floor(steps[0] + 0.501)), static_cast<int>(std::floor(steps[1] + 0.501)), 0};
 }
 
 /// Cuts off the rows and columns that have no air.
@@ -68,9 +68,8 @@ ComfortMap map_of(const StudyResults& results, const std::vector<const RunOutcom
       map = {.image = plane.image,
              .heights = plane.heights,
              .exceedances = {speeds.size(), std::vector<double>(plane.values.size())}};
-    const Cell shift = shift_between(plane.image, map.image);
     parallel_for(map.image.points.count(), [&](Index i) {
-      const Cell point = map.image.points.cell(i) + shift;
+      const Cell point = nearest_point(plane.image, map.image, map.image.points.cell(i));
       const double ratio = plane.image.points.holds(point)
                                ? plane.values[plane.image.points.number(point)] / runs[n]->run.station_speed
                                : NAN;

@@ -34,7 +34,14 @@ struct ComfortMap {
   std::vector<std::vector<double>> exceedances;
   /// Negative there.
   std::vector<int> comfort, safety;
+
+  bool is_empty() const { return std::ranges::max(comfort) < 0; }
 };
+
+inline constexpr const char* empty_map_message =
+    "No point of the plane has a mean speed in all directions. Put `domain.origin` in the middle of the site "
+    "and the "
+    "plane above its terrain, and let each run go on past `time.average_from`.";
 
 /// One for each combination of the other variations, on the finest grid, if all of its directions have
 /// finished.

@@ -37,8 +37,9 @@ std::string ColumnName::unit() const {
 
 bool ColumnName::is_extensive() const {
   const std::string own = unit();
-  return own == "N" || own == "N m" || own == "W" || own == "m³/s" || own == "kg" ||
-         quantity.ends_with("_deposition");
+  // A user's own column has no owner, whatever it is named.
+  if (owner.empty()) return quantity == "mass";
+  return own == "N" || own == "N m" || own == "W" || own == "m³/s" || quantity.ends_with("_deposition");
 }
 
 Dimension ColumnName::dimension() const {

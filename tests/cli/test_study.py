@@ -42,6 +42,7 @@ def table(lbm):
         ("{h: 0.9}", "h + 0.9km/h", 0.5),
         ("{e: 2, u: e*1e-1, v: u + 3e-1}", "v", 0.5),
         ("{tilt: 60 deg}", "cos(tilt)", 0.5),
+        ("{a: 30 deg, b: 2*a}", "cos(b)", 0.5),
         ("{shape: 4*y}", "shape/2", 0.5),
     ],
 )
@@ -53,10 +54,10 @@ def test_a_parameter_stands_in_any_formula(lbm, parameters, text, speed):
 def test_parameters_serve_counts_angles_and_columns(lbm):
     lbm.run(
         settings=[
-            "parameters={n: 3, turn: 30 deg, cd: 2}",
+            "parameters={n: 3, half: 15 deg, turn: -2*half, cd: 2}",
             "time.steps=2*n",
             "output.history.every=n steps",
-            "geometry.ball.rotate={axis: [0, 0, 1], angle: -turn, about: [0.4, 0.25, 0.2]}",
+            "geometry.ball.rotate={axis: [0, 0, 1], angle: turn, about: [0.4, 0.25, 0.2]}",
             "columns.twice=cd*ball.cd",
         ]
     )
@@ -73,6 +74,9 @@ def test_parameters_serve_counts_angles_and_columns(lbm):
         (["parameters={u: 2*v, v: 1}"], "the parameters above it"),
         (["parameters={t: 1}"], "has a meaning already"),
         (["parameters={a-b: 1}"], "Rename it"),
+        (["parameters={rise: 5 K}", "heat={reference_temperature: 20 + rise}"], "or a difference"),
+        (["parameters={a: 30 deg}", "domain.wind_from=a + 240"], "count as radians"),
+        (["parameters={mass: 2}", "columns.a=1/mass"], "both a parameter and a column"),
         (["study={grids: 0}"], "study.grids"),
         (["domain.periodic=y", "domain.coarsening=1.5"], "a periodic one whole cells"),
     ],
@@ -115,6 +119,22 @@ def test_a_study_survives_runs_that_fail_and_resumes_the_rest(lbm):
     assert summary.stat().st_mtime_ns == written
 
 
+def test_a_resume_repeats_runs_whose_outputs_have_changed(lbm):
+    study(lbm, "--set=study.vary={parameters.speed: [2]}")
+    before = float(table(lbm)[0]["ball.cd"])
+    changed = ["--set=geometry.ball.coefficients.area=0.06", "--set=study.vary={parameters.speed: [2, 2.1]}"]
+    study(lbm, "--resume", *changed)
+    halved, faster = (float(row["ball.cd"]) for row in table(lbm))
+    assert halved == pytest.approx(before / 2) and faster > halved
+
+
+def test_patches_follow_the_faces_that_a_coarser_grid_moves(lbm):
+    patch = "{type: outlet, at: x_max, within: {box: {min: [1.25, 0, 0], max: [1.25, 0.5, 0.2]}}}"
+    settings = ["domain.max.0=1.25", f"boundaries.exit={patch}", "time={end: 0.05}", "study={grids: 3}"]
+    study(lbm, *(f"--set={setting}" for setting in settings))
+    assert len({row["cell_size"] for row in table(lbm)}) == 3
+
+
 def test_a_stopped_study_goes_on_from_its_checkpoint(lbm):
     process = subprocess.Popen(
         command(lbm, "--set=time.steps=1000000"), cwd=lbm.folder, stdout=subprocess.DEVNULL
@@ -141,11 +161,22 @@ def test_the_tasks_of_an_array_fill_one_table(lbm):
     assert "from 0 to 3" in study(lbm, "--index=4", code=2).stderr
 
 
+def test_the_tasks_of_an_array_remember_a_failure(lbm):
+    vary = "--set=study.vary={columns.status: [nothing.cd, ball.cd]}"
+    study(lbm, vary, "--index=0", code=2)
+    study(lbm, vary, "--index=1")
+    assert [row["status"] for row in table(lbm)] == ["failed", "finished"]
+    assert "no column" in table(lbm)[0]["message"]
+
+
 def test_varied_files_count_from_the_case(lbm):
     (lbm.folder / "models").mkdir()
     for name in ("a", "b"):
         shutil.copy(ROOT / "configs/models/ball.stl", lbm.folder / "models" / f"{name}.stl")
-    parts = ", ".join(f"{{file: {name}.stl, unit: mm, translate: [0.4, 0.25, 0.2]}}" for name in "ab")
+    parts = ", ".join(
+        f"{{file: {name}.stl, unit: mm, translate: [0.4, 0.25, 0.2]}}"
+        for name in ("a", lbm.folder / "models/b")
+    )
     (lbm.folder / "models/case.yaml").write_text(
         TUNNEL + f"study: {{vary: {{geometry.ball: [{parts}, null]}}}}"
     )
@@ -154,6 +185,7 @@ def test_varied_files_count_from_the_case(lbm):
     assert [(row["status"], bool(row["ball.force_x"])) for row in table(lbm)] == [
         ("finished", has) for has in (True, True, False)
     ]
+    assert lbm.folder.name not in (lbm.folder / "study" / "report.html").read_text()
 
 
 def test_users_text_stays_text(lbm):
@@ -170,7 +202,9 @@ def test_users_text_stays_text(lbm):
         ("study.vary={parameters.speed: 3}", "must be a list"),
         ("study.vary={parameters.speed: [1, 1]}", "stands twice"),
         ("study.vary={domain.cel_size: [0.1, 0.2]}", "cell_size"),
-        ("study.grids=5", "Take fewer grids"),
+        ("study.grids=2", "Give `time.end`"),
+        ("study.vary={parameters.sped: [1, 2]}", "no parameter of the case"),
+        ("parameters.speed=3", "would do nothing"),
         (f"study.vary={{a: {list(range(40))}, b: {list(range(40))}}}", "up to 1000"),
         ("study.wind_comfort={rose: none.epw, plane: p}", "none.epw"),
     ],
@@ -275,6 +309,17 @@ def test_lawsons_classes_are_those_worked_out_from_the_planes(lbm):
     np.testing.assert_equal(arrays["safety_class"], sum(above(speed) > 0.00023 for speed in (15, 20)))
     assert len(set(arrays["comfort_class"])) > 2 and len(points) > 100
     assert "strolling" in (lbm.folder / "study" / "report.html").read_text()
+
+
+def test_planes_of_different_spacing_make_one_map(lbm):
+    (lbm.folder / "rose.csv").write_text(
+        "Direction;Frequency;Weibull scale;Weibull shape\nN;50;7;2\nSW;50;7;2\n"
+    )
+    study(lbm, "--set=refine.auto.cells=8000", case=SITE)
+    assert len({row["cell_size"] for row in table(lbm)}) == 2
+    _, points = comfort_map(lbm)
+    assert points[:, 0].max() > 540 and points[:, 0].min() < 460
+    assert "No point of the plane" in study(lbm, "--set=time.average_from=30", case=SITE, code=2).stderr
 
 
 def test_nens_classes_count_the_hours_of_a_weather_file(lbm):
