@@ -150,7 +150,7 @@ def heated_cavity(nusselt: float) -> Callable[[Results], Iterator[Finding]]:
     """De Vahl Davis (1983)."""
 
     def check(results: Results) -> Iterator[Finding]:
-        conducted = 0.025863 * 10 * 0.000625
+        conducted = solids.AIR * 10 * 0.000625
         yield within("Nusselt number", results.final("hot.heat_flow") / conducted, nusselt, 2)
         yield within("cold wall, W", results.final("cold.heat_flow"), -results.final("hot.heat_flow"), 0.5)
         yield Check("lowest temperature, degC", min(results.history("temperature.min")), 20, 5)

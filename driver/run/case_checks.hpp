@@ -14,9 +14,9 @@ HostLoad host_load(const Case& definition);
 /// The file of means is resampled as the snapshots are.
 SnapshotRequest mean_request(const Setup& setup, const Outputs& outputs);
 
-/// Both are collective.
-/// On the larger cells of a stand-in, a probe may be empty that is not on the case's own.
+/// Collective. On the larger cells of a stand-in, a probe may be empty that is not on the case's own.
 void check_columns(Simulation& simulation, const Outputs& outputs, bool is_stand_in = false);
+/// Collective.
 void warn_of_empty_probes(const Plan& plan, const Outputs& outputs, Diagnostics& diagnostics);
 
 }  // namespace lbm

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "driver/run/progress.hpp"
 #include "driver/run/signals.hpp"
 #include "solver/base/text.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "solver/monitors/comfort_fields.hpp"
 #include "solver/monitors/shape_sampler.hpp"
-#include "solver/ranks/exact_total.hpp"
 
 namespace lbm {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "io/case/case.hpp"
 #include "io/results/table.hpp"
 #include "solver/statistics/running_mean.hpp"
 #include "solver/statistics/swing_count.hpp"

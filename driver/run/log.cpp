@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "solver/ranks/mpi_library.hpp"
+#include "solver/ranks/launcher.hpp"
 
 namespace lbm {
 namespace {

@@ -8,7 +8,6 @@
 #include "driver/run/moved_inputs.hpp"
 #include "driver/run/observers.hpp"
 #include "io/case/amendment.hpp"
-#include "io/report/cuts_file.hpp"
 #include "io/report/report.hpp"
 #include "io/results/file_series.hpp"
 #include "io/results/history_file.hpp"

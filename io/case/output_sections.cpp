@@ -21,7 +21,7 @@ Box read_cells(const Entry& entry, const Domain& domain) {
     entry.fail("this lies outside the domain. Move it, or remove the key.");
   const Vec3 low = domain.lattice().to_lattice(bounds.min);
   const Vec3 high = domain.lattice().to_lattice(bounds.max);
-  const Cell middle = domain.lattice().nearest_cell(0.5 * (bounds.min + bounds.max));
+  const Cell middle = domain.lattice().nearest_cell(bounds.centre());
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     constexpr double rounding = 1e-6;

@@ -35,7 +35,7 @@ Curve read_curve(const Entry& entry) {
 }
 
 Line line_along(const Vec3& direction, const Mesh& shape) {
-  const Vec3 centre = 0.5 * (shape.bounds().min + shape.bounds().max);
+  const Vec3 centre = shape.bounds().centre();
   return {centre, centre + normalized(direction)};
 }
 

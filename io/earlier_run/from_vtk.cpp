@@ -10,7 +10,6 @@
 #include <vtkXMLUtilities.h>
 
 #include "io/earlier_run/stored_flow.hpp"
-#include "io/files/input_file.hpp"
 #include "io/files/vtk_errors.hpp"
 
 namespace lbm {

@@ -11,8 +11,6 @@ namespace lbm {
 
 namespace {
 
-constexpr Index most_transfer_bytes = Index{32} << 20;
-
 Hdf5Node::Extents table_extents(Index rows, Index width) {
   return width == 1 ? Hdf5Node::Extents{rows} : Hdf5Node::Extents{rows, width};
 }

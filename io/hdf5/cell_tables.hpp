@@ -28,9 +28,8 @@ class TableWriter {
   TableWriter(const Hdf5Node& group, const std::string& name, const RowType& type, Index count,
               const Ranks& ranks, bool compress = false);
 
-  /// Of this rank's first row, and of all.
+  /// The number of this rank's first row.
   Index first() const { return first_; }
-  Index total() const { return total_; }
   /// The next of this rank's rows, which may be none.
   void append(const void* rows, Index count);
 

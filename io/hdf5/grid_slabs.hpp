@@ -30,10 +30,9 @@ inline Triple<int> stretch_of(const Triple<int>& cells, Index most_cells) {
 /// Cuts a box into such stretches, which bounds the memory that a transfer needs. Empty ones follow, until
 /// each rank has as many as any other, so that all can make the same collective calls.
 inline std::vector<Box> stretches(const Box& box, Index cell_bytes, const Ranks& ranks) {
-  constexpr Index most_bytes = Index{32} << 20;
   std::vector<Box> pieces;
   if (!box.is_empty()) {
-    const Triple<int> size = stretch_of(box.size(), most_bytes / cell_bytes);
+    const Triple<int> size = stretch_of(box.size(), most_transfer_bytes / cell_bytes);
     for (Cell at = box.begin; at[2] < box.end[2]; at[2] += size[2]) {
       for (at[1] = box.begin[1]; at[1] < box.end[1]; at[1] += size[1]) {
         for (at[0] = box.begin[0]; at[0] < box.end[0]; at[0] += size[0])

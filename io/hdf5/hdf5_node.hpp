@@ -8,6 +8,9 @@
 
 namespace lbm {
 
+/// Bounds the memory that one read or write of cells needs.
+inline constexpr Index most_transfer_bytes = Index{32} << 20;
+
 /// To be called before MPI starts. HDF5 then leaves its files alone when MPI or the program ends: it would
 /// hang or crash on one that a failure has left open.
 void start_hdf5();

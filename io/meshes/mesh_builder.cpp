@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/meshes/mesh_formats.hpp"
+#include "io/meshes/cad_module.hpp"
 #include "io/text/encoding.hpp"
 #include "kernels/base/errors.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "io/report/saved_run.hpp"
-
 namespace lbm {
 namespace {
 
@@ -144,11 +142,6 @@ Names answer_columns(const Json& summary, const Node& saved_case) {
   answers.add(keys_with(boundaries, {"pressure"}), {"flow_rate"});
   answers.add("max_speed");
   return answers.columns();
-}
-
-Names answer_columns(const std::filesystem::path& folder) {
-  const SavedRun run = read_saved_run(folder);
-  return answer_columns(run.summary, run.saved_case);
 }
 
 }  // namespace lbm

@@ -12,8 +12,6 @@ namespace lbm {
 /// first, then what its coefficients, purifiers, heated parts, rotors, fans, sensors and shape probes are
 /// there to find. If that makes fewer than three, plainer figures fill up.
 std::vector<std::string> answer_columns(const Json& summary, const Node& saved_case);
-/// Throws an InputError unless the folder has a summary.
-std::vector<std::string> answer_columns(const std::filesystem::path& folder);
 
 /// Those of `time.stop_when` and `columns`.
 std::vector<std::string> named_columns(const Node& saved_case);

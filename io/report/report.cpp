@@ -176,8 +176,7 @@ std::string report_html(const std::filesystem::path& folder) {
   try {
     return with_checksum(page(run.summary.value("name", "Results"), body_of(folder, run)));
   } catch (const Json::exception& error) {
-    throw InputError(fmt::format("cannot read {}: {}. Restore it, or run the case again.",
-                                 (folder / summary_file).string(), error.what()));
+    refuse_summary(folder, error);
   }
 }
 

@@ -25,6 +25,11 @@ Json read_bounded(const std::filesystem::path& file, const std::vector<std::stri
 
 }  // namespace
 
+void refuse_summary(const std::filesystem::path& folder, const Json::exception& error) {
+  throw InputError(fmt::format("cannot read {}: {}. Restore it, or run the case again.",
+                               (folder / summary_file).string(), error.what()));
+}
+
 SavedRun read_saved_run(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / summary_file;
   if (!std::filesystem::exists(file)) {
@@ -42,8 +47,7 @@ SavedRun read_saved_run(const std::filesystem::path& folder) {
     const UserUnits units(saved_case);
     return {std::move(summary), std::move(saved_case), units};
   } catch (const Json::exception& error) {
-    throw InputError(
-        fmt::format("cannot read {}: {}. Restore it, or run the case again.", file.string(), error.what()));
+    refuse_summary(folder, error);
   }
 }
 

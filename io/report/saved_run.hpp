@@ -21,5 +21,7 @@ struct SavedRun {
 
 /// Throws an InputError unless the folder has a summary that this release can read.
 SavedRun read_saved_run(const std::filesystem::path& folder);
+/// Throws the InputError for a summary that is damaged.
+[[noreturn]] void refuse_summary(const std::filesystem::path& folder, const Json::exception& error);
 
 }  // namespace lbm

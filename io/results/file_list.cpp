@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "io/files/disk.hpp"
 #include "io/results/own_form.hpp"
 #include "kernels/base/errors.hpp"
 

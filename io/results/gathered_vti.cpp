@@ -87,8 +87,7 @@ class GatheringSource : public vtkImageAlgorithm {
 
  private:
   void fill(vtkImageData* image, const Box& box) const {
-    describe_image(image, {snapshot_.time, box, snapshot_.origin, snapshot_.spacing, snapshot_.frame,
-                           snapshot_.units.ambient_pressure});
+    describe_image(image, image_of_snapshot(snapshot_, box));
     add_time_and_version(image, snapshot_.time);
     box_wanted(ranks_, box);
     for (const PointArray& array : snapshot_.arrays) {

@@ -81,10 +81,7 @@ void SnapshotSeries::write() {
 
 void SnapshotSeries::write_piece(const fs::path& file) const {
   if (!snapshot_.cells().empty()) return write_vtu(file, snapshot_, output_.compress);
-  write_vti(file,
-            {snapshot_.time, snapshot_.piece(), snapshot_.origin, snapshot_.spacing, snapshot_.frame,
-             snapshot_.units.ambient_pressure},
-            snapshot_.arrays, output_.compress);
+  write_vti(file, image_of_snapshot(snapshot_, snapshot_.piece()), snapshot_.arrays, output_.compress);
 }
 
 /// Returns the text that joins them.

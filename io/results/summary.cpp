@@ -17,6 +17,14 @@ Json legs_json(const Schedule& schedule) {
   return legs;
 }
 
+/// Coarsest first: the size of the cells, and how many of air there are.
+Json levels_json(const Plan& plan) {
+  Json levels = Json::array();
+  for (const Voxels& voxels : plan.voxel_levels())
+    levels.push_back({{"cell_size", voxels.block.lattice.cell_size}, {"cells", voxels.active_cells}});
+  return levels;
+}
+
 }  // namespace
 
 Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
@@ -35,13 +43,6 @@ Json summary_of_setup(const std::string& name, const Setup& setup, const Device&
       {"ranks", partition.count()},
       {"blocks", partition.blocks()},
   };
-}
-
-Json levels_json(const Plan& plan) {
-  Json levels = Json::array();
-  for (const Voxels& voxels : plan.voxel_levels())
-    levels.push_back({{"cell_size", voxels.block.lattice.cell_size}, {"cells", voxels.active_cells}});
-  return levels;
 }
 
 std::string summary_json(const Simulation& simulation, const RunRecord& record) {

@@ -53,9 +53,6 @@ struct RunRecord {
 Json summary_of_setup(const std::string& name, const Setup& setup, const Device& device, Storage storage,
                       const Partition& partition);
 
-/// Coarsest first: the size of the cells, and how many of air there are.
-Json levels_json(const Plan& plan);
-
 /// The text of summary.json.
 std::string summary_json(const Simulation& simulation, const RunRecord& record);
 

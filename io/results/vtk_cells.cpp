@@ -12,7 +12,6 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
-#include "io/files/disk.hpp"
 #include "io/hdf5/cell_tables.hpp"
 #include "io/results/cell_mesh.hpp"
 #include "io/results/snapshot_files.hpp"

@@ -17,6 +17,12 @@ struct VtkImage {
   std::optional<double> ambient_pressure;
 };
 
+/// Of some of a snapshot's points.
+inline VtkImage image_of_snapshot(const Snapshot& snapshot, const Box& points) {
+  return {snapshot.time,    points,         snapshot.origin,
+          snapshot.spacing, snapshot.frame, snapshot.units.ambient_pressure};
+}
+
 /// `value(i)` gives a double or a Vec3.
 template <class Value>
 PointArray float_array(const std::string& name, std::size_t count, const Value& value) {

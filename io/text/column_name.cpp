@@ -46,6 +46,4 @@ Dimension ColumnName::dimension() const {
   return known ? known->dimension : Dimension::none;
 }
 
-std::string ColumnName::label() const { return unit().empty() ? quantity : quantity + " (" + unit() + ")"; }
-
 }  // namespace lbm

@@ -19,8 +19,6 @@ struct ColumnName {
   Dimension dimension() const;
   /// Whether it grows with the thickness of a flat case.
   bool is_extensive() const;
-  /// "force (N)"
-  std::string label() const;
 };
 
 }  // namespace lbm
