@@ -1,8 +1,6 @@
 // Which of a run's figures answer the question that its case asks.
 #pragma once
 
-#include <filesystem>
-
 #include "io/case/document.hpp"
 #include "io/text/json.hpp"
 
