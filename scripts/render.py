@@ -90,6 +90,14 @@ def find_series(args: argparse.Namespace) -> tuple[list[Series], bool]:
     return [read_series(planes[name]) for name in args.plane or planes], True
 
 
+def is_whole(path: Path, data: Any) -> bool:
+    """The XML readers pass over a file that was cut short, and give no points for one that is damaged."""
+    content = numpy.memmap(path, mode="r")
+    # A part that touches no air has none.
+    has_points = data.GetNumberOfPoints() or b'<Piece NumberOfPoints="0"' in content[:4096].tobytes()
+    return b"</VTKFile>" in content[-32:].tobytes() and bool(has_points or path.suffix != ".vtp")
+
+
 def read(path: Path) -> Any:
     reader = vtk.vtkHDFReader() if path.suffix == ".hdf" else vtk.vtkXMLGenericDataObjectReader()
     reader.SetFileName(str(path))
@@ -97,10 +105,7 @@ def read(path: Path) -> Any:
     reader.Update()
     data = reader.GetOutputDataObject(0)
     vtk.vtkObject.GlobalWarningDisplayOn()
-    # The XML readers pass over a file that was cut short.
-    if not data or (
-        path.suffix != ".hdf" and b"</VTKFile>" not in numpy.memmap(path, mode="r")[-32:].tobytes()
-    ):
+    if not data or (path.suffix != ".hdf" and not is_whole(path, data)):
         fail(f"{path} is missing or damaged. Copy it anew, or run the case again")
     if path.suffix == ".pvti":  # whose direction VTK passes over
         for grid in ElementTree.parse(path).iterfind("PImageData[@Direction]"):
