@@ -26,7 +26,15 @@ CheckpointRecord CheckpointSeries::newest_that(const std::function<void(Checkpoi
   for (; !steps_.empty(); steps_.pop_back()) {
     const std::filesystem::path path = folder_.path() / name_of(steps_.back());
     CheckpointFile file(path, ranks_);
-    read(file);
+    try {
+      read(file);
+    } catch (const std::out_of_range&) {
+      // The owners of the state look their values up by name.
+      throw InputError(
+          fmt::format("{} lacks a value that this run needs, so it is not of this case or of this release. "
+                      "Leave out --resume: `initial.from` starts a new run from its flow.",
+                      path.string()));
+    }
     if (file.damage().empty()) return file.record();
     complaints_.push_back(fmt::format("{} {}.", path.string(), file.damage()));
     if (ranks_.is_first() && !folder_.has(name_of(steps_.back()))) {

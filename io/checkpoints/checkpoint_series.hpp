@@ -17,6 +17,7 @@ class CheckpointSeries {
   /// The record of the newest whose record is sound, and the whole state of the newest that is all sound.
   /// Both throw an InputError that says what is wrong with each, if there is none.
   CheckpointRecord newest_record();
+  /// It also throws one if that checkpoint lacks a value of the simulation.
   void restore_newest(Simulation& simulation);
   /// A sentence for each that those have passed over.
   const std::vector<std::string>& complaints() const { return complaints_; }

@@ -12,7 +12,7 @@ import time
 import h5py
 import numpy as np
 import pytest
-from conftest import PROGRAM, ROOT, assert_same_results, children, fields, series, wait_until
+from conftest import PROGRAM, ROOT, assert_same_results, children, contents, fields, series, wait_until
 
 OUTPUTS = [
     "time.ramp=0.3",
@@ -233,6 +233,24 @@ def test_checkpoint_of_a_newer_release_is_refused(lbm):
     with h5py.File(lbm.checkpoints()[-1], "r+") as file:
         file.attrs.modify("format_version", file.attrs["format_version"] + 1)
     assert "Use a newer lbm" in lbm.run("--resume", code=2, settings=saving(10, 30)).stderr
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_checkpoint_that_lacks_a_value_is_refused_and_can_start_another_run(lbm, ranks):
+    lbm.run(settings=saving(10, 20))
+    newest = lbm.checkpoints()[-1]
+    with h5py.File(newest, "r+") as file:
+        text = file["record"][()].replace(b'"outlet exit', b'"outlet door')
+        file["record"][...] = np.array(text, file["record"].dtype)
+        checksum = 0xCBF29CE484222325
+        for byte in text:
+            checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
+        file.attrs.modify("record_checksum", divmod(checksum, 2**32))
+    before = contents(lbm.results)
+    message = lbm.run("--resume", code=2, settings=saving(10, 30), ranks=ranks).stderr
+    assert newest.name in message and "not of this case" in message and "`initial.from`" in message
+    assert contents(lbm.results) == before
+    lbm.run("--output", "next", settings=[f"initial.from={newest}"])
 
 
 def test_changes_to_the_flow_are_named_and_others_are_taken(lbm):
