@@ -22,8 +22,7 @@ struct OutletControl {
   /// scale.
   double inflow, air_cells;
   /// That of the plane wave: the outlets' own. If the air is wider, it is the geometric mean of the two,
-  /// which about
-  /// damps its Helmholtz tone critically.
+  /// which about damps its Helmholtz tone critically.
   double area;
   /// So long, all sound comes from the inlets' ramp, and none of it counts as steady.
   double echo_steps;

@@ -15,7 +15,7 @@ struct BodyForce {
   Triple<double> uniform{};
   /// For each degree above the neutral temperature.
   Triple<float> buoyancy{};
-  /// That of air with no buoyancy. Like the warmth, it counts from the reference temperature.
+  /// That of air with no buoyancy. Like `excess_temperature`, it counts from the reference temperature.
   float neutral = 0;
   /// Null without heat.
   const float* excess_temperature = nullptr;

@@ -1,4 +1,4 @@
-// A block of cells: where each lies in memory, and what lies beyond its sides.
+// A block of cells: its size, and what lies beyond its sides.
 #pragma once
 
 #include "kernels/grid/box.hpp"

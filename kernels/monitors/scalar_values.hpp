@@ -3,7 +3,6 @@
 
 #include "kernels/monitors/probes.hpp"
 #include "kernels/monitors/resampling.hpp"
-#include "kernels/scalars/scalar_field.hpp"
 
 namespace lbm {
 

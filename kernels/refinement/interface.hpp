@@ -66,8 +66,6 @@ struct ParcelTarget {
 struct ParcelStart {
   std::int16_t x : 5, y : 5, z : 5;
   std::uint16_t bounces : 1;
-
-  LBM_INLINE Triple<int> quarters() const { return {x, y, z}; }
 };
 
 /// All that the two levels hand each other is one array, of numbers in the flow's precision. This gives their

@@ -51,7 +51,7 @@ struct RowTask {
 };
 
 /// The potential is a proportional and an integral control of the surplus of mass. It is stable while
-/// 12 (2 quick + slow) < 4.
+/// 12 (2 proportional_gain + integral_gain) < 4.
 inline constexpr float proportional_gain = 0.1F;
 inline constexpr float integral_gain = 0.08F;
 inline constexpr float integral_leak = 1e-4F;

@@ -14,9 +14,6 @@ struct alignas(32) FaceGroup {
 
 /// Arrays with a number for each stored cell, one after another in one stretch of memory.
 struct ScalarField {
-  /// A stencil may read this far beyond an array's ends.
-  static constexpr int margin = Grid::row_alignment;
-
   enum Array : int {
     /// The momentum, and the potential whose gradient mends the fluxes. They travel together.
     first_momentum = 0,

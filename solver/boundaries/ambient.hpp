@@ -8,8 +8,7 @@ namespace lbm {
 
 struct Ambient {
   /// In Pa: the lowest that an outlet or an opening holds at the start; with none, the mean initial pressure,
-  /// or zero
-  /// if the field varies by more than that.
+  /// or zero if the field varies by more than that.
   double pressure = 0;
   /// In degrees Celsius: that of the air outside the outlets and openings, or the middle of its range; with
   /// none, the reference temperature. Air of this temperature has no buoyancy.

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "kernels/boundaries/wall_law.hpp"
-#include "solver/boundaries/boundary_setup.hpp"
 #include "solver/ranks/exact_total.hpp"
 
 namespace lbm {

@@ -175,8 +175,8 @@ class RowLister {
   }
 
   /// A link along an axis belongs to the inlet that has the most of the surface round it, if one has any. But
-  /// an inlet that
-  /// already owns another of them keeps off the wall beside it, of which its shape tends to take in a sliver.
+  /// an inlet that already owns another of them keeps off the wall beside it, of which its shape tends to
+  /// take in a sliver.
   void cover_by_inlets(Link& link, const std::array<int, face_count>& owners) const {
     if (link.patch < 0 || link.hit.is_edge_on || !patches_.is_claimed(patches_[link.patch].surface)) return;
     const Role role = patches_[link.patch].role;

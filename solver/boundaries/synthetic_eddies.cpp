@@ -102,8 +102,8 @@ SyntheticEddies::SyntheticEddies(double size, double cell_size, const Vec3& stre
     Modes modes;
     const Vec3 start{random(), random(), random()};
     for (int n = 0; n < mode_count; ++n) {
-      // Neighbouring modes share out the directions evenly: these steps are the powers of 1 / x, for x^4 = x
-      // + 1.
+      // Neighbouring modes share out the directions evenly: these steps are the powers of 1 / x, for
+      // x^4 = x + 1.
       const Vec3 turns = start + n * Vec3{0.8191725134, 0.6710436067, 0.5497004779};
       const double height = 2 * std::fmod(turns[0], 1.0) - 1;
       const double flat = std::sqrt(1 - height * height);

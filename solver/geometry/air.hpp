@@ -2,7 +2,6 @@
 
 #include "solver/geometry/patches.hpp"
 #include "solver/geometry/region_borders.hpp"
-#include "solver/geometry/regions.hpp"
 #include "solver/setup/setup.hpp"
 
 namespace lbm {

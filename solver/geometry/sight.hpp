@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/grid/point_stencil.hpp"
-#include "solver/setup/setup.hpp"
 #include "solver/surfaces/surface_set.hpp"
 
 namespace lbm {

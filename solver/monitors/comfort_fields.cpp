@@ -1,7 +1,6 @@
 #include "solver/monitors/comfort_fields.hpp"
 
 #include "solver/base/parallel.hpp"
-#include "solver/monitors/scalar_budgets.hpp"
 
 namespace lbm {
 namespace {

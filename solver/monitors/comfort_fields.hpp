@@ -2,7 +2,6 @@
 
 #include "solver/monitors/field_reader.hpp"
 #include "solver/setup/comfort.hpp"
-#include "solver/stepping/simulation.hpp"
 
 namespace lbm {
 

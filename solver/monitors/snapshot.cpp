@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "solver/monitors/comfort_fields.hpp"
-#include "solver/monitors/scalar_budgets.hpp"
 
 namespace lbm {
 namespace {

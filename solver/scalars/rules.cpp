@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "solver/base/parallel.hpp"
-#include "solver/boundaries/boundary_setup.hpp"
 
 namespace lbm {
 namespace {

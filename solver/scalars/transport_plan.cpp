@@ -10,7 +10,7 @@
 namespace lbm {
 namespace {
 
-/// Adds the scalar's effects, and returns how large its values or its sources in a step get.
+/// Adds the scalar's rules, and returns how large its values or its sources in a step get.
 double add_lattice_rules(const Setup& setup, const Ranks& ranks, int scalar, const Units& units, int level,
                          TimeTable& time_table, TransportPlan& plan) {
   const std::vector<ScalarCondition>& conditions = plan.conditions.all;

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "kernels/flow/medium.hpp"
 #include "kernels/scalars/scalar_field.hpp"
 #include "solver/base/units.hpp"
 #include "solver/grid/time_table.hpp"

@@ -29,7 +29,7 @@ Medium medium_in(const Fields& fields, const Source& source, bool has_eddy_visco
   return medium;
 }
 
-BodyForce with_warmth(BodyForce body, const Fields& fields) {
+BodyForce with_excess_temperature(BodyForce body, const Fields& fields) {
   if (body.buoyancy != Triple<float>{})
     body.excess_temperature = fields.array<float>(Transport::value_field(temperature_name));
   return body;
@@ -71,7 +71,7 @@ Level::Level(Device& device, Storage storage, const Setup& setup, const LevelPla
       has_eddy_viscosity_(setup.models_walls && (controls.has_walls() || !spinning_groups(setup).empty())),
       turns_(setup.turning_frame.has_value()),
       medium_(medium_in(fields_, air.source, has_eddy_viscosity_, turns_)),
-      body_(with_warmth(air.body, fields_)),
+      body_(with_excess_temperature(air.body, fields_)),
       sweeps_(device, launchpad_, fields_.cells(),
               setup.follows_air ? stepped_cells(plan) : all_cells(block().grid), medium_,
               exceptions(air.source, std::move(lists.varied_cells))),
@@ -115,7 +115,7 @@ void Level::rescale_flow(double ratio) const {
 void Level::set_air(const Air& air) {
   viscosity_ = air.source.viscosity;
   medium_ = medium_in(fields_, air.source, has_eddy_viscosity_, turns_);
-  body_ = with_warmth(air.body, fields_);
+  body_ = with_excess_temperature(air.body, fields_);
   sweeps_.set_media(medium_, sweeps_.has_exceptions() ? plain_medium(air.source) : medium_);
 }
 

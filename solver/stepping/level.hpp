@@ -20,7 +20,7 @@ class Level {
   /// The air where nothing else is said of it.
   struct Air {
     Source source;
-    /// With no warmth.
+    /// Its `excess_temperature` is null.
     BodyForce body;
   };
 

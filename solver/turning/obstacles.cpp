@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "solver/base/parallel.hpp"
-#include "solver/base/text.hpp"
 #include "solver/grid/face_cells.hpp"
 
 namespace lbm {
