@@ -12,6 +12,7 @@ namespace lbm {
 struct RowRun {
   int z, y, begin, end;
 
+  static RowRun of(const Cell& cell) { return {cell[2], cell[1], cell[0], cell[0] + 1}; }
   Cell first() const { return {begin, y, z}; }
   int count() const { return end - begin; }
   auto operator<=>(const RowRun&) const = default;  // NOLINT(modernize-use-nullptr)
@@ -61,6 +62,11 @@ class CellSet {
 /// The cell that holds one which is so many levels finer.
 inline Cell ancestor_of(const Cell& cell, int levels = 1) {
   return {cell[0] >> levels, cell[1] >> levels, cell[2] >> levels};
+}
+
+/// The least box of cells that holds one which is so many levels finer.
+inline Box ancestors_of(const Box& box, int levels) {
+  return {ancestor_of(box.begin, levels), ancestor_of(box.end - Cell{1, 1, 1}, levels) + Cell{1, 1, 1}};
 }
 
 /// The cells of a finer grid in a box, if each cell holds `ratio` of them along the axes.

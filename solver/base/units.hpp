@@ -4,6 +4,8 @@
 
 namespace lbm {
 
+inline constexpr double zero_celsius = 273.15;
+
 /// Every factor between SI and lattice units. Each function gives the SI value of one lattice unit.
 struct Units {
   double length = 1;

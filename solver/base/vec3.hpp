@@ -31,6 +31,11 @@ inline Vec3 turned_about(const Vec3& axis, double angle, const Vec3& v) {
 inline Vec3 perpendicular_to(const Vec3& a) {
   return normalized(cross(a, std::abs(a[0]) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
 }
+/// How far along an edge, from 0 to 1, it comes nearest to the tip of an arm from its start.
+inline double nearest_share(const Vec3& edge, const Vec3& arm) {
+  return dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
+}
+
 inline int dominant_axis(const Vec3& a) {
   return std::max({0, 1, 2}, [&](int i, int j) { return std::abs(a[i]) < std::abs(a[j]); });
 }
@@ -88,6 +93,8 @@ struct Bounds {
     return {std::clamp(point[0], min[0], max[0]), std::clamp(point[1], min[1], max[1]),
             std::clamp(point[2], min[2], max[2])};
   }
+  /// What lies beyond a side of the other is pressed flat onto that.
+  Bounds clamped_to(const Bounds& other) const { return {other.nearest_to(min), other.nearest_to(max)}; }
   Vec3 size() const { return max - min; }
   Vec3 centre() const { return 0.5 * (min + max); }
 

@@ -27,11 +27,6 @@ Profile shifted(Profile profile, double by) {
   return profile;
 }
 
-Profile given_temperature(const BoundaryCondition& boundary, const Profile& otherwise) {
-  const auto given = boundary.carried.find(temperature_name);
-  return given == boundary.carried.end() ? otherwise : given->second;
-}
-
 /// Beyond an outlet that names no temperature. If the case lets in only one air, it is that one: where it
 /// comes from outdoors, through a whole face or an opening, or where the run starts in it.
 Profile temperature_beyond_outlets(const Setup& setup) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "solver/base/parallel.hpp"
 #include "solver/geometry/geometry_report.hpp"
 #include "solver/geometry/sampling.hpp"
 #include "solver/ranks/exact_total.hpp"
@@ -128,12 +129,10 @@ void warn_if_covered(const Setup& setup, const VoxelLevels& levels, int index, D
     }
   }
   if (covered == 0) return;
-  std::vector<double> areas;
-  for (const int patch : geometry.patches.of_boundary(index)) {
-    for (const AreaElement& element : area_elements(setup, levels, patch))
-      areas.push_back(length(element.area));
-  }
-  const double open = exact_totals(areas, levels.front().block.ranks).net;
+  std::vector<std::vector<AreaElement>> elements;
+  for (const int patch : geometry.patches.of_boundary(index))
+    elements.push_back(area_elements(setup, levels, patch));
+  const double open = total_area(joined(elements), levels.front().block.ranks);
   if (covered < 0.25 * open) return;
   const int part = std::ranges::max_element(by_part, {}, [](const auto& each) { return each.second; })->first;
   const double flow = boundary.flow_rate.value_or(Profile{}).constant;

@@ -65,9 +65,7 @@ BoundaryValues::BoundaryValues(const Setup& setup, const VoxelLevels& levels, co
     for (const int patch : patches)
       elements_ = joined<AreaElement>({elements_, area_elements(setup, levels, patch)});
   }
-  std::vector<double> areas;
-  for (const AreaElement& element : elements_) areas.push_back(length(element.area));
-  true_area_ = exact_totals(areas, ranks_).net;
+  true_area_ = total_area(elements_, ranks_);
   if (role_ != Role::velocity) elements_.clear();
   list_links(lists);
   measure(levels);
@@ -249,7 +247,7 @@ Vec3 BoundaryValues::velocity_at(std::size_t site, const Vec3& value,
   const Hit& hit = sites_[site].hit;
   if (const auto& rotation = boundary_.rotation) return value[0] * rotation->velocity_per_speed(hit.point);
   if (!boundary_.flow_rate) return value;
-  return direction.value_or((boundary_.type == BoundaryType::outlet ? -1 : 1) * hit.normal);
+  return direction.value_or(inflow_sign(boundary_) * hit.normal);
 }
 
 std::vector<double> BoundaryValues::push(const std::function<Vec3(std::size_t)>& velocity) const {
@@ -297,19 +295,19 @@ BoundaryValues::Term BoundaryValues::respond(const Values& values, double time) 
   term.largest_speed = std::sqrt(ranks_.greatest(squared));
 
   if (piece_count_ > 0) {
-    term.largest_speed *= 1 + fit_pieces(term.links, [&](std::size_t i) {
-                            const double sign = boundary_.type == BoundaryType::outlet ? -1 : 1;
-                            return boundary_.flow_rate
-                                       ? direction.value_or(sign * normalized(elements_[i].area))
-                                       : values[sites_.size() + i];
-                          });
+    term.largest_speed *=
+        1 + fit_pieces(term.links, [&](std::size_t i) {
+          return boundary_.flow_rate
+                     ? direction.value_or(inflow_sign(boundary_) * normalized(elements_[i].area))
+                     : values[sites_.size() + i];
+        });
   }
   if (role_ == Role::moving_wall) {
     // A sliding wall drags air from each cell to the next. Where a part stands on it, that chain may not
     // close.
     balance(term.links, link_weights_, 0, ranks_);
   } else if (boundary_.flow_rate) {
-    const double sign = boundary_.type == BoundaryType::outlet ? -1 : 1;
+    const double sign = inflow_sign(boundary_);
     const double per_speed = sign * inflow_of(term.links);
     if (!(per_speed >= 1e-3 * cell_area_ * open_cells_)) {
       throw SetupError("boundaries." + boundary_.name + ".direction",

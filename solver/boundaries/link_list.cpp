@@ -4,6 +4,7 @@
 
 #include "solver/base/parallel.hpp"
 #include "solver/boundaries/patch_area.hpp"
+#include "solver/grid/face_cells.hpp"
 
 namespace lbm {
 namespace {
@@ -33,7 +34,7 @@ class RowLister {
         while (!cuts.empty() && cuts.front().offset < offset) cuts = cuts.subspan(1);
         std::size_t own = 0;
         while (own < cuts.size() && cuts[own].offset == offset) ++own;
-        if (cell[0] >= block_.own.begin[0] && (own > 0 || is_at_closed_side(cell))) {
+        if (cell[0] >= block_.own.begin[0] && (own > 0 || is_at_closed_side(grid_, cell))) {
           list_cell(cell, cuts.first(own), piece);
         }
         cuts = cuts.subspan(own);
@@ -53,10 +54,6 @@ class RowLister {
     double share = 1, cover = 1;
   };
   using Links = std::array<Link, direction_count>;
-
-  bool is_at_closed_side(const Cell& cell) const {
-    return !grid_.follow(cell, 0).survives || !grid_.follow(cell, opposite(0)).survives;
-  }
 
   void list_cell(const Cell& cell, std::span<const Cut> cuts, Piece& piece) const {
     BoundaryCell entry{grid_.offset(cell), std::ssize(piece.links), 0, 0, 0};

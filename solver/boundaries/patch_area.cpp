@@ -1,6 +1,7 @@
 #include "solver/boundaries/patch_area.hpp"
 
 #include "solver/base/parallel.hpp"
+#include "solver/ranks/exact_total.hpp"
 #include "solver/surfaces/shapes.hpp"
 
 namespace lbm {
@@ -71,6 +72,12 @@ std::vector<AreaElement> area_elements(const Setup& setup, const VoxelLevels& le
   });
 }
 
+double total_area(const std::vector<AreaElement>& elements, const Ranks& ranks) {
+  std::vector<double> areas;
+  for (const AreaElement& element : elements) areas.push_back(length(element.area));
+  return exact_totals(areas, ranks).net;
+}
+
 Coverage coverage_of(const Geometry& geometry, int patch, const Hit& hit, double cell_size) {
   const Vec3 across = perpendicular_to(hit.normal);
   const std::array sides{across, cross(hit.normal, across), -1 * across, cross(across, hit.normal)};
@@ -116,7 +123,7 @@ std::map<int, double> covered_areas(const Setup& setup, const Geometry& geometry
   const Bounds region = region_of(setup, geometry.patches[patch]).overlap(setup.domain.bounds().grown(1e-9));
   const Mesh face = surface < face_count ? box_mesh(setup.domain.lattice().face(surface)) : Mesh{};
   const Mesh& mesh = surface < face_count ? face : geometry.surfaces[surface - face_count].mesh();
-  const double clearance = facet_clearance * setup.domain.lattice(setup.level_count() - 1).cell_size;
+  const double clearance = facet_clearance * setup.finest_cell_size();
   const auto covering_part = [&](const AreaElement& element) {
     for (const double side : {clearance, -clearance}) {
       const Vec3 point = element.point + side * normalized(element.area);

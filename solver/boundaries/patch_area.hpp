@@ -21,6 +21,8 @@ struct AreaElement {
 
 /// A rule for integrals over the true shape of a patch, and not its cells: this block's share of it.
 std::vector<AreaElement> area_elements(const Setup& setup, const VoxelLevels& levels, int patch);
+/// Collective.
+double total_area(const std::vector<AreaElement>& elements, const Ranks& ranks);
 
 /// A patch's share of a cell's side round a place on its surface.
 struct Coverage {

@@ -124,7 +124,7 @@ std::unique_ptr<Device> open_cpu(const std::optional<std::string>& instruction_s
     if (set.name == instruction_set.value_or(sets.back().name)) return std::make_unique<CpuDevice>(set);
   }
   std::vector<std::string> names;
-  for (const InstructionSet& set : usable_instruction_sets()) names.push_back(set.name);
+  for (const InstructionSet& set : sets) names.push_back(set.name);
   throw InputError(fmt::format("This processor cannot run the instruction set '{}'. Use one of: {}.",
                                instruction_set.value_or(""), fmt::join(names, ", ")));
 }

@@ -364,8 +364,7 @@ bool keeps_pockets(const Setup& setup) {
 
 Vec3 place_of_region(const Domain& domain, Index fluid_region) {
   int level = 0;
-  while (first_number_on(domain, level) + Box{{}, domain.lattice(level).cells}.count() <= fluid_region)
-    ++level;
+  while (first_number_on(domain, level + 1) <= fluid_region) ++level;
   const Lattice lattice = domain.lattice(level);
   return lattice.centre(Box{{}, lattice.cells}.cell(fluid_region - first_number_on(domain, level)));
 }

@@ -1,5 +1,7 @@
 #include "solver/geometry/apertures.hpp"
 
+#include "solver/grid/face_cells.hpp"
+
 namespace lbm {
 
 Vec3 Aperture::carriage(const Vec3& way) const {
@@ -20,7 +22,7 @@ Aperture aperture_of(const Voxels& voxels, const Cell& cell) {
   const Grid& grid = voxels.block.grid;
   const Directions cut = voxels.cuts.directions_at(grid.offset(cell));
   Aperture aperture;
-  if (cut == 0 && grid.follow(cell, 0).survives && grid.follow(cell, opposite(0)).survives) return aperture;
+  if (cut == 0 && !is_at_closed_side(grid, cell)) return aperture;
   for (int i = 0; i < direction_count; ++i) {
     if (!contains(cut, i) && grid.follow(cell, i).survives) continue;
     const Hit hit = hit_along(voxels, cell, i);
@@ -35,8 +37,6 @@ Aperture aperture_of(const Voxels& voxels, const Cell& cell) {
 
 Vec3 weight_in_section(const Voxels& voxels, const Cell& cell, const Surface& sheet, const Vec3& forward) {
   const Lattice& lattice = voxels.block.lattice;
-  // Off the lines on which a sheet and its rim tend to lie.
-  const Vec3 aside = lattice.cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5};
   // A link through a periodic or a slip face is looked for along that face.
   const Bounds centres{lattice.centre({}), lattice.centre(lattice.cells - Cell{1, 1, 1})};
   const Vec3 centre = voxels.block.centre(cell);
@@ -46,7 +46,7 @@ Vec3 weight_in_section(const Voxels& voxels, const Cell& cell, const Surface& sh
     const Vec3 way = centres.nearest_to(centre + lattice.cell_size * link_vector(i)) - centre;
     if (contains(shut, i) || length(way) < lattice.cell_size / 2) continue;
     double sign = 0;
-    sheet.for_crossings(centre + aside, way, 1, [&](int face, double /*share*/) {
+    sheet.for_crossings(centre + lattice.nudge(), way, 1, [&](int face, double /*share*/) {
       const Vec3 area = area_vector(sheet.mesh().triangle(face));
       sign = dot(area, way) * dot(area, forward) < 0 ? -1 : 1;
     });

@@ -50,7 +50,7 @@ Range depths_at(const Outline& outline, double u, double v, bool is_edge_on) {
     const Projected& b = outline[(i + 1) % 3];
     const Vec3 edge{b.u - a.u, b.v - a.v, 0};
     const Vec3 arm{u - a.u, v - a.v, 0};
-    const double t = dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
+    const double t = nearest_share(edge, arm);
     const Vec3 miss = arm - t * edge;
     if (dot(miss, miss) <= touching_distance * touching_distance)
       met.take_in(a.depth + t * (b.depth - a.depth));

@@ -139,7 +139,7 @@ std::vector<Facet> wetted_facets(const Setup& setup, const VoxelLevels& levels, 
   const Box own = voxels.block.own_in_whole();
   const Bounds near = Bounds{lattice.centre(own.begin), lattice.centre(own.end)}.grown(lattice.cell_size);
   if (!near.overlaps(region)) return {};
-  const Bounds wanted{near.nearest_to(region.min), near.nearest_to(region.max)};
+  const Bounds wanted = region.clamped_to(near);
   const Mesh of_face = surface < face_count ? face_mesh(lattice, surface, wanted) : Mesh{};
   const Mesh& mesh = surface < face_count ? of_face : voxels.surfaces()[surface - face_count].mesh();
 

@@ -14,7 +14,7 @@ constexpr double margin = 1e-2;
 /// The way that the air goes through a boundary, where that picks a side.
 std::optional<Vec3> facing_of(const BoundaryCondition& boundary, bool is_on_sheet) {
   if (boundary.type == BoundaryType::wall || (!is_on_sheet && !boundary.flow_rate)) return std::nullopt;
-  if (boundary.direction) return (boundary.type == BoundaryType::outlet ? -1 : 1) * *boundary.direction;
+  if (boundary.direction) return inflow_sign(boundary) * *boundary.direction;
   const auto& [x, y, z] = boundary.velocity;
   const Vec3 velocity{x.constant, y.constant, z.constant};
   return x.is_constant() && y.is_constant() && z.is_constant() && length(velocity) > 0
@@ -77,8 +77,7 @@ void Patches::add_claim(int index, int surface, const std::string& solid) {
       if (mesh.solid_of(face) != Mesh::no_solid && claim.solids[mesh.solid_of(face)])
         named.take_in(bounds_of(mesh.triangle(face)));
     }
-    if (!named.is_empty())
-      claim.bounds = {claim.bounds.nearest_to(named.min), claim.bounds.nearest_to(named.max)};
+    if (!named.is_empty()) claim.bounds = named.clamped_to(claim.bounds);
   }
   claim.bounds = claim.bounds.grown(flush_distance * setup_.domain.cell_size);
   claims.push_back(std::move(claim));

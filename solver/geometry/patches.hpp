@@ -54,6 +54,10 @@ class Patches {
 
   /// Throws a SetupError where two boundaries overlap.
   int patch_at(const Hit& hit) const;
+  /// That of a place on a part, on the side that faces a point.
+  int patch_facing(const SurfacePoint& place, const Vec3& point) const {
+    return patch_at({surface_of_part(place.part), place.face, place.point, normalized(point - place.point)});
+  }
   /// Whether any boundary lies on the surface at all.
   bool is_claimed(int surface) const { return !claims_[surface].empty(); }
 

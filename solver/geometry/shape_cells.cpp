@@ -14,8 +14,7 @@ constexpr Index sample_count = 1 << 15;
 
 std::vector<Cell> active_cells_round(const Voxels& voxels, const Bounds& bounds) {
   const Block& block = voxels.block;
-  const Bounds wide = bounds.grown(block.lattice.cell_size);
-  const Box round{block.lattice.nearest_cell(wide.min), block.lattice.nearest_cell(wide.max) + Cell{1, 1, 1}};
+  const Box round = block.lattice.nearest_cells(bounds.grown(block.lattice.cell_size));
   std::vector<Cell> cells;
   voxels.active.for_runs_in(round.shifted(Cell{} - block.origin).overlap(block.own),
                             [&](const Cell& first, int count) {

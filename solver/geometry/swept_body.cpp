@@ -35,6 +35,10 @@ std::vector<std::vector<int>> spinning_groups(const Setup& setup) {
   return groups;
 }
 
+int turning_level(const Setup& setup, const std::vector<int>& parts) {
+  return setup.level_at(SweptBody(setup, parts, 0).middle());
+}
+
 SweptBody::SweptBody(const Setup& setup, const std::vector<int>& parts, int level)
     : lattice_(setup.domain.lattice(level)),
       centre_(setup.spin_of(parts.front()).centre),
@@ -122,8 +126,7 @@ CellSet SweptBody::cells_within(double distance) const {
                      : radius_ * std::sqrt(std::max(0.0, 1 - axis_[a] * axis_[a]));
     bounds.take_in({centre_ + height * axis_ - reach, centre_ + height * axis_ + reach});
   }
-  bounds = bounds.grown(distance * lattice_.cell_size);
-  const Box box{lattice_.nearest_cell(bounds.min), lattice_.nearest_cell(bounds.max) + Cell{1, 1, 1}};
+  const Box box = lattice_.nearest_cells(bounds.grown(distance * lattice_.cell_size));
   return CellSet(parallel_collect<RowRun>(box.rows().count(), [&](Index row, std::vector<RowRun>& runs) {
     Cell cell = box.rows().start(row);
     // No cell is nearer than its neighbour by more than one, so those far off are passed over.

@@ -6,6 +6,8 @@ namespace lbm {
 
 /// The parts that have a `spin`, joined where that is the same; in order of name.
 std::vector<std::vector<int>> spinning_groups(const Setup& setup);
+/// The level in which the grid of such a group lies.
+int turning_level(const Setup& setup, const std::vector<int>& parts);
 
 /// What some parts sweep within the domain as they turn, with all that lies between that and their axis: a
 /// stack of thin discs.

@@ -65,10 +65,9 @@ void check_parts_are_seen(const Setup& setup, const Geometry& geometry,
         std::ranges::count(geometry.is_open_end[index], true) > 0)
       continue;
     const Bounds box = setup.domain.frame.bounds_to_map(setup.domain.bounds());
-    const std::string room =
-        setup.turning_frame
-            ? fmt::format("a cell {:.3g} m", setup.domain.lattice(setup.level_count() - 1).cell_size)
-            : fmt::format("the domain {} from {}", size_text(box.size()), point_text(box.min));
+    const std::string room = setup.turning_frame ? fmt::format("a cell {:.3g} m", setup.finest_cell_size())
+                                                 : fmt::format("the domain {} from {}", size_text(box.size()),
+                                                               point_text(box.min));
     throw SetupError("geometry." + part.name,
                      fmt::format("no surface of this part passes between the cells: it measures {}, and "
                                  "{}. Give the file's `unit` (such as mm), `scale` or "

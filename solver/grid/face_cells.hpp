@@ -19,6 +19,10 @@ void for_cells_at_face(const Block& block, int face, const Visit& visit) {
   for (Index i = 0; i < layer.count(); ++i) visit(layer.cell(i));
 }
 
+inline bool is_at_closed_side(const Grid& grid, const Cell& cell) {
+  return !grid.follow(cell, 0).survives || !grid.follow(cell, opposite(0)).survives;
+}
+
 /// Of a cell, for a direction along an axis.
 inline std::uint8_t face_towards(int direction) {
   const int axis = dominant_axis(link_vector(direction));

@@ -124,10 +124,8 @@ FieldReader ShapeSampler::reader() const {
   std::vector<CellSet> sets;
   for (const Voxels& voxels : simulation_.voxel_levels()) {
     std::vector<RowRun> runs;
-    for (const Cell& cell : levels_[voxels.level()].cells.download()) {
-      const auto [x, y, z] = voxels.block.origin + cell;
-      runs.push_back({z, y, x, x + 1});
-    }
+    for (const Cell& cell : levels_[voxels.level()].cells.download())
+      runs.push_back(RowRun::of(voxels.block.origin + cell));
     sets.emplace_back(std::move(runs));
   }
   return {simulation_, std::move(sets)};

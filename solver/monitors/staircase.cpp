@@ -22,7 +22,7 @@ void for_sides(const Voxels& voxels,
   for (const BoundaryCell& cell : list.cells) {
     for (int face = 0; face < face_count; ++face) {
       if (!contains(cell.cut, outward(face))) continue;
-      visit(voxels.patches()[list.links[cell.link_among(bit(outward(face)))].patch],
+      visit(voxels.patches()[list.links[cell.link_along(outward(face))].patch],
             {voxels.block.origin + voxels.block.grid.cell_at(cell.offset), face, voxels.level()});
     }
   }
@@ -40,10 +40,7 @@ void add_outer_sides(const CellSet& cells, int level, std::vector<CellSide>& sid
 
 void add_zone_cells(const Block& block, const ZoneCells& placed, Staircase& staircase) {
   std::vector<RowRun> runs;
-  const auto add = [&](const Cell& cell) {
-    const auto [x, y, z] = block.origin + cell;
-    runs.push_back({z, y, x, x + 1});
-  };
+  const auto add = [&](const Cell& cell) { runs.push_back(RowRun::of(block.origin + cell)); };
   std::ranges::for_each(placed.volume.cells, add);
   for (const ZoneCell& passed : placed.passage) add(passed.cell);
   add_outer_sides(staircase.cells.emplace_back(std::move(runs)), block.lattice.level, staircase.sides);

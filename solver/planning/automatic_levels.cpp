@@ -102,9 +102,7 @@ class AutomaticLevels {
     for (Index step = 0; step <= steps; ++step) {
       const Vec3 point = feature.line.from + static_cast<double>(step) / static_cast<double>(steps) * way;
       if (!inside.contains(point)) continue;
-      const Bounds round = Bounds{point, point}.grown(feature.radius);
-      const CellSet cells(
-          Box{lattice.nearest_cell(round.min), lattice.nearest_cell(round.max) + Cell{1, 1, 1}});
+      const CellSet cells(lattice.nearest_cells(Bounds{point, point}.grown(feature.radius)));
       runs.insert(runs.end(), cells.runs().begin(), cells.runs().end());
     }
   }

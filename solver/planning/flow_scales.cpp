@@ -147,7 +147,7 @@ void estimate_rotors(const Setup& setup, const Forcing& forcing, double horizon,
 /// Still air crosses the rim of a turning grid faster than the tips of its parts move.
 void estimate_spins(const Setup& setup, double horizon, FlowScales& scales) {
   for (const std::vector<int>& parts : spinning_groups(setup)) {
-    const int level = setup.level_at(SweptBody(setup, parts, 0).middle());
+    const int level = turning_level(setup, parts);
     const double radius =
         SweptBody(setup, parts, level).radius() + overset::rim * setup.domain.lattice(level).cell_size;
     const double speed =

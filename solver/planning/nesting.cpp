@@ -38,7 +38,7 @@ CellSet through_near_walls(const Setup& setup, const Geometry& geometry, int lev
       if (!wall || dominant_axis(wall->normal) != face_axis(face)) continue;
       Cell cell = rim[i];
       for (int n = 0; n < cells_between_interfaces && grid.box().holds(cell); ++n, cell = cell + step)
-        found.push_back({cell[2], cell[1], cell[0], cell[0] + 1});
+        found.push_back(RowRun::of(cell));
     }
   }));
   return beyond.empty() ? covered : covered.with(beyond).smoothed(grid);

@@ -64,8 +64,7 @@ class Tagger {
   CellSet tag(const Bounds& only, const Ranks& ranks) const {
     const Bounds near = bounds().grown(reach_).overlap(only).overlap(lattice_.bounds());
     if (near.is_empty()) return {};
-    const Box box{lattice_.nearest_cell(near.min), lattice_.nearest_cell(near.max) + Cell{1, 1, 1}};
-    std::vector<Box> jobs{box};
+    std::vector<Box> jobs{lattice_.nearest_cells(near)};
     for (int round = 0; round < 12; ++round) {
       std::vector<Box> halves;
       for (const Box& job : jobs) halve(job, [&](const Box& half) { halves.push_back(half); });
@@ -141,7 +140,7 @@ CellSet tag_cells(const Setup& setup, const Geometry& geometry, const Refinement
 double surface_cells(const Setup& setup, const Refinement& refinement) {
   const Bounds domain = setup.domain.bounds();
   const Bounds region = refinement.within ? refinement.within->bounds() : domain;
-  const Bounds bounds{domain.nearest_to(region.min), domain.nearest_to(region.max)};
+  const Bounds bounds = region.clamped_to(domain);
   double area = refinement.shape ? area_within(*refinement.shape, bounds) : 0;
   for (const int face : refinement.faces)
     area += area_within(box_mesh(setup.domain.lattice().face(face)), bounds);

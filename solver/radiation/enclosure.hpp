@@ -1,11 +1,11 @@
 #pragma once
 
 #include "solver/base/sparse_rows.hpp"
+#include "solver/base/units.hpp"
 
 namespace lbm {
 
 inline constexpr double stefan_boltzmann = 5.670374419e-8;
-inline constexpr double zero_celsius = 273.15;
 
 /// Of a black body, in W/m2.
 inline double emissive_power(double celsius) {

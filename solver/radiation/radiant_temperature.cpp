@@ -33,7 +33,7 @@ class Stations {
   Stations(const RadiantScene& scene, std::span<const Vec3> points) : scene_(scene) {
     const double cells = active_cells_in(scene.levels);
     const double wanted = std::clamp(4 * std::sqrt(cells), 1000.0, 8000.0);
-    width_ = std::max(1.0, std::pow(cells / wanted, 1.0 / std::max(1, dimensions_of(scene.setup.domain))));
+    width_ = std::max(1.0, std::pow(cells / wanted, 1.0 / std::max(1, scene.setup.domain.dimensions())));
 
     for (const Vec3& point : points) is_obstructed_.try_emplace(box_at(point).first);
     for (auto& [box, is_obstructed] : is_obstructed_) {

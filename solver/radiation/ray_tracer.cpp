@@ -69,8 +69,7 @@ bool is_open_to_outdoors(const Setup& setup, const Patches::Patch& patch) {
 RayTracer::RayTracer(const Setup& setup, std::shared_ptr<const Geometry> geometry)
     : geometry_(std::move(geometry)),
       domain_(setup.domain.bounds()),
-      clearance_(std::max(1e-3 * setup.domain.lattice(setup.level_count() - 1).cell_size,
-                          1e-6 * length(domain_.size()))) {
+      clearance_(std::max(1e-3 * setup.finest_cell_size(), 1e-6 * length(domain_.size()))) {
   for (int face = 0; face < face_count; ++face) {
     sides_[face] = is_sky(setup, face) ? Side::closed : setup.grid().sides[face];
     is_flat_[face_axis(face)] = setup.domain.ratio()[face_axis(face)] == 1;

@@ -65,8 +65,6 @@ Surfel join_pieces(const std::vector<PatchPiece>& pieces, const std::vector<int>
 
 }  // namespace
 
-int dimensions_of(const Domain& domain) { return static_cast<int>(std::ranges::count(domain.ratio(), 2)); }
-
 std::vector<PatchPiece> wetted_pieces(const Setup& setup, const VoxelLevels& levels, int surface) {
   const Geometry& geometry = *levels.front().geometry;
   const std::vector<Facet> facets =
@@ -148,7 +146,7 @@ int Surfels::find(const Vec3& point, const Vec3& normal, int patch, const std::f
 
 std::vector<int> Surfels::group_in_panels(double wanted) const {
   const int width = static_cast<int>(std::ceil(
-      std::pow(static_cast<double>(count()) / wanted, 1.0 / std::max(1, dimensions_of(setup_.domain) - 1))));
+      std::pow(static_cast<double>(count()) / wanted, 1.0 / std::max(1, setup_.domain.dimensions() - 1))));
   const std::vector<std::vector<int>> groups = grouped(count(), [&](int i) {
     const auto& [level, cell, is_in_sight] = all_[i].home;
     return place_of({level, {cell[0] / width, cell[1] / width, cell[2] / width}}, all_[i].patch,

@@ -50,7 +50,4 @@ class Surfels {
 /// This block's share of a face or a part, cut where patches end.
 std::vector<PatchPiece> wetted_pieces(const Setup& setup, const VoxelLevels& levels, int surface);
 
-/// How many axes the flow can vary along.
-int dimensions_of(const Domain& domain);
-
 }  // namespace lbm

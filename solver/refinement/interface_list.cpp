@@ -66,7 +66,7 @@ class InterfaceLister {
 
   void find_rim_cells() {
     std::vector<RowRun> more;
-    const auto add = [&](const Cell& cell) { more.push_back({cell[2], cell[1], cell[0], cell[0] + 1}); };
+    const auto add = [&](const Cell& cell) { more.push_back(RowRun::of(cell)); };
     ports_.for_ports([&](const Cell& cell, int /*direction*/, Index number) {
       for (const ParcelSource& source : ports_.ports[number].sources) {
         const Cell rim = rim_cell_of(grid_, cell, source);
@@ -291,8 +291,7 @@ class InterfaceLister {
         lattice.centre(cell), 6 * lattice.cell_size,
         [&](const SurfacePoint& near) { return !pair_.geometry.is_open_end[near.part][near.face]; });
     if (!wall) return;
-    const int patch = fine_.patches().patch_at({surface_of_part(wall->part), wall->face, wall->point,
-                                                normalized(lattice.centre(cell) - wall->point)});
+    const int patch = fine_.patches().patch_facing(*wall, lattice.centre(cell));
     list_.closed_ports.push_back(
         {slot, static_cast<std::uint16_t>(patch), static_cast<std::uint8_t>(direction), ancestor_of(cell)});
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "solver/grid/face_cells.hpp"
+
 namespace lbm {
 
 namespace {
@@ -35,7 +37,7 @@ const NearbyCells::Facts& NearbyCells::of_other_rank(const Cell& cell) const {
 Directions NearbyCells::cut_links(const Cell& cell) const {
   if (!is_own(cell)) return of_other_rank(cell).cut_links;
   Directions cut = voxels_.cuts.directions_at(block().grid.offset(stored(cell)));
-  if (grid().follow(cell, 0).survives && grid().follow(cell, opposite(0)).survives) return cut;
+  if (!is_at_closed_side(grid(), cell)) return cut;
   for (int i = 0; i < direction_count; ++i) cut |= grid().follow(cell, i).survives ? 0 : bit(i);
   return cut;
 }

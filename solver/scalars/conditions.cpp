@@ -136,9 +136,7 @@ class ConditionFinder {
         const std::optional<SurfacePoint> wall = voxels_.surfaces().nearest(
             block_.centre(cell), 3 * block_.lattice.cell_size, [](const SurfacePoint&) { return true; });
         if (!wall) continue;
-        const int condition = condition_of_patch_[voxels_.patches().patch_at(
-            {surface_of_part(wall->part), wall->face, wall->point,
-             normalized(block_.centre(cell) - wall->point)})];
+        const int condition = condition_of_patch_[voxels_.patches().patch_facing(*wall, block_.centre(cell))];
         add(cell, wall->point,
             {.kind = SiteKind::landing, .face = face, .condition = condition, .weight = 1 - shares[face]});
       }
@@ -244,11 +242,9 @@ void measure_walls(const Setup& setup, const VoxelLevels& levels, const WallCoup
     if (heat == nullptr) continue;
     if (condition.weight > 0 && is_own(condition) && heat->kind != WallHeat::Kind::temperature &&
         !condition.is_coupled) {
-      std::vector<double> pieces;
-      for (const AreaElement& element : area_elements(setup, levels, condition.patch))
-        pieces.push_back(length(element.area));
-      if (const double area = exact_totals(pieces, levels.front().block.ranks).net; area > 0)
-        condition.area = area;
+      const double area =
+          total_area(area_elements(setup, levels, condition.patch), levels.front().block.ranks);
+      if (area > 0) condition.area = area;
     }
     areas[condition.boundary].push_back(condition.area);
   }

@@ -288,7 +288,7 @@ double Transport::mass_excess() const {
 
 Transport::Totals Transport::measure(const CellTask& cells, const float* values, std::optional<int> scalar,
                                      double scale) const {
-  level_.device.clear(value_sums_.data(), value_sums_.bytes());
+  value_sums_.clear();
   level_.launchpad.launch(
       MeasureValues{{cells},
                     values,

@@ -93,6 +93,15 @@ inline bool passes_air(const BoundaryCondition& boundary) {
   return boundary.type != BoundaryType::wall && boundary.type != BoundaryType::slip;
 }
 
+inline bool has_layers(const BoundaryCondition& boundary) {
+  return boundary.heat && !boundary.heat->layers.empty();
+}
+
+/// Of its flow rate into the air.
+inline double inflow_sign(const BoundaryCondition& boundary) {
+  return boundary.type == BoundaryType::outlet ? -1 : 1;
+}
+
 /// Whether the outside lies beyond it, and not a duct.
 inline bool leads_outdoors(const BoundaryCondition& boundary) {
   return boundary.type == BoundaryType::opening ||

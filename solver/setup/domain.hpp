@@ -31,6 +31,8 @@ struct Domain {
   Lattice lattice(int level = 0) const;
   /// Into how many cells one of the coarsest is cut along each axis. A periodic axis of one cell stays whole.
   Cell ratio(int level = 1) const;
+  /// How many axes the flow can vary along.
+  int dimensions() const { return static_cast<int>(std::ranges::count(ratio(), 2)); }
   Vec3 size() const { return lattice().size(); }
   Bounds bounds() const { return lattice().bounds(); }
 

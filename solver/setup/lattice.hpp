@@ -47,6 +47,8 @@ struct Lattice {
 
   Vec3 to_lattice(const Vec3& point) const { return (1 / cell_size) * (point - min) - 0.5 * to_vec3(spans); }
   Vec3 to_world(const Vec3& place) const { return min + cell_size * (place + 0.5 * to_vec3(spans)); }
+  /// A slight shift, off the lines on which a shape's faces and edges tend to lie.
+  Vec3 nudge() const { return cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5}; }
   /// Moves a point across a flat case, into the plane of the cells' centres.
   Vec3 in_plane(Vec3 point) const {
     for (int axis = 0; axis < 3; ++axis) point[axis] = spans[axis] > 1 ? centre({})[axis] : point[axis];
@@ -60,6 +62,10 @@ struct Lattice {
     for (int axis = 0; axis < 3; ++axis)
       cell[axis] = static_cast<int>(std::clamp(std::round(place[axis]), 0.0, cells[axis] - 1.0));
     return cell;
+  }
+  /// From the cell that is nearest to one corner to that of the other, both included.
+  Box nearest_cells(const Bounds& region) const {
+    return {nearest_cell(region.min), nearest_cell(region.max) + Cell{1, 1, 1}};
   }
 };
 

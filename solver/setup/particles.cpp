@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "solver/base/units.hpp"
+
 namespace lbm {
 namespace {
 
@@ -22,7 +24,7 @@ double relaxation_time(const Particle& particle, const Fluid& air) {
 
 double brownian_diffusivity(const Particle& particle, const Fluid& air, double temperature) {
   constexpr double boltzmann_constant = 1.380649e-23;
-  return boltzmann_constant * (temperature + 273.15) * mobility(particle, air);
+  return boltzmann_constant * (temperature + zero_celsius) * mobility(particle, air);
 }
 
 Vec3 settling_velocity(const Setup& setup, const Scalar& scalar) {

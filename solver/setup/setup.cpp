@@ -104,7 +104,7 @@ Vec3 Setup::focus() const {
   std::pair<bool, double> largest{};
   for (const Part& part : parts) {
     const Bounds bounds = part.mesh.bounds();
-    const Bounds inside{box.nearest_to(bounds.min), box.nearest_to(bounds.max)};
+    const Bounds inside = bounds.clamped_to(box);
     const Vec3 size = inside.size();
     const bool fills_plan = size[0] > 0.9 * box.size()[0] && size[1] > 0.9 * box.size()[1];
     const std::pair rank{part.from_file, length(size)};
@@ -133,9 +133,7 @@ int Setup::level_at(const Vec3& point) const {
 Box Setup::finest_window() const {
   if (level_count() < 3) return grid().box();
   const int level = level_count() - 3;
-  const Box cells = covered_cells[level].bounds();
-  const Box box{ancestor_of(cells.begin, level),
-                ancestor_of(cells.end - Cell{1, 1, 1}, level) + Cell{1, 1, 1}};
+  const Box box = ancestors_of(covered_cells[level].bounds(), level);
   const int room = std::ranges::max(box.size()) / 8;
   return box.grown({room, room, room}).overlap(grid().box());
 }

@@ -52,6 +52,12 @@ struct Scalar {
 
 inline constexpr const char* temperature_name = "temperature";
 
+/// Of the air that enters there.
+inline Profile given_temperature(const BoundaryCondition& boundary, const Profile& otherwise) {
+  const auto given = boundary.carried.find(temperature_name);
+  return given == boundary.carried.end() ? otherwise : given->second;
+}
+
 struct Line {
   Vec3 from, to;
 };
@@ -270,6 +276,7 @@ struct Setup {
   Grid grid(int level = 0) const;
 
   int level_count() const { return static_cast<int>(covered_cells.size()) + 1; }
+  double finest_cell_size() const { return domain.lattice(level_count() - 1).cell_size; }
   bool asks_for_levels() const { return !refinements.empty() || automatic_refinement; }
   /// In place of the refinements.
   void keep_levels(std::vector<CellSet> covered);

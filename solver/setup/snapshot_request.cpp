@@ -16,7 +16,7 @@ double SnapshotRequest::bytes_per_cell(const Setup& setup) const {
           static_cast<double>((scalars.size() + (comfort ? comfort_numbers : 0)) * sizeof(float)) + 1) /
          std::pow(stride, 3) *
          std::pow(setup.domain.cell_size / cell_size.value_or(setup.domain.cell_size),
-                  std::ranges::count(setup.domain.ratio(), 2));
+                  setup.domain.dimensions());
 }
 
 SnapshotRequest mean_request(const Setup& setup, const std::optional<Comfort>& comfort) {

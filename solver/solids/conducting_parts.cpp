@@ -15,7 +15,7 @@ double spacing_for(const Setup& setup, const Surface& surface, const Bounds& bou
     return std::min((size[0] / spacing + 1) * (size[1] / spacing + 1) * (size[2] / spacing + 1),
                     (surface.volume() / spacing + area) / (spacing * spacing));
   };
-  double spacing = setup.domain.lattice(setup.level_count() - 1).cell_size;
+  double spacing = setup.finest_cell_size();
   if (length(size) > 0) spacing = std::min(spacing, std::ranges::max(size) / 16);
   while (nodes(spacing) > most_nodes) spacing *= 1.05;
   return spacing;

@@ -84,8 +84,7 @@ class ColumnFiller {
     double least = Bounds::far;
     for (int side = 0; side < 3; ++side) {
       const Vec3 way = corners[(side + 1) % 3] - corners[side];
-      const double share =
-          dot(way, way) > 0 ? std::clamp(dot(point - corners[side], way) / dot(way, way), 0.0, 1.0) : 0;
+      const double share = nearest_share(way, point - corners[side]);
       least = std::min(least, length(corners[side] + share * way - point));
     }
     return least;

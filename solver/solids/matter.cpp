@@ -3,9 +3,7 @@
 namespace lbm {
 
 Matter::Matter(const Setup& setup, const Geometry& geometry)
-    : setup_(setup),
-      surfaces_(geometry.surfaces),
-      tolerance_(0.1 * setup.domain.lattice(setup.level_count() - 1).cell_size) {
+    : setup_(setup), surfaces_(geometry.surfaces), tolerance_(0.1 * setup.finest_cell_size()) {
   for (int part = 0; part < surfaces_.count(); ++part) {
     const Surface& surface = surfaces_[part];
     const std::optional<Conductor>& conductor = setup.parts[part].conductor;

@@ -8,8 +8,6 @@
 namespace lbm {
 namespace {
 
-bool has_layers(const BoundaryCondition& boundary) { return boundary.heat && !boundary.heat->layers.empty(); }
-
 /// Whether the solids find a wall's temperature. If not, the air is given it, or all of the wall's heat.
 bool is_coupled(const Setup& setup, const Patches::Patch& patch, const WallCoupling& coupling) {
   if (patch.surface < face_count ? setup.grid().sides[patch.surface] != Side::closed

@@ -13,7 +13,7 @@ double emissivity_of(const Setup& setup, const Patches::Patch& patch) {
   if (patch.boundary != Patches::no_boundary) {
     const BoundaryCondition& wall = setup.boundaries[patch.boundary];
     if (wall.emissivity) return *wall.emissivity;
-    if (wall.heat && !wall.heat->layers.empty()) return wall.heat->layers.front().material.emissivity;
+    if (has_layers(wall)) return wall.heat->layers.front().material.emissivity;
   }
   if (patch.surface < face_count) return usual_emissivity;
   const Part& part = setup.parts[patch.surface - face_count];
@@ -215,8 +215,7 @@ class ElementMaker {
         plan_.add_wall_supply(wall, element.point, element.area, element.nodes, 0);
     }
     if (grid_of(patch) != nullptr) return;
-    if (wall.heat && !wall.heat->layers.empty())
-      return add_layered_wall(setup_, levels_.front(), patch, elements, plan_);
+    if (has_layers(wall)) return add_layered_wall(setup_, levels_.front(), patch, elements, plan_);
 
     std::vector<int> nodes;
     std::vector<Vec3> points;
@@ -233,10 +232,9 @@ class ElementMaker {
   /// At a wall's own temperature, or at that outdoors.
   void hold(const BoundaryCondition& boundary, const std::vector<int>& elements) {
     if (elements.empty()) return;
-    const auto given = boundary.carried.find(temperature_name);
-    const Profile value = boundary.heat                     ? boundary.heat->value
-                          : given != boundary.carried.end() ? given->second
-                                                            : Profile{setup_.scalars.front().ambient};
+    const Profile value = boundary.heat
+                              ? boundary.heat->value
+                              : given_temperature(boundary, Profile{setup_.scalars.front().ambient});
     const std::string key = "boundaries." + boundary.name + ".temperature";
     Supply& held = plan_.held.try_emplace(key, Supply{boundary.name, key, value, true}).first->second;
     for (const int element : elements) held.add(plan_.elements[element].point, element, 1);

@@ -39,7 +39,7 @@ Vec3 nearest_on(const Triangle& triangle, const Vec3& point) {
   for (int i = 0; i < 3; ++i) {
     const Vec3 edge = triangle[(i + 1) % 3] - triangle[i];
     const Vec3 arm = point - triangle[i];
-    const double t = dot(edge, edge) > 0 ? std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0) : 0.0;
+    const double t = nearest_share(edge, arm);
     if (const Vec3 miss = arm - t * edge; dot(miss, miss) < dot(point - on_rim, point - on_rim))
       on_rim = point - miss;
     is_over_it = is_over_it && dot(cross(edge, arm), normal) >= 0;

@@ -161,9 +161,7 @@ void refuse_zones(const Setup& setup, int level, const std::vector<int>& parts, 
     const double reach =
         zone.rotor ? 2.5 * std::max(2 * lattice.cell_size, zone.rotor->best_width()) : lattice.cell_size;
     const Bounds bounds = zone.shape.bounds().grown(reach);
-    const std::vector<Cell> cells =
-        near.within({lattice.nearest_cell(bounds.min), lattice.nearest_cell(bounds.max) + Cell{1, 1, 1}})
-            .cells();
+    const std::vector<Cell> cells = near.within(lattice.nearest_cells(bounds)).cells();
     const Surface shape(zone.shape, Holes::close);
     const std::vector<double> distances =
         parallel_collect<double>(std::ssize(cells), [&](Index i, auto& some) {

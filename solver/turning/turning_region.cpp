@@ -19,8 +19,8 @@ CellSet at_walls_beyond_seam(const Voxels& voxels, const SweptBody& body, const 
     const std::optional<SurfacePoint> wall =
         voxels.surfaces().nearest(lattice.centre(cells[i]), overset::diagonal * lattice.cell_size,
                                   [](const SurfacePoint&) { return true; });
-    const auto [x, y, z] = cells[i];
-    if (wall && body.distance(wall->point, overset::rim) >= overset::rim) found.push_back({z, y, x, x + 1});
+    if (wall && body.distance(wall->point, overset::rim) >= overset::rim)
+      found.push_back(RowRun::of(cells[i]));
   }));
 }
 
@@ -48,7 +48,7 @@ TurningRegion place_region(const Setup& setup, const Voxels& voxels, const std::
           find_round_walls(setup, voxels, parts, body),
           cells,
           {level, cells.without(counted), cells.without(stepped), {}},
-          {ancestor_of(box.begin, level), ancestor_of(box.end - Cell{1, 1, 1}, level) + Cell{1, 1, 1}}};
+          ancestors_of(box, level)};
 }
 
 Domain domain_of(const Domain& resting, const TurningRegion& region) {
@@ -130,7 +130,7 @@ std::vector<TurningRegion> place_turning_regions(const Setup& setup, const Voxel
   const std::vector<std::vector<int>> groups = spinning_groups(setup);
   std::vector<TurningRegion> regions;
   for (const std::vector<int>& parts : groups) {
-    const int level = setup.level_at(SweptBody(setup, parts, 0).middle());
+    const int level = turning_level(setup, parts);
     const SweptBody body(setup, parts, level);
     for (const std::vector<int>& others : groups) {
       if (others != parts) refuse_contact(setup, level, parts, body, others);

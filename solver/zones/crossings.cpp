@@ -101,8 +101,7 @@ std::optional<Passage> Crossings::at(const Vec3& point) const {
 }
 
 std::optional<Passage> Crossings::in_this_period(const Vec3& point) const {
-  // Off the lines on which a shape's faces and edges tend to lie.
-  const Vec3 aside = point + lattice_.cell_size * Vec3{1.1e-5, 1.7e-5, 2.3e-5};
+  const Vec3 aside = point + lattice_.nudge();
   Passage passage{axis_at(zone_.is_radial ? aside : point)};
   const Vec3& axis = passage.axis;
   const auto chord = nearest_chord(aside, axis);

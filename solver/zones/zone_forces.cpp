@@ -40,7 +40,7 @@ void ZoneForces::control() {
 }
 
 std::vector<ZoneForces::Passing> ZoneForces::measure() const {
-  level_.device.clear(all_sums_.data(), all_sums_.bytes());
+  all_sums_.clear();
   push(all_sums_.data(), all_sums_.count());
   std::vector<ZoneSums> sums = all_sums_.download();
   level_.block.ranks.add_up(std::span(sums));
