@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/grid/point_stencil.hpp"
+#include "solver/grid/block.hpp"
 #include "solver/surfaces/surface_set.hpp"
 
 namespace lbm {
