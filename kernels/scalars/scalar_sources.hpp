@@ -95,6 +95,7 @@ struct ApplyScalarSources {
     if (rule.kind == LatticeScalarRule::Kind::none) return 0;
     const float exposure = static_cast<float>(steps) * site.weight;
     if (rule.kind == LatticeScalarRule::Kind::deposit) return -deposited(site, at, value, mass, exposure);
+    if (site.kind == SiteKind::landing) return 0;
     const auto stretch = static_cast<float>(clock->stretch);
     if (rule.kind == LatticeScalarRule::Kind::source) return stretch * exposure * given(site);
     const bool is_coupled = rule.kind == LatticeScalarRule::Kind::coupled;

@@ -182,3 +182,19 @@ def test_ranks_and_a_resume_change_no_bit(lbm):
 )
 def test_a_particle_that_makes_no_sense_is_refused(lbm, setting, words):
     assert words in lbm.run(case=STILL, settings=[setting], code=2).stderr
+
+
+@pytest.mark.parametrize("heat", ["temperature: 40 degC", "power: 1 W"])
+def test_dust_does_not_change_the_heat_where_a_level_ends_on_a_ball(lbm, heat):
+    settings = [
+        "geometry.ball={sphere: {center: [0.103, 0.098, 0.117], radius: 0.07}}",
+        "refine.half={box: {min: [0.06, 0.06, 0.04], max: [0.2, 0.14, 0.16]}, cell_size: 1 cm}",
+        f"boundaries.skin={{type: wall, at: ball, {heat}}}",
+        "heat={}",
+        "time={end: 0.1, step: 0.002}",
+    ]
+    flows = []
+    for dust in ("{}", "{diameter: 30 um}"):
+        lbm.run("--overwrite", case=STILL, settings=[*settings, f"scalars.dust={dust}"])
+        flows.append(lbm.summary()["final"]["skin.heat_flow"])
+    assert flows[1] == pytest.approx(flows[0], rel=1e-4)
