@@ -14,6 +14,7 @@ std::vector<std::pair<std::string, const Profile*>> values_in_time(const Setup& 
     const auto add = [&](const Profile& value) { found.emplace_back(boundary.name, &value); };
     std::ranges::for_each(boundary.velocity, add);
     for (const auto& carried : boundary.carried) add(carried.second);
+    if (boundary.swing) std::ranges::for_each(*boundary.swing, add);
     add(boundary.pressure);
     if (boundary.flow_rate) add(*boundary.flow_rate);
     if (boundary.rotation) add(boundary.rotation->speed);
@@ -22,6 +23,7 @@ std::vector<std::pair<std::string, const Profile*>> values_in_time(const Setup& 
   }
   for (const Part& part : setup.parts) {
     if (part.conductor) found.emplace_back(part.name, &part.conductor->power);
+    if (part.spin) found.emplace_back(part.name, &part.spin->speed);
   }
   if (setup.heat && setup.heat->sun) found.emplace_back("the sun", &setup.heat->sun->irradiance);
   for (const Zone& zone : setup.zones) {

@@ -73,6 +73,10 @@ std::string element(std::string_view tag, const std::string& content) {
   return fmt::format("<{}>{}</{}>\n", tag, content, tag.substr(0, tag.find(' ')));
 }
 
+std::string section_of(const char* heading, const std::string& content) {
+  return content.empty() ? "" : element("h2", heading) + content;
+}
+
 std::string html_table(const std::vector<std::vector<std::string>>& rows) {
   std::string lines;
   for (const std::vector<std::string>& row : rows) {

@@ -13,6 +13,8 @@ std::string page(const std::string& title, const std::string& body);
 std::string escaped(const std::string& text);
 /// `tag` may be followed by attributes.
 std::string element(std::string_view tag, const std::string& content);
+/// Under a heading; nothing if it is empty.
+std::string section_of(const char* heading, const std::string& content);
 /// The first row holds the headings.
 std::string html_table(const std::vector<std::vector<std::string>>& rows);
 std::string html_figure(const std::string& picture, const std::string& caption);

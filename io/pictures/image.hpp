@@ -10,6 +10,7 @@ namespace lbm {
 using Colour = std::array<std::uint8_t, 3>;
 inline constexpr Colour white{255, 255, 255};
 inline constexpr Colour black{0, 0, 0};
+inline constexpr Colour no_air_colour{130, 130, 130};
 
 /// From the first at 0 to the second at 1.
 Colour blend(const Colour& from, const Colour& to, double share);

@@ -9,8 +9,6 @@
 namespace lbm {
 namespace {
 
-constexpr Colour no_air_colour{130, 130, 130};
-
 /// One for all pictures of a field, in the unit that is shown.
 template <class Picture>
 ColourScale scale_of(const std::vector<Picture>& pictures, std::size_t field, const ColumnName& name,

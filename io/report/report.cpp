@@ -31,10 +31,6 @@ std::string with_checksum(std::string page) {
                      checksum_comment(page));
 }
 
-std::string section_of(const char* heading, const std::string& content) {
-  return content.empty() ? "" : element("h2", heading) + content;
-}
-
 std::string outcome_of(const SavedRun& run, const PrivateNames& private_names) {
   const Json& summary = run.summary;
   const std::string status = summary.at("status");

@@ -9,7 +9,6 @@ namespace {
 const std::vector<Colour> comfort_colours{
     {44, 123, 182}, {171, 217, 233}, {255, 240, 170}, {253, 174, 97}, {215, 25, 28}};
 const std::vector<Colour> safety_colours{{225, 236, 225}, {253, 174, 97}, {215, 25, 28}};
-constexpr Colour built_colour{130, 130, 130};
 
 std::string figure_of_classes(const ComfortMap& map, const std::vector<int>& found,
                               const std::vector<WindClass>& classes, const std::vector<Colour>& colours,
@@ -21,7 +20,7 @@ std::string figure_of_classes(const ComfortMap& map, const std::vector<int>& fou
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
       const int own = found[map.image.points.number({x * stride, y * stride, 0})];
-      image.at(x, y) = own < 0 ? built_colour : colours[own];
+      image.at(x, y) = own < 0 ? no_air_colour : colours[own];
     }
   }
   const auto axis_along = [&](int axis, int pixels) {

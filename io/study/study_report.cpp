@@ -284,17 +284,14 @@ class StudyPage {
 }  // namespace
 
 std::string study_report_html(const StudyResults& results, const std::vector<ComfortMap>& maps) {
-  const auto section = [](const char* heading, const std::string& content) {
-    return content.empty() ? "" : element("h2", heading) + content;
-  };
   const StudyPage parts(results);
   const std::optional<WindComfort>& comfort = results.plan().study().wind_comfort;
   return page(
       results.plan().name(),
       parts.outcome() +
-          section("Wind comfort", comfort ? comfort_figures(maps, criteria_of(comfort->standard)) : "") +
-          section("Results", parts.answers()) + section("Warnings", parts.warnings()) +
-          section("Grids", parts.grids()) + section("Runs", parts.runs()));
+          section_of("Wind comfort", comfort ? comfort_figures(maps, criteria_of(comfort->standard)) : "") +
+          section_of("Results", parts.answers()) + section_of("Warnings", parts.warnings()) +
+          section_of("Grids", parts.grids()) + section_of("Runs", parts.runs()));
 }
 
 }  // namespace lbm

@@ -1,5 +1,7 @@
 #include "solver/solids/solids.hpp"
 
+#include <utility>
+
 #include "solver/radiation/view_factors.hpp"
 
 namespace lbm {
@@ -79,20 +81,21 @@ void Solids::update_surface(double time) {
     for (std::size_t i = 0; i < values.size(); ++i) surface_[held.targets[i]] = values[i];
   }
   irradiance_ = irradiance_at(time);
-  if (enclosure_) radiate();
+  has_radiated_ = false;
   readings_.clear();
 }
 
 /// An element has its share of what its panel gets, and differs from that by its own emission and its own
 /// sun.
-void Solids::radiate() {
+void Solids::radiate() const {
+  if (!enclosure_ || std::exchange(has_radiated_, true)) return;
   std::vector<double> emission(plan_.panel_count);
   std::vector<double> beams(plan_.panel_count);
   for (std::size_t i = 0; const WallElement& element : plan_.elements) {
     emission[element.panel] += element.area / panel_areas_[element.panel] * emissive_power(surface_[i++]);
     beams[element.panel] += irradiance_ * element.lit_area;
   }
-  const std::vector<double> net = enclosure_.value().exchange(emission, beams, radiosities_);
+  const std::vector<double> net = enclosure_->exchange(emission, beams, radiosities_);
   for (std::size_t i = 0; i < surface_.size(); ++i) {
     const WallElement& element = plan_.elements[i];
     const double share = element.area / panel_areas_[element.panel];
@@ -141,6 +144,7 @@ std::vector<double> Solids::find_change(double duration, const std::vector<FilmL
 }
 
 void Solids::advance(double time, const std::vector<FilmLoad>& loads) {
+  radiate();
   const double duration = time - time_;
   std::vector<double> brought(plan_.network.links.size());
   for (const auto& [key, supply] : plan_.supplies) {
@@ -189,6 +193,7 @@ Solids::Books Solids::books(double time) const {
 }
 
 void Solids::save(StateValues& values) const {
+  radiate();
   values[solids_key] = {{"time", {time_}},
                         {"stored", {stored_}},
                         {"irradiance", {irradiance_}},
@@ -217,6 +222,7 @@ void Solids::restore(const StateValues& values) {
           "`initial.from`.");
     *list = own.at(name);
   }
+  has_radiated_ = true;
   time_ = number_in(own, "time");
   stored_ = number_in(own, "stored");
   irradiance_ = number_in(own, "irradiance");

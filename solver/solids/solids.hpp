@@ -24,6 +24,8 @@ class Solids {
   void advance(double time, const std::vector<FilmLoad>& loads);
 
   const std::vector<double>& element_temperatures() const { return surface_; }
+  /// Finds what radiation brings the elements at those, unless that is known. Whatever needs it calls this.
+  void radiate() const;
 
   /// For each surface, and then for each boundary.
   struct Reading {
@@ -54,9 +56,7 @@ class Solids {
   void restore(const StateValues& values);
 
  private:
-  /// Sets the elements' temperatures, and what radiation brings them at those.
   void update_surface(double time);
-  void radiate();
   std::vector<double> find_change(double duration, const std::vector<FilmLoad>& loads,
                                   std::span<const double> brought);
   void add_to_means(double from, double to);
@@ -75,8 +75,11 @@ class Solids {
 
   // All that follows is state, but for the readings.
   double time_ = 0, stored_ = 0, irradiance_ = 0;
-  /// By node, by panel, and two by element.
-  std::vector<double> temperatures_, radiosities_, surface_, radiation_;
+  /// By node, and by element.
+  std::vector<double> temperatures_, surface_;
+  /// By panel, and by element.
+  mutable std::vector<double> radiosities_, radiation_;
+  mutable bool has_radiated_ = false;
   /// By name: joules, and the last step's watts.
   std::map<std::string, std::array<double, 2>> supplied_;
   double averaged_time_ = 0, mean_irradiance_ = 0;

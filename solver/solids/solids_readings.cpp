@@ -5,6 +5,7 @@ namespace lbm {
 
 const std::vector<Solids::Reading>& Solids::readings() const {
   if (!readings_.empty()) return readings_;
+  radiate();
   readings_.resize(setup_.surface_count() + setup_.boundaries.size());
   const auto for_owners = [&](int surface, int boundary, const auto& add) {
     add(readings_[surface]);
@@ -45,6 +46,7 @@ std::optional<double> Solids::surface_temperature(const Hit& hit, bool of_means)
 }
 
 RadiantScene Solids::radiant_scene() const {
+  radiate();
   const bool has_means = averaged_time_ > 0;
   RadiantScene scene{setup_,
                      levels_,

@@ -98,6 +98,8 @@ void Simulation::advance(Index steps) {
   const Index end = step() + steps;
   while (solid_coupling_ && solid_coupling_->next_after(step()) <= end) {
     stepper_->advance(solid_coupling_->next_after(step()) - step());
+    // A GPU is still at those steps.
+    solid_coupling_->solids().radiate();
     check_health();
     solid_coupling_->exchange(time());
   }
