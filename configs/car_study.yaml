@@ -1,5 +1,5 @@
 # How does a car's drag change with its ride height, and how far can the grid be trusted?  lbm study configs/car_study.yaml
-# Nine runs: some minutes on a GPU. On a CPU, for a first look, add  --set refine.auto.cell_size=5cm
+# Nine runs: a minute and a half on an H200. On a CPU, for a first look, add  --set refine.auto.cell_size=5cm
 parameters: {lift: 0 mm, speed: 100 km/h}
 study:
   vary: {parameters.lift: [-40 mm, 0 mm, 40 mm]}

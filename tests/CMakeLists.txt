@@ -8,6 +8,7 @@ target_link_libraries(lbm_test_support PUBLIC lbm_solver GTest::gmock)
 
 add_executable(lbm_tests
   io/format_1_test.cpp
+  io/grid_convergence_test.cpp
   io/mesh_test.cpp
   io/value_test.cpp
   kernels/collision_test.cpp

@@ -28,23 +28,23 @@ double observed_order(std::span<const GridValue> grids) {
 
 GridConvergence converge(std::span<const GridValue> grids) {
   const auto change = [&](int grid) { return grids[grid].value - grids[grid + 1].value; };
-  const auto stands_out = [&](int grid) {
-    return std::abs(change(grid)) > std::hypot(grids[grid].error, grids[grid + 1].error);
-  };
-  const auto remainder = [&](double order) {
-    return change(0) / (std::pow(grids[1].cell_size / grids[0].cell_size, order) - 1);
+  const auto noise = [&](int grid) { return std::hypot(grids[grid].error, grids[grid + 1].error); };
+  const auto stands_out = [&](int grid) { return std::abs(change(grid)) > noise(grid); };
+  const auto remainder = [&](double difference, double order) {
+    return difference / (std::pow(grids[1].cell_size / grids[0].cell_size, order) - 1);
   };
   const auto with_averaging = [&](double band) { return std::hypot(band, grids[0].error); };
   // Turbulent flows converge at about the first order.
-  if (grids.size() == 2) return {{}, {}, with_averaging(3 * std::abs(remainder(1)))};
-  if (!stands_out(0) || !stands_out(1) || change(0) * change(1) < 0) {
+  if (grids.size() == 2 || !stands_out(0) || !stands_out(1))
+    return {{}, {}, with_averaging(3 * remainder(std::max(std::abs(change(0)), noise(0)), 1))};
+  if (change(0) * change(1) < 0) {
     Range range;
     for (const GridValue& grid : grids.first(3)) range.take_in(grid.value);
     return {{}, {}, with_averaging(3 * range.size())};
   }
   // Oberkampf and Roy (2010): an order far from the scheme's is not trusted, and takes a wider margin.
   const double order = observed_order(grids);
-  const double rest = remainder(std::clamp(order, least_order, formal_order));
+  const double rest = remainder(change(0), std::clamp(order, least_order, formal_order));
   const double safety = std::abs(order - formal_order) <= 0.1 * formal_order ? 1.25 : 3;
   return {order, order >= least_order ? std::optional(grids[0].value + rest) : std::nullopt,
           with_averaging(safety * std::abs(rest))};

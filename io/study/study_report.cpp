@@ -80,14 +80,19 @@ class StudyPage {
  public:
   explicit StudyPage(const StudyResults& results)
       : results_(results), plan_(results.plan()), private_names_(plan_.document(), "") {
+    std::map<std::string, double> largest;
     for (const RunOutcome& outcome : results.outcomes()) {
       if (outcome.run.grid == 0) finest_.push_back(&outcome);
-      if (!outcome.is_finished() || !answers_.empty()) continue;
-      const SavedRun first = read_saved_run(results.folder_of(outcome));
-      answers_ = answer_columns(first.summary, first.saved_case);
-      units_ = first.units;
-      ambient_pressure_ = first.summary.value("ambient_pressure", 0.0);
+      for (const auto& [column, figure] : outcome.figures)
+        largest[column] = std::max(largest[column], std::abs(figure.value));
     }
+    const auto finished = std::ranges::find_if(results.outcomes(), &RunOutcome::is_finished);
+    if (finished == results.outcomes().end()) return;
+    SavedRun first = read_saved_run(results.folder_of(*finished));
+    first.summary["mean"] = largest;
+    answers_ = answer_columns(first.summary, first.saved_case);
+    units_ = first.units;
+    ambient_pressure_ = first.summary.value("ambient_pressure", 0.0);
   }
 
   std::string outcome() const {
@@ -275,7 +280,7 @@ class StudyPage {
   const StudyPlan& plan_;
   PrivateNames private_names_;
   std::vector<const RunOutcome*> finest_;
-  /// As the first run that has finished gives them.
+  /// Where the largest are picked, of all runs.
   std::vector<std::string> answers_;
   UserUnits units_;
   double ambient_pressure_ = 0;

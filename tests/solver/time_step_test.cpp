@@ -24,11 +24,10 @@ Scene tunnel() {
 Schedule plan(const Scene& scene, Diagnostics& diagnostics) {
   const VoxelLevels levels = voxel_levels_of(scene, diagnostics);
   const std::vector<LinkList> links{list_links(levels.front())};
-  return plan_time(
-      scene,
-      estimate_scales_of_run(
-          scene, {levels, nullptr, make_boundary_values(scene, levels, links, diagnostics), {{}}, {{}}}),
-      diagnostics);
+  return plan_time(scene,
+                   estimate_scales_of_run(
+                       scene, {levels, make_boundary_values(scene, levels, links, diagnostics), {{}}, {{}}}),
+                   diagnostics);
 }
 
 void expect_step(const Scene& scene, double step, const std::string& reason) {
