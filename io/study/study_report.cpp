@@ -1,6 +1,5 @@
 #include "io/study/study_report.hpp"
 
-#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
@@ -242,9 +241,10 @@ class StudyPage {
     rows.front().insert(rows.front().end(), {"Order", "Extrapolated", "Error band"});
     for (const RunOutcome* finest : finest_) {
       std::vector<std::string>& row = rows.emplace_back(values_of(*finest));
-      for (const RunOutcome& outcome : grids_of(*finest) | std::views::reverse) {
-        const auto figure = outcome.figures.find(column);
-        row.push_back(figure == outcome.figures.end() ? "" : digits(figure->second.value));
+      const std::span<const RunOutcome> grids = grids_of(*finest);
+      for (auto grid = grids.rbegin(); grid != grids.rend(); ++grid) {
+        const auto figure = grid->figures.find(column);
+        row.push_back(figure == grid->figures.end() ? "" : digits(figure->second.value));
       }
       const auto known = finest->convergence.find(column);
       if (known == finest->convergence.end()) {

@@ -61,9 +61,9 @@ void WindRose::read_weather(const std::string& text) {
   for (int line = 1; !scanner.is_at_end(); ++line) {
     const std::string_view row = scanner.rest_of_line();
     // A spreadsheet may have saved it with its own separator.
-    const char separator = std::ranges::max({',', ';', '\t'}, {}, [&](char each) {
-      return std::ranges::count(row, each) * (each == ',' ? 1 : 2);
-    });
+    constexpr std::array separators{',', ';', '\t'};
+    const char separator = *std::ranges::max_element(
+        separators, {}, [&](char each) { return std::ranges::count(row, each) * (each == ',' ? 1 : 2); });
     const TableRow fields = split_fields(row, separator).value_or(TableRow{});
     const bool is_hour = !fields.empty() && is_number(fields.front());
     if (!is_hour && (winds_.empty() || std::ranges::all_of(fields, &std::string::empty))) continue;

@@ -55,8 +55,9 @@ def test_text_stays_text_in_a_spreadsheet(lbm):
     settings = ["probes.-A1.point=[1, 0.2, 0.2]", "output.checkpoints.every=end"]
     lbm.run(settings=settings)
     lbm.run("--resume", settings=[*settings, "time.steps=30"])
-    assert [name for name in lbm.table() if "A1.speed" in name] == ["'-A1.speed"]
-    assert None not in lbm.table()["'-A1.speed"]
+    header = (lbm.results / "history.csv").read_text().splitlines()[0].split(",")
+    assert [name for name in header if "A1.speed" in name] == ["'-A1.speed"]
+    assert None not in lbm.table()["-A1.speed"]
 
 
 def points_of(lbm, table):
