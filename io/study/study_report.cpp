@@ -241,10 +241,11 @@ class StudyPage {
     rows.front().insert(rows.front().end(), {"Order", "Extrapolated", "Error band"});
     for (const RunOutcome* finest : finest_) {
       std::vector<std::string>& row = rows.emplace_back(values_of(*finest));
-      const std::span<const RunOutcome> grids = grids_of(*finest);
-      for (auto grid = grids.rbegin(); grid != grids.rend(); ++grid) {
-        const auto figure = grid->figures.find(column);
-        row.push_back(figure == grid->figures.end() ? "" : digits(figure->second.value));
+      const Index first_grid = std::ssize(row);
+      for (const RunOutcome& outcome : grids_of(*finest)) {
+        const auto figure = outcome.figures.find(column);
+        row.insert(row.begin() + first_grid,
+                   figure == outcome.figures.end() ? "" : digits(figure->second.value));
       }
       const auto known = finest->convergence.find(column);
       if (known == finest->convergence.end()) {
