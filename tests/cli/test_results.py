@@ -181,6 +181,8 @@ def test_shipped_case_starts(lbm, case):
         "sphere": ["domain.cell_size=5 cm"],
         "room_speed": ["domain.cell_size=10 cm"],
         "diagonal_pipe": ["domain.cell_size=5 cm"],
+        "axial_fan": ["domain.cell_size=8 mm"],
+        "car_study": ["refine.auto.cell_size=5 cm"],
         "rushton": ["domain.cell_size=6 mm"],
         "aij_building": ["refine=null", points, f"boundaries.wind.profile.table={table}"],
         "annex20_room": ["refine.slot.box.max.0=0.2", "refine.jet=null", points],
